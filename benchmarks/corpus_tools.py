@@ -55,6 +55,7 @@ def build(folder: Path, count: int) -> None:
 
 def searches_are_fast(folder: Path) -> bool:
     from benchmarks.invented_corpus import character, word
+    from newscrawl.config.folder import load
     from newscrawl.corpus.index.file import Index
     from newscrawl.corpus.search import search
     from newscrawl.corpus.selection import Selection, existing_ledger
@@ -74,7 +75,7 @@ def searches_are_fast(folder: Path) -> bool:
         "a Chinese word": (character(0) + character(1), everything),
     }
     slowest = 0.0
-    with existing_ledger(folder) as ledger:
+    with existing_ledger(load(folder)) as ledger:
         for name, (query, selection) in queries.items():
             times = []
             for _ in range(SEARCH_REPEATS):

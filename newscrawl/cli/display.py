@@ -15,7 +15,7 @@ from rich.text import Text
 
 from newscrawl.config.folder import Configuration
 from newscrawl.config.pipelines import FILE_STORES, STORES
-from newscrawl.ledger.database import LEDGER_FILE
+from newscrawl.ledger.opening import backend_of
 from newscrawl.tally import Board, Tally, by_reason, total
 
 logger = logging.getLogger(__name__)
@@ -93,7 +93,7 @@ def show_places(configuration: Configuration) -> None:
     stores = [name for name in configuration.settings.scrapy.ITEM_PIPELINES if name in STORES]
     places = dict.fromkeys(str(configuration.save_path.root) if name in FILE_STORES else name for name in stores)
     print(f"Articles: {', '.join(places) or 'in the ledger'}")
-    print(f"Ledger:   {configuration.working_path / LEDGER_FILE}")
+    print(f"Ledger:   {backend_of(configuration)}")
 
 
 def _failures(tally: Tally) -> object:

@@ -153,9 +153,8 @@ def _opened(folder: Path | None) -> Iterator["Index"]:
     from newscrawl.corpus.index.file import Index
     from newscrawl.corpus.selection import existing_ledger
 
-    working_path = configured(folder).working_path
-    with existing_ledger(working_path) as ledger:
-        yield Index(ledger, working_path, IndexingProgress())
+    with existing_ledger(configured(folder)) as ledger:
+        yield Index(ledger, ledger.folder, IndexingProgress())
 
 
 COMMANDS = (export, search, why, history, report, duplicates)

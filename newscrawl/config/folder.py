@@ -7,6 +7,7 @@ from pathlib import Path
 
 from newscrawl import news_please
 from newscrawl.config.files import blaming, read_text
+from newscrawl.config.fleet import FleetSection
 from newscrawl.config.ini import Written, parse_ini
 from newscrawl.config.settings import SECTIONS, Settings
 from newscrawl.config.site import Site
@@ -18,6 +19,7 @@ from newscrawl.save_path.template import PathTemplate
 
 SETTINGS_FILE = "config.cfg"
 SITE_LIST_FILE = "input_data.hjson"
+WORKERS_FOLDER = "workers"
 SITE_FILE_SUFFIXES = (".hjson", ".json")
 
 
@@ -31,6 +33,18 @@ class Configuration:
     output: Path | None = None
     # Sites named on the command line, which outrank `include_only` and `exclude`.
     only: tuple[str, ...] = ()
+    # The name under which this process works for a fleet.
+    worker: str | None = None
+
+    @property
+    def fleet(self) -> FleetSection:
+        """A folder from the command line is a corpus of its own, with its own ledger."""
+        return FleetSection() if self.output and self.working_path != self.folder else self.settings.fleet
+
+    @property
+    def own_path(self) -> Path:
+        """For the files that no other process may write, as workers may share a working folder."""
+        return self.working_path / WORKERS_FOLDER / self.worker if self.worker else self.working_path
 
     @property
     def working_path(self) -> Path:

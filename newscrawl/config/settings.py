@@ -5,6 +5,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from newscrawl.config.cc_news import CcNewsSection
+from newscrawl.config.fleet import FleetSection
 from newscrawl.config.model import Model
 from newscrawl.config.pipelines import DEFAULT_PIPELINES, in_order
 from newscrawl.config.stores import ElasticsearchSection, MySQLSection, PostgresqlSection, RedisSection
@@ -169,6 +170,7 @@ class Settings(Model):
     warc: WarcSection = Field(default_factory=WarcSection)
     video: VideoSection = Field(default_factory=VideoSection)
     cc_news: CcNewsSection = Field(default_factory=CcNewsSection)
+    fleet: FleetSection = Field(default_factory=FleetSection)
 
 
 SECTIONS = (
@@ -185,4 +187,5 @@ SECTIONS = (
     "Warc",
     "Video",
     "CcNews",
+    "Fleet",
 )

@@ -19,7 +19,8 @@ from newscrawl.corpus.store_names import configured_stores
 from newscrawl.drops import Drop
 from newscrawl.extraction.heuristics import Heuristics
 from newscrawl.ledger import revisions
-from newscrawl.ledger.database import Ledger, exclusive
+from newscrawl.ledger.database import Ledger
+from newscrawl.ledger.opening import exclusive
 from newscrawl.ledger.revisions import Version
 from newscrawl.records import Article, Locale
 from newscrawl.storage.registry import open_store
@@ -55,9 +56,9 @@ def reextract(configuration: Configuration, selection: Selection) -> Counts:
     settings = configuration.settings
     sites = configuration.read_sites(required=False)
     with ExitStack() as held:
-        with existing_ledger(configuration.working_path) as ledger, ledger.transaction(writes=False) as connection:
+        with existing_ledger(configuration) as ledger, ledger.transaction(writes=False) as connection:
             selection.conditions(connection)  # A mistyped site is reported before any store is touched.
-        ledger = held.enter_context(exclusive(configuration.working_path))
+        ledger = held.enter_context(exclusive(configuration))
         stores = [held.enter_context(open_store(name, configuration)) for name in configured_stores(configuration)]
         pages = held.enter_context(closing(SavedPages(configuration)))
         workers = held.enter_context(WorkerPool(settings.crawler.workers, settings.crawler.extraction_timeout))

@@ -15,7 +15,8 @@ from newscrawl.config.pipelines import DATABASE_STORES, FILE_STORES
 from newscrawl.corpus import index
 from newscrawl.corpus.store_names import configured_stores, described, named_stores
 from newscrawl.ledger import schema
-from newscrawl.ledger.database import LEDGER_FILE, Ledger, exclusive
+from newscrawl.ledger.database import Ledger
+from newscrawl.ledger.opening import exclusive, has_ledger, open_ledger
 from newscrawl.storage.files import UNFINISHED, HtmlFiles, JsonFiles, reporting
 from newscrawl.storage.refill import PAGE_STORES, request_refill
 from newscrawl.storage.registry import open_store
@@ -47,7 +48,7 @@ class Reset:
 
     def carry_out(self) -> list[str]:
         """What was deleted. Every store is opened first, so that nothing is unless all can be reached."""
-        with exclusive(self._working_path) as ledger, ExitStack() as opened:
+        with exclusive(self._configuration) as ledger, ExitStack() as opened:
             stores = [opened.enter_context(open_store(name, self._configuration)) for name in self._others]
             # Also when the ledger is to forget: an interruption must not leave a store silently incomplete.
             with ledger.transaction() as connection:
@@ -87,9 +88,9 @@ class Reset:
     def _leaves_files(self) -> bool:
         """Files outlive the pipeline that wrote them, and only the ledger knows them from the user's own."""
         spared = set(_SUFFIXES.values()) - set(self._suffixes)
-        if not (spared and (self._working_path / LEDGER_FILE).exists()):
+        if not (spared and has_ledger(self._configuration)):
             return False
-        with Ledger(self._working_path) as ledger, ledger.transaction(writes=False) as connection:
+        with open_ledger(self._configuration) as ledger, ledger.transaction(writes=False) as connection:
             return any(Path(f"{path}{suffix}").exists() for path in self._paths(connection) for suffix in spared)
 
     def _erase_files(self, connection: Connection) -> int:

@@ -1,25 +1,31 @@
 """The part of a corpus that a tool works on."""
 
 import operator
+from bisect import bisect
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import MAXYEAR, MINYEAR, UTC, datetime, timedelta
-from pathlib import Path
 from typing import Any
 
-from sqlalchemy import JSON, ColumnElement, Connection, Table, case, func, select, type_coerce
+from sqlalchemy import ColumnElement, Connection, Table, case, func, select
 
+from newscrawl.config.folder import Configuration
 from newscrawl.discovery.urls import absolute, identity
 from newscrawl.discovery.window import DateWindow
 from newscrawl.errors import ConfigError
-from newscrawl.ledger.database import LEDGER_FILE, Ledger
+from newscrawl.ledger.database import Ledger
+from newscrawl.ledger.opening import has_ledger, open_ledger
 from newscrawl.ledger.schema import Standing, articles, sites
 from newscrawl.names import choose
 
-# The ledger has no column for it, so this reads the whole record.
-PUBLISHED_UTC = type_coerce(articles.c.record, JSON)["date_publish_utc"].as_string().label("date_publish_utc")
+# Looking for a near miss among thousands of names takes a second, so only its neighbours in the alphabet are tried.
+MOST_NAMES_COMPARED = 400
 _WIDEST_ZONE_GAP = timedelta(days=2)
+
+
+class NotCrawledError(ConfigError):
+    """The folder has no ledger yet."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,11 +76,14 @@ class Selection:
 
 
 @contextmanager
-def existing_ledger(working_path: Path) -> Iterator[Ledger]:
+def existing_ledger(configuration: Configuration) -> Iterator[Ledger]:
     """The ledger of a folder that has been crawled into. Reading it never holds up a crawl."""
-    if not (working_path / LEDGER_FILE).exists():
-        raise ConfigError(f"nothing has been crawled into {working_path}; name the corpus with -c DIR, or crawl first")
-    with Ledger(working_path) as ledger:
+    working_path = configuration.working_path
+    if not has_ledger(configuration):
+        raise NotCrawledError(
+            f"nothing has been crawled into {working_path}; name the corpus with -c DIR, or crawl first"
+        )
+    with open_ledger(configuration) as ledger:
         yield ledger
 
 
@@ -85,7 +94,7 @@ def _published(table: Table, compare: Callable[[Any, Any], ColumnElement[bool]],
     if end.tzinfo is None or end.year in (MINYEAR, MAXYEAR):
         return by_clock
     utc = end.astimezone(UTC).replace(tzinfo=None).isoformat(" ", "seconds")
-    by_moment = compare(PUBLISHED_UTC if table is articles else table.c.date_publish_utc, utc)
+    by_moment = compare(table.c.date_publish_utc, utc)
     # Further off the two agree, and no record need be read.
     is_near = table.c.date_publish.between(clock - _WIDEST_ZONE_GAP, clock + _WIDEST_ZONE_GAP)
     return case((is_near, func.coalesce(by_moment, by_clock)), else_=by_clock)
@@ -101,8 +110,10 @@ def _sites_called(typed: str, names: Mapping[int, str]) -> list[int]:
         return below
     if not names:
         raise ConfigError(f"unknown site {typed!r}; no site has been crawled yet")
+    known = sorted(names.values())
+    start = max(bisect(known, typed.lower()) - MOST_NAMES_COMPARED // 2, 0) if len(known) > MOST_NAMES_COMPARED else 0
     try:
-        chosen = choose("site", typed, sorted(names.values()))
+        chosen = choose("site", typed, known[start : start + MOST_NAMES_COMPARED])
     except ValueError as error:
         raise ConfigError(str(error)) from None
     return [site_id for site_id, name in names.items() if name == chosen]

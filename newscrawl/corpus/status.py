@@ -1,5 +1,6 @@
 """Whether each configured site is being crawled as it should be."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal
@@ -7,7 +8,7 @@ from typing import Literal
 from newscrawl import schedule
 from newscrawl.config.folder import Configuration
 from newscrawl.config.site import Site
-from newscrawl.ledger.database import LEDGER_FILE, Ledger, is_in_use
+from newscrawl.ledger.opening import has_ledger, is_in_use, open_ledger
 from newscrawl.ledger.sites import Health, health_by_name
 
 State = Literal["ok", "running", "not run yet", "interrupted", "failing", "overdue"]
@@ -29,14 +30,13 @@ class SiteStatus:
         return self.state in ("failing", "overdue")
 
 
-def site_statuses(configuration: Configuration, now: float) -> list[SiteStatus]:
-    sites, working_path = configuration.read_sites(), configuration.working_path
+def site_statuses(configuration: Configuration, now: float, sites: Sequence[Site] | None = None) -> list[SiteStatus]:
+    sites = configuration.read_sites() if sites is None else sites
     health: dict[str, Health] = {}
     is_crawling = False
-    if (working_path / LEDGER_FILE).exists():
-        with Ledger(working_path) as ledger, ledger.transaction(writes=False) as connection:
-            health = health_by_name(connection)
-        is_crawling = is_in_use(working_path)
+    if has_ledger(configuration):
+        with open_ledger(configuration) as ledger:
+            health, is_crawling = ledger.read(health_by_name), is_in_use(ledger)
     return [_status(site, health.get(site.name, Health()), is_crawling, now) for site in sites]
 
 

@@ -6,9 +6,11 @@ from contextlib import contextmanager
 
 from newscrawl.config.folder import Configuration
 from newscrawl.engine import runtime
+from newscrawl.engine.local_runner import LocalRunner
 from newscrawl.engine.supervisor import Supervisor
-from newscrawl.ledger import articles
-from newscrawl.ledger.database import Ledger, exclusive
+from newscrawl.ledger import articles, members
+from newscrawl.ledger.database import Ledger
+from newscrawl.ledger.opening import exclusive
 from newscrawl.storage.files import erase
 from newscrawl.tally import Board
 
@@ -21,16 +23,18 @@ def crawl(configuration: Configuration, board: Board, urls: Sequence[str] = (), 
     sites = configuration.sites_at(urls) if urls else configuration.read_sites()
     with working(configuration) as ledger:
         source = "the command line" if urls else configuration.site_list
-        logger.info(
-            "Crawling %d site%s from %s into %s", len(sites), "s" * (len(sites) > 1), source, ledger.path.parent
-        )
-        runtime.run(configuration, ledger, lambda services: Supervisor(services, board, once).run(sites, stamp))
+        logger.info("Crawling %d site%s from %s into %s", len(sites), "s" * (len(sites) > 1), source, ledger.folder)
+
+        async def supervise(services: runtime.Services) -> None:
+            await Supervisor(configuration, ledger, LocalRunner(services), board, once).run(sites, stamp)
+
+        runtime.run(configuration, ledger, supervise)
 
 
 @contextmanager
 def working(configuration: Configuration) -> Iterator[Ledger]:
     """The working folder, for this process alone, and cleared of whatever a crash left half stored."""
-    with exclusive(configuration.working_path) as ledger:
+    with exclusive(configuration) as ledger:
         scrapy = configuration.settings.scrapy
         if scrapy.LOG_FILE and not scrapy.LOG_FILE_APPEND:
             # Only now is it certain that no other crawl is writing there.
@@ -39,10 +43,13 @@ def working(configuration: Configuration) -> Iterator[Ledger]:
         try:
             yield ledger
         except KeyboardInterrupt:
-            take_back_unfinished(ledger)
+            # A fleet's workers are still finishing theirs.
+            take_back_unfinished(ledger, writer=ledger.writer)
             raise
 
 
-def take_back_unfinished(ledger: Ledger) -> None:
+def take_back_unfinished(ledger: Ledger, **having: int | None) -> None:
     with ledger.transaction() as connection:
-        articles.withdraw(connection, erase, ledger.path.parent)
+        articles.withdraw(connection, erase, ledger.folder, **having)
+        for leftover in members.leftovers(connection):
+            erase(ledger.folder / leftover.path)

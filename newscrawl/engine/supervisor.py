@@ -8,14 +8,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from newscrawl import schedule
-from newscrawl.batching import Batcher
+from newscrawl.config.folder import Configuration
 from newscrawl.config.site import Site
-from newscrawl.engine.digests import digests
-from newscrawl.engine.runtime import Services
-from newscrawl.engine.site_run import SiteRun
-from newscrawl.errors import ConfigError, NewscrawlError, StoreError
-from newscrawl.ledger import queue
+from newscrawl.engine.turn import Runner, Turn
+from newscrawl.errors import ConfigError, StoreError
 from newscrawl.ledger import sites as ledger_sites
+from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.sites import Health
 from newscrawl.tally import Board, Tally
 
@@ -32,25 +30,19 @@ class _Post:
 
     site: Site
     task: asyncio.Task[None] | None = None
-    run: SiteRun | None = None
+    turn: Turn | None = None
     is_dismissed: asyncio.Event = field(default_factory=asyncio.Event)
 
     def dismiss(self) -> None:
         self.is_dismissed.set()
-        if self.run:
-            self.run.stop()
+        if self.turn:
+            self.turn.must_stop.set()
 
 
 class Supervisor:
-    def __init__(self, services: Services, board: Board, once: bool) -> None:
-        self._services, self._board, self._once = services, board, once
-        self._settings = services.configuration.settings
-        self._ledger = services.access.ledger
-        self._settler: Batcher[queue.Outcome, None] = Batcher(
-            lambda batch: self._ledger.call(queue.settle, batch), can_wait=services.access.workers.has_backlog
-        )
-        self._crawler_places = asyncio.Semaphore(self._settings.crawler.number_of_parallel_crawlers)
-        self._daemon_places = asyncio.Semaphore(self._settings.crawler.number_of_parallel_daemons)
+    def __init__(self, configuration: Configuration, ledger: Ledger, runner: Runner, board: Board, once: bool) -> None:
+        self._configuration, self._settings = configuration, configuration.settings
+        self._ledger, self._runner, self._board, self._once = ledger, runner, board, once
         self._health: dict[str, Health] = {}
         self._posts: dict[str, _Post] = {}
         self._tasks = asyncio.TaskGroup()
@@ -64,7 +56,7 @@ class Supervisor:
                 await self._watch_site_list(list_stamp)
 
     def _appoint(self, sites: Sequence[Site]) -> None:
-        self._services.access.fetcher.trust(sites)
+        self._runner.expect(sites)
         listed = {site.name: site for site in sites}
         for name, post in self._posts.items():
             if listed.get(name) != post.site:
@@ -79,7 +71,7 @@ class Supervisor:
             self._posts[site.name] = post
 
     async def _watch_site_list(self, seen: object) -> None:
-        configuration = self._services.configuration
+        configuration = self._configuration
         while any(post.site.interval and not post.is_dismissed.is_set() for post in self._posts.values()):
             await asyncio.sleep(WATCH_INTERVAL)
             if (stamp := configuration.site_list_stamp()) == seen:
@@ -101,31 +93,18 @@ class Supervisor:
             while (wait := due - time.time()) > 0 and not post.is_dismissed.is_set():
                 with suppress(TimeoutError):
                     await asyncio.wait_for(post.is_dismissed.wait(), min(wait, LONGEST_SLEEP))
-            async with self._daemon_places if repeats else self._crawler_places:
-                if post.is_dismissed.is_set():
-                    return
-                health = await self._run_once(post, repeats)
-            due = health.next_run if repeats else None
-
-    async def _run_once(self, post: _Post, repeats: bool) -> Health:
-        site, started = post.site, time.time()
-        tally = Tally(site.name, site.crawlers[0], is_running=True)
-        self._board.post(tally)
-        try:
-            parts = digests(site, self._settings, await self._services.access.fetcher.permissions(site))
-            beginning = await self._ledger.call(ledger_sites.begin_run, site.name, parts)
-            post.run = SiteRun(site, beginning, self._services, self._settler, tally)
             if post.is_dismissed.is_set():
-                post.run.stop()
-            await post.run.run(repeats)
-        except Exception as error:
-            tally.error = _explained(error)
-        finally:
-            post.run, tally.is_running = None, False
+                return
+            post.turn = turn = Turn(post.site, repeats, self._board)
+            await self._runner.run(turn)
+            if turn.tally:
+                health = await self._conclude(turn, turn.tally)
+                due = health.next_run if repeats else None
 
-        health = self._health.get(site.name, Health())
+    async def _conclude(self, turn: Turn, tally: Tally) -> Health:
+        site = turn.site
         health = self._health[site.name] = schedule.after_run(
-            health, site, tally, started, time.time(), self._settings.crawler
+            self._health.get(site.name, Health()), site, tally, turn.started, time.time(), self._settings.crawler
         )
         try:
             await self._ledger.call(ledger_sites.record_health, site.name, health)
@@ -136,13 +115,3 @@ class Supervisor:
         else:
             logger.info("%s: %s", site.name, tally)
         return health
-
-
-def _explained(error: BaseException) -> str:
-    """One site's fault, even a bug in a user's crawler, must not end the others."""
-    while isinstance(error, BaseExceptionGroup):
-        error = error.exceptions[0]
-    if isinstance(error, NewscrawlError):
-        return str(error)
-    logger.error("An unexpected error", exc_info=error)
-    return f"{type(error).__name__}: {error}"

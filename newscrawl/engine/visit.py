@@ -129,7 +129,7 @@ async def processed(item: Item, ticket: Ticket, services: Services) -> Outcome:
             # If this fails as well, the next start takes the version back.
             with suppress(StoreError):
                 working_path = services.configuration.working_path
-                await services.access.ledger.call(articles.withdraw, erase, working_path, only=item.grant.id)
+                await services.access.ledger.call(articles.withdraw, erase, working_path, id=item.grant.id)
         return Outcome(ticket, drop, page_date=item.article.date_publish if drop.reason is Reason.DATE else None)
     assert item.grant
     return Outcome(ticket, article_key=item.grant.key, article_id=item.grant.id, version=item.article.version)

@@ -68,7 +68,7 @@ def _run(
     job: Callable[[_Unread, Services], Awaitable[None]],
 ) -> None:
     with working(configuration) as ledger:
-        logger.info("Reading %d WARC file%s into %s", len(files), "s" * (len(files) != 1), ledger.path.parent)
+        logger.info("Reading %d WARC file%s into %s", len(files), "s" * (len(files) != 1), ledger.folder)
         if unread := list(_unread(ledger, choice, files)):
             runtime.run(configuration, ledger, partial(job, unread))
 

@@ -15,11 +15,11 @@ from pathlib import Path
 from typing import Any
 
 import orjson
-from sqlalchemy import BigInteger, Connection, bindparam, delete, func, insert, select, update
+from sqlalchemy import BigInteger, Connection, bindparam, delete, func, insert, select, union_all, update
 
 from newscrawl.discovery.urls import key, url_key
 from newscrawl.ledger.copies import copy_key, is_copy, is_revision
-from newscrawl.ledger.schema import Standing, articles
+from newscrawl.ledger.schema import Standing, abandoned, articles
 from newscrawl.records import Article
 
 MOST_COPIES_COMPARED = 20
@@ -28,7 +28,7 @@ _KEYS = bindparam("keys", type_=BigInteger, expanding=True)
 _BY_URL = select(*articles.c["url_key", "key", "standing"]).where(articles.c.url_key.in_(_KEYS))
 _VERSIONS = select(*articles.c["key", "version", "standing", "content_hash"]).where(articles.c.key.in_(_KEYS))
 _COPY_KEYS = select(articles.c.copy_key).where(articles.c.copy_key.in_(_KEYS)).distinct()
-_PATH_KEYS = select(articles.c.path_key).where(articles.c.path_key.in_(_KEYS))
+_PATH_KEYS = union_all(*(select(each.c.path_key).where(each.c.path_key.in_(_KEYS)) for each in (articles, abandoned)))
 _IDS = select(*articles.c["path_key", "id"]).where(articles.c.path_key.in_(_KEYS))
 _LAST_SERIAL = select(func.max(articles.c.serial))
 _SIDECAR = re.compile(r"(?:\.json|\.part)+$")
@@ -56,7 +56,9 @@ class Grant:
     copy_of: str | None = None
 
 
-def reserve(connection: Connection, claims: Sequence[Claim], working_path: Path) -> list[Grant]:
+def reserve(
+    connection: Connection, claims: Sequence[Claim], working_path: Path, writer: int | None = None
+) -> list[Grant]:
     url_keys = [url_key(claim.article.url or "") for claim in claims]
     copy_keys = [copy_key(claim.article) for claim in claims]
     keys = {row.url_key: row.key for row in connection.execute(_BY_URL, {"keys": url_keys})}
@@ -76,7 +78,7 @@ def reserve(connection: Connection, claims: Sequence[Claim], working_path: Path)
             grants.append(Grant(None, copy_of=original.url))
         else:
             path = paths.first_free(claim)
-            rows.append(_pending_row(claim, article_key, path, working_path))
+            rows.append(_pending_row(claim, article_key, path, working_path) | {"writer": writer})
             latest[article_key] = (article.version, None, True)
             relatives[family].append(article)
             grants.append(Grant(article_key, path=path))
@@ -104,13 +106,14 @@ def next_serial(connection: Connection) -> int:
 
 
 def withdraw(
-    connection: Connection, erase: Callable[[Path], None], working_path: Path, only: int | None = None
+    connection: Connection, /, erase: Callable[[Path], None], working_path: Path, **having: int | None
 ) -> None:
     """Take back pending versions: first their files, and then the rows that know where those are."""
-    condition = articles.c.standing == Standing.PENDING if only is None else articles.c.id == only
-    for path in connection.scalars(select(articles.c.path).where(condition)).all():
-        erase(working_path / path)
-    connection.execute(delete(articles).where(condition))
+    these = {"standing": Standing.PENDING, **having}
+    if paths := connection.scalars(select(articles.c.path).filter_by(**these)).all():
+        for path in paths:
+            erase(working_path / path)
+        connection.execute(delete(articles).filter_by(**these))
 
 
 def keys_by_url(connection: Connection, url_keys: Sequence[int]) -> dict[int, int]:
@@ -186,6 +189,7 @@ def derived_columns(article: Article) -> dict[str, Any]:
         "copy_key": copy_key(article),
         "content_hash": record["content_hash"],
         "date_publish": article.date_publish and article.date_publish.replace(tzinfo=None),
+        "date_publish_utc": record["date_publish_utc"],
         "language": article.language,
         "paywalled": article.paywalled,
         "record": orjson.dumps(record).decode(),

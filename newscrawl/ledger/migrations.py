@@ -1,31 +1,44 @@
-"""Brings a ledger of any earlier release up to today's schema, in one transaction."""
+"""Brings a ledger of any earlier release up to today's schema."""
 
 from collections.abc import Callable, Sequence
+from secrets import token_hex
 
 from sqlalchemy import Connection, insert, inspect, select, update
 
 from newscrawl.errors import StoreError
-from newscrawl.ledger.schema import metadata, schema_version
+from newscrawl.ledger.schema import about, metadata
 
 Step = Callable[[Connection], None]
 
-# The first step leads from version 1 to 2, and so on. A released step never changes.
+# The first step leads from version 1 to 2, and so on. A released step never changes. MySQL cannot undo a change to a
+# table, so a step must also work when it was cut short before.
 STEPS: Sequence[Step] = ()
 
 
+def version_of(connection: Connection) -> int | None:
+    return connection.scalar(select(about.c.version)) if inspect(connection).has_table(about.name) else None
+
+
+def is_current(connection: Connection) -> bool:
+    return version_of(connection) == len(STEPS) + 1
+
+
 def migrate(connection: Connection, steps: Sequence[Step] = STEPS) -> None:
-    latest = len(steps) + 1
-    if not inspect(connection).has_table(schema_version.name):
+    latest, place = len(steps) + 1, connection.engine.url.database
+    version = version_of(connection)
+    if version is None:
+        names = set(inspect(connection).get_table_names())
+        if about.name not in names and (foreign := names & set(metadata.tables)):
+            raise StoreError(f"{place} has another program's table {min(foreign)}; give the ledger its own database")
+        about.create(connection, checkfirst=True)
         metadata.create_all(connection)
-        connection.execute(insert(schema_version).values(version=latest))
-        return
-    version = connection.execute(select(schema_version.c.version)).scalar_one()
-    if version > latest:
+        connection.execute(insert(about).values(version=latest, identity=token_hex(8)))
+    elif version > latest:
         raise StoreError(
-            f"the ledger {connection.engine.url.database} was written by a newer newscrawl "
+            f"the ledger {place} was written by a newer newscrawl "
             f"(schema {version}; this release reads up to {latest}); upgrade newscrawl"
         )
-    if version < latest:
-        for step in steps[version - 1 :]:
+    else:
+        for reached, step in enumerate(steps[version - 1 :], version + 1):
             step(connection)
-        connection.execute(update(schema_version).values(version=latest))
+            connection.execute(update(about).values(version=reached))

@@ -20,7 +20,8 @@ RETRY_WAITS = (0, 0, 3600, 6 * 3600, 86400, 3 * 86400)
 _NEXT = (
     select(links)
     .where(links.c.site_id == bindparam("site_id"), links.c.fate == Fate.QUEUED, links.c.reason.is_(None))
-    .order_by(links.c.position, links.c.id)
+    # Without the reason, PostgreSQL would sort the whole queue each time.
+    .order_by(links.c.reason, links.c.position, links.c.id)
     .limit(bindparam("count"))
 )
 _UPDATE = update(links).where(links.c.id == bindparam("link_id"))

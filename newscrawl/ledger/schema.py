@@ -10,21 +10,16 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
-    DateTime,
     Double,
     Index,
     Integer,
     MetaData,
-    String,
     Table,
-    Text,
 )
 
-metadata = MetaData()
+from newscrawl.ledger.column_types import AnyText, ClockTime, Id, Name, Word
 
-# SQLite numbers rows by itself only when their type is spelled INTEGER.
-_Id = BigInteger().with_variant(Integer, "sqlite")
-_Word = String(32)
+metadata = MetaData()
 
 
 class Fate(StrEnum):
@@ -43,20 +38,23 @@ class Standing(StrEnum):
     ARCHIVED = "archived"
 
 
-schema_version = Table("schema_version", metadata, Column("version", Integer, nullable=False))
+# One row. `identity` keeps two fleets apart on one broker.
+about = Table(
+    "newscrawl_ledger", metadata, Column("version", Integer, nullable=False), Column("identity", Word, nullable=False)
+)
 
 sites = Table(
     "sites",
     metadata,
-    Column("id", _Id, primary_key=True),
+    Column("id", Id, primary_key=True),
     Column("key", BigInteger, nullable=False, unique=True),
-    Column("name", Text, nullable=False),
+    Column("name", AnyText, nullable=False),
     Column("digests", JSON, nullable=False),
-    Column("crawler", Text),
+    Column("crawler", AnyText),
     Column("unfinished_since", Double),
     Column("last_run", Double),
     Column("last_success", Double),
-    Column("last_error", Text),
+    Column("last_error", AnyText),
     Column("failures", Integer, nullable=False, default=0),
     Column("pace", Double, nullable=False, default=1.0),
     Column("run_interval", Double),
@@ -66,61 +64,68 @@ sites = Table(
 links = Table(
     "links",
     metadata,
-    Column("id", _Id, primary_key=True),
+    Column("id", Id, primary_key=True),
     Column("site_id", BigInteger, nullable=False),
     Column("key", BigInteger, nullable=False),
-    Column("url", Text, nullable=False),
-    Column("origin", _Word, nullable=False),
-    Column("found_on", Text),
+    Column("url", AnyText, nullable=False),
+    Column("origin", Word, nullable=False),
+    Column("found_on", AnyText),
     Column("found_at", Double, nullable=False),
-    Column("title", Text),
-    Column("published", Text),
-    Column("modified", Text),
+    Column("title", AnyText),
+    Column("published", AnyText),
+    Column("modified", AnyText),
     # The link's facts and content as JSON, if it has any.
-    Column("details", Text),
+    Column("details", AnyText),
     Column("depth", Integer, nullable=False),
     # The queue is served from the lowest position up.
     Column("position", BigInteger, nullable=False),
-    Column("fate", _Word, nullable=False),
-    Column("reason", _Word),
-    Column("detail", Text),
+    Column("fate", Word, nullable=False),
+    Column("reason", Word),
+    Column("detail", AnyText),
     Column("visited_at", Double),
     Column("retry_at", Double),
     Column("attempts", Integer, nullable=False, server_default="0"),
     Column("futile_visits", Integer, nullable=False, server_default="0"),
     # The page's own date, which spares a download when the date range changes.
-    Column("page_date", Text),
+    Column("page_date", AnyText),
     Column("article_key", BigInteger),
     Index("links_by_key", "site_id", "key", unique=True),
     Index("links_by_article", "article_key"),
     # A queued link has no reason, so this one index serves the queue in order, and the dropped links by reason.
-    Index("links_by_fate", "site_id", "fate", "reason", "position"),
+    Index("links_by_fate", "site_id", "fate", "reason", "position").ddl_if(
+        callable_=lambda *_, dialect, **__: dialect.name != "postgresql"
+    ),
+    # The others end every index with the id by themselves.
+    Index("links_by_fate_and_id", "site_id", "fate", "reason", "position", "id").ddl_if(dialect="postgresql"),
 )
 
 articles = Table(
     "articles",
     metadata,
-    Column("id", _Id, primary_key=True),
+    Column("id", Id, primary_key=True),
     # Shared by all versions of an article, even when its URL changes.
     Column("key", BigInteger, nullable=False),
     Column("version", Integer, nullable=False),
-    Column("standing", _Word, nullable=False),
+    Column("standing", Word, nullable=False),
     Column("site_id", BigInteger, nullable=False),
     Column("url_key", BigInteger, nullable=False),
     Column("copy_key", BigInteger, nullable=False),
     Column("path_key", BigInteger, nullable=False, unique=True),
-    Column("path", Text, nullable=False),
+    Column("path", AnyText, nullable=False),
     # The charset that the server declared, which the saved page may not repeat.
-    Column("encoding", String(64)),
-    Column("content_hash", String(64), nullable=False),
+    Column("encoding", Word),
+    Column("content_hash", Word, nullable=False),
     Column("stored_at", Double, nullable=False),
     # Rises with each change to a confirmed version, so that whatever is derived from them can catch up.
     Column("serial", BigInteger),
-    Column("date_publish", DateTime),
-    Column("language", _Word),
+    # The member of a fleet that reserved it.
+    Column("writer", BigInteger),
+    Column("date_publish", ClockTime),
+    Column("date_publish_utc", Word),
+    Column("language", Word),
     Column("paywalled", Boolean, nullable=False),
     # The stored article, as JSON.
-    Column("record", Text, nullable=False),
+    Column("record", AnyText, nullable=False),
     Index("articles_by_key", "key", "version", unique=True),
     Index("articles_by_url", "url_key"),
     Index("articles_by_serial", "serial"),
@@ -135,15 +140,59 @@ sources = Table(
     metadata,
     Column("site_id", BigInteger, primary_key=True, autoincrement=False),
     Column("key", BigInteger, primary_key=True, autoincrement=False),
-    Column("record", Text, nullable=False),
+    Column("record", AnyText, nullable=False),
 )
 
 # Stores that were emptied on their own, and that the next crawl or `sync` fills from `articles`.
-refills = Table("refills", metadata, Column("store", _Word, primary_key=True))
+refills = Table("refills", metadata, Column("store", Word, primary_key=True))
 
 pauses = Table(
     "pauses",
     metadata,
-    Column("host", String(300), primary_key=True),
+    Column("host", Name, primary_key=True),
     Column("until", Double, nullable=False),
+)
+
+members = Table(
+    "members",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("name", Word, nullable=False, unique=True),
+    Column("home", AnyText, nullable=False),
+    Column("token", Word, nullable=False, unique=True),
+    Column("places", Integer, nullable=False),
+    Column("expires", Double, nullable=False),
+)
+
+jobs = Table(
+    "jobs",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("label", AnyText, nullable=False),
+    # What to do, and how far it has come, as JSON.
+    Column("task", AnyText, nullable=False),
+    Column("report", AnyText),
+    Column("member", BigInteger),
+    Column("is_recalled", Boolean, nullable=False, default=False),
+    Column("is_finished", Boolean, nullable=False, default=False),
+    Column("losses", Integer, nullable=False, default=0),
+)
+
+host_leases = Table(
+    "host_leases",
+    metadata,
+    Column("host", Name, primary_key=True),
+    Column("member", BigInteger, nullable=False),
+    Column("successor", BigInteger),
+)
+
+# Versions that were taken back from a silent worker. It may yet write to their paths, so no other version gets them.
+abandoned = Table(
+    "abandoned",
+    metadata,
+    Column("path_key", BigInteger, primary_key=True, autoincrement=False),
+    Column("path", AnyText, nullable=False),
+    Column("key", BigInteger, nullable=False),
+    Column("version", Integer, nullable=False),
+    Column("worker", Word, nullable=False),
 )

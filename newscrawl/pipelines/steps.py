@@ -74,7 +74,8 @@ class Reservation(Step):
         await self._claims.finish()
 
     async def _reserve(self, claims: list[articles.Claim]) -> list[articles.Grant]:
-        return await self.resources.ledger.call(articles.reserve, claims, self._working_path)
+        ledger = self.resources.ledger
+        return await ledger.call(articles.reserve, claims, self._working_path, ledger.writer)
 
     def _place(self, item: Item, variant: int) -> Path:
         path = self._template.render(item.page.url or "", item.page.downloaded, item.run_started, variant)

@@ -91,7 +91,7 @@ class ArchiveCrawler(Crawler):
 
     def _update_tagged_file(self) -> None:
         name = self._keys.output_file or re.sub(r"[^\w.-]+", "_", self.site.name)[:50] + ".tagged.txt"
-        path = path_in(self._ledger.path.parent, name)
+        path = path_in(self._ledger.folder, name)
         TaggedFile(path).update(self._ledger, self.site.name)
 
     def _periods(self) -> list[Period]:

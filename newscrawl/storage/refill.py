@@ -98,7 +98,7 @@ def _versions(ledger: Ledger, size: int) -> Iterator[Sequence[tuple[Entry, str |
     confirmed = select(*articles.c["id", "key", "path", "encoding", "record"]).where(
         articles.c.standing != Standing.PENDING
     )
-    last_id, folder = 0, ledger.path.parent
+    last_id, folder = 0, ledger.folder
     while True:
         with ledger.transaction(writes=False) as connection:
             following = confirmed.where(articles.c.id > last_id).order_by(articles.c.id)

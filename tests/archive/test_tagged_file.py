@@ -27,7 +27,7 @@ TaggedFile(folder / "corpus.txt").update(Ledger(folder), "gazette")
 
 class Bench:
     def __init__(self, ledger):
-        self.ledger, self.folder = ledger, ledger.path.parent
+        self.ledger, self.folder = ledger, ledger.folder
         self.file = self.folder / "corpus.txt"
 
     def store(self, name, text, site="gazette"):

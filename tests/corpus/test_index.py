@@ -44,7 +44,10 @@ def test_a_ledger_that_was_replaced_or_restored_is_indexed_afresh(shelf):
     shelf.add("a", "bridge")  # The same id, key and serial as before.
     assert (shelf.found("ferry"), shelf.found("bridge")) == ([], ["a"])
 
-    with closing(sqlite3.connect(shelf.ledger.path)) as live, closing(sqlite3.connect(":memory:")) as backup:
+    with (
+        closing(sqlite3.connect(shelf.ledger.folder / "ledger.sqlite")) as live,
+        closing(sqlite3.connect(":memory:")) as backup,
+    ):
         live.backup(backup)
         shelf.add("a", "tunnel")
         assert shelf.found("bridge") == []

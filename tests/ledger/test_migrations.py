@@ -13,7 +13,7 @@ def adding(column):
 def state(ledger):
     with ledger.transaction() as connection:
         columns = {column["name"] for column in inspect(connection).get_columns("sites")}
-        return connection.scalar(text("select version from schema_version")) - len(STEPS), columns & {"one", "two"}
+        return connection.scalar(text("select version from newscrawl_ledger")) - len(STEPS), columns & {"one", "two"}
 
 
 def test_each_step_runs_once_and_in_order(tmp_path):

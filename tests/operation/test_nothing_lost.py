@@ -187,7 +187,7 @@ def test_reset_asks_first_and_deletes_only_what_newscrawl_wrote(web, corpus):
 
 def test_a_newer_or_broken_ledger_is_refused_untouched(web, corpus):
     corpus.configure(web.with_feed(web.publish([1]))).run()
-    corpus.sql("update schema_version set version = 99")
+    corpus.sql("update newscrawl_ledger set version = 99")
     assert "written by a newer newscrawl" in corpus.run(expect=1).err
     (corpus.folder / "ledger.sqlite").write_text("not a database, " * 100)
     assert "cannot use the ledger" in corpus.run(expect=1).err

@@ -105,7 +105,7 @@ def test_html_and_warc_refill_each_other_and_reset_all_leaves_nothing(bench, web
     assert synced(corpus, "html") == ["0 versions synced; 3 left out, as their page is saved nowhere"]
 
     corpus.run()
-    with existing_ledger(corpus.folder) as ledger:
+    with existing_ledger(load(corpus.folder)) as ledger:
         search(Index(ledger, corpus.folder), "harbour", Selection())
     derived = [corpus.folder / INDEX_FILE, *corpus.folder.rglob("*.warc.gz")]
     assert [path.exists() for path in derived] == [True, True]

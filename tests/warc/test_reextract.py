@@ -10,7 +10,8 @@ from support.command import wait_until
 from support.pages import article, feed, headline
 from support.web import Answer, redirect
 
-from newscrawl.ledger.database import exclusive
+from newscrawl.config.folder import load
+from newscrawl.ledger.opening import exclusive
 
 FILES = {"newscrawl.pipelines.HtmlFileStorage": 200, "newscrawl.pipelines.JsonFileStorage": 300}
 EXTRACTORS = """
@@ -137,7 +138,7 @@ def test_the_ledger_waits_for_the_stores_and_for_the_lock(corpus, web):
     site = web.with_feed(web.publish([1]))
     configure(corpus, site, OLD).run()
     configure(corpus, site, TODAY)
-    with exclusive(corpus.folder):
+    with exclusive(load(corpus.folder)):
         assert "another newscrawl is already running" in corpus.run("reextract", expect=1).err
     (stored,) = corpus.folder.rglob("*.html.json")
     stored.with_name(f"{stored.name}.part").mkdir()

@@ -5,6 +5,7 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 from dataclasses import replace
 
+from newscrawl.engine.local_runner import LocalRunner
 from newscrawl.engine.runtime import Services
 from newscrawl.engine.service.messages import Crawl, Harvest
 from newscrawl.engine.service.plans import sites_for
@@ -29,7 +30,9 @@ class Crawling:
 
     async def articles(self) -> AsyncGenerator[Harvest, None]:
         sites = sites_for(self._call, self._services.configuration)
-        supervisor = Supervisor(replace(self._services, process=self._process), self._board, once=True)
+        services = replace(self._services, process=self._process)
+        runner = LocalRunner(services)
+        supervisor = Supervisor(services.configuration, services.access.ledger, runner, self._board, once=True)
         async with aclosing(relayed(self._waiting, supervisor.run(sites, None))) as stream:
             try:
                 async for harvest, is_taken in stream:

@@ -1,0 +1,75 @@
+"""Runs sites in this process."""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+
+from newscrawl.batching import Batcher
+from newscrawl.config.site import Site
+from newscrawl.engine.digests import digests
+from newscrawl.engine.runtime import Services
+from newscrawl.engine.site_run import SiteRun
+from newscrawl.engine.turn import Turn
+from newscrawl.errors import NewscrawlError
+from newscrawl.ledger import articles, queue
+from newscrawl.ledger.sites import begin_run
+from newscrawl.storage.files import erase
+from newscrawl.tally import Tally
+
+logger = logging.getLogger(__name__)
+
+
+class LocalRunner:
+    def __init__(self, services: Services) -> None:
+        self._services, self._settings = services, services.configuration.settings
+        self._ledger = services.access.ledger
+        self._settler: Batcher[queue.Outcome, None] = Batcher(
+            lambda batch: self._ledger.call(queue.settle, batch), can_wait=services.access.workers.has_backlog
+        )
+        self._crawler_places = asyncio.Semaphore(self._settings.crawler.number_of_parallel_crawlers)
+        self._daemon_places = asyncio.Semaphore(self._settings.crawler.number_of_parallel_daemons)
+
+    def expect(self, sites: Sequence[Site]) -> None:
+        self._services.access.fetcher.trust(sites)
+
+    async def run(self, turn: Turn) -> None:
+        async with self._daemon_places if turn.repeats else self._crawler_places:
+            if not turn.must_stop.is_set():
+                await self.run_at_once(turn)
+
+    async def run_at_once(self, turn: Turn) -> None:
+        tally = turn.begin()
+        try:
+            await self._crawl(turn, tally)
+        except Exception as error:
+            tally.error = explained(error)
+        finally:
+            tally.is_running = False
+
+    async def _crawl(self, turn: Turn, tally: Tally) -> None:
+        site = turn.site
+        parts = digests(site, self._settings, await self._services.access.fetcher.permissions(site))
+        beginning = await self._ledger.call(begin_run, site.name, parts)
+        # The last run may have failed between reserving a version and confirming it.
+        await self._ledger.call(articles.withdraw, erase, self._ledger.folder, site_id=beginning.site_id)
+        run = SiteRun(site, beginning, self._services, self._settler, tally)
+
+        async def stop_when_told() -> None:
+            await turn.must_stop.wait()
+            run.stop()
+
+        stopper = asyncio.create_task(stop_when_told())
+        try:
+            await run.run(turn.repeats)
+        finally:
+            stopper.cancel()
+
+
+def explained(error: BaseException) -> str:
+    """One site's fault, even a bug in a user's crawler, must not end the others."""
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    if isinstance(error, NewscrawlError):
+        return str(error)
+    logger.error("An unexpected error", exc_info=error)
+    return f"{type(error).__name__}: {error}"

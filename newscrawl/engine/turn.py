@@ -1,0 +1,36 @@
+"""What the schedule and whatever runs its sites have in common: this process, or a fleet."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from newscrawl.config.site import Site
+from newscrawl.tally import Board, Tally
+
+
+@dataclass(slots=True)
+class Turn:
+    """A site that is due. It may have to wait for a place before its run begins."""
+
+    site: Site
+    repeats: bool
+    board: Board = field(default_factory=Board)
+    # Once set, the links under way are finished and the rest stay queued.
+    must_stop: asyncio.Event = field(default_factory=asyncio.Event)
+    tally: Tally | None = None
+    started: float = 0.0
+
+    def begin(self) -> Tally:
+        self.tally, self.started = Tally(self.site.name, self.site.crawlers[0], is_running=True), time.time()
+        self.board.post(self.tally)
+        return self.tally
+
+
+class Runner(Protocol):
+    def expect(self, sites: Sequence[Site]) -> None:
+        """Told the whole site list, and again after each edit."""
+
+    async def run(self, turn: Turn) -> None:
+        """A failure of the site is on the turn's tally. A turn that is stopped while it waits never begins."""

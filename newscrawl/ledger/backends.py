@@ -1,0 +1,207 @@
+"""What differs between a ledger in SQLite, PostgreSQL and MySQL.
+
+Each gives the same two promises, on which every query relies: one transaction writes at a time, and a reading
+transaction sees one moment and waits for no writer.
+"""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from pathlib import Path
+from secrets import token_hex
+from sqlite3 import Connection as SqliteConnection
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url, text
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from newscrawl.errors import ConfigError, StoreError
+
+LEDGER_FILE = "ledger.sqlite"
+CONNECT_TIMEOUT = 10
+# A writer that has frozen keeps the others waiting until its lease is over, and a little longer.
+LOCK_MARGIN = 60
+_PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "cache_size = -32000", "journal_size_limit = 67108864")
+
+
+class Backend(ABC):
+    engine: Engine
+
+    def __init__(self) -> None:
+        # Tells this process's connections from all others.
+        self.token = token_hex(12)
+
+    @abstractmethod
+    def __str__(self) -> str:
+        """Where the ledger is. Never a password."""
+
+    @abstractmethod
+    def transaction(self, writes: bool) -> AbstractContextManager[Connection]: ...
+
+    @contextmanager
+    def single_statements(self) -> Iterator[Connection]:
+        """Each commits by itself, without the writers' lock."""
+        with self.reporting(), self.engine.connect() as connection:
+            yield connection.execution_options(isolation_level="AUTOCOMMIT")
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except DBAPIError as error:
+            # Further lines repeat a row, or the attempt at each of the host's addresses.
+            reason = str(error.orig).partition("\n")[0]
+            raise StoreError(f"cannot use the ledger {self}: {reason}") from error
+
+    def check_fitness(self, connection: Connection) -> None:  # noqa: B027 - only PostgreSQL can be unfit
+        """Refuse a database that cannot hold every article."""
+
+    def sever(self, connection: Connection, token: str) -> None:  # noqa: B027 - most end a silent writer by themselves
+        """End the transactions of a process that has gone silent."""
+
+
+class Sqlite(Backend):
+    def __init__(self, working_path: Path) -> None:
+        super().__init__()
+        self.engine = create_engine(
+            URL.create("sqlite", database=str(working_path / LEDGER_FILE)), connect_args={"timeout": 10}
+        )
+        event.listen(self.engine, "connect", self._prepare)
+
+    def __str__(self) -> str:
+        return str(self.engine.url.database)
+
+    @contextmanager
+    def transaction(self, writes: bool) -> Iterator[Connection]:
+        with self.engine.begin() as connection:
+            # A transaction that reads and only then asks to write fails at once if another process is writing.
+            connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+            yield connection
+
+    @staticmethod
+    def _prepare(connection: SqliteConnection, _: object) -> None:
+        # Left to itself, the driver would run schema changes outside transactions.
+        connection.isolation_level = None
+        for pragma in _PRAGMAS:
+            connection.execute(f"PRAGMA {pragma}")
+
+
+class _Server(Backend):
+    def __init__(self, url: URL, lease: float) -> None:
+        super().__init__()
+        self._url, self._lease = url, math.ceil(lease)
+
+    def __str__(self) -> str:
+        url = self._url
+        return URL.create(url.get_backend_name(), None, None, url.host, url.port, url.database).render_as_string()
+
+    def _connect(self, driver: str, **defaults: object) -> None:
+        """Options in the URL outrank `defaults`."""
+        arguments = {name: value for name, value in defaults.items() if name not in self._url.query}
+        self.engine = create_engine(self._url.set(drivername=driver), connect_args=arguments, pool_pre_ping=True)
+
+
+class Postgresql(_Server):
+    # Advisory locks belong to one database. The number is "newscraw" in ASCII.
+    _LOCK = "SELECT pg_advisory_xact_lock(7954895453340885367)"
+    _SEVER = text("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = :name")
+
+    def __init__(self, url: URL, lease: float) -> None:
+        super().__init__(url.difference_update_query(["application_name"]), lease)
+        try:
+            self._connect(
+                "postgresql+psycopg",
+                application_name=self._name(self.token),
+                client_encoding="utf8",
+                connect_timeout=CONNECT_TIMEOUT,
+                keepalives_idle=CONNECT_TIMEOUT,
+                keepalives_interval=CONNECT_TIMEOUT,
+            )
+        except ImportError:
+            raise ConfigError("[Fleet] ledger needs psycopg: pip install 'newscrawl[fleet]'") from None
+
+    @contextmanager
+    def transaction(self, writes: bool) -> Iterator[Connection]:
+        # A writer's snapshot would date from before it had the lock.
+        level = "READ COMMITTED" if writes else "REPEATABLE READ"
+        with self.engine.connect().execution_options(isolation_level=level) as connection, connection.begin():
+            if writes:
+                connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{self._lease + LOCK_MARGIN}s'; {self._LOCK}")
+            yield connection
+
+    def check_fitness(self, connection: Connection) -> None:
+        if (encoding := connection.exec_driver_sql("SHOW server_encoding").scalar_one()) not in ("UTF8", "SQL_ASCII"):
+            raise StoreError(f"the ledger {self} has the encoding {encoding}; choose a UTF8 database")
+
+    def sever(self, connection: Connection, token: str) -> None:
+        connection.execute(self._SEVER, {"name": self._name(token)})
+
+    @staticmethod
+    def _name(token: str) -> str:
+        return f"newscrawl {token}"
+
+
+class MySQL(_Server):
+    # Named locks belong to the whole server, and their names are short.
+    _LOCK_NAME = "CONCAT('newscrawl ', SHA1(DATABASE()))"
+    _READERS_IDLE_LIMIT = 28800
+
+    def __init__(self, url: URL, lease: float) -> None:
+        super().__init__(url, lease)
+        self._connect(
+            "mysql+pymysql",
+            # Given text, pymysql would encode it as Latin-1.
+            password=(url.password or "").encode(),
+            charset="utf8mb4",
+            connect_timeout=CONNECT_TIMEOUT,
+            init_command="SET time_zone = '+00:00', sql_mode = 'STRICT_ALL_TABLES'",
+        )
+        self.engine.update_execution_options(isolation_level="REPEATABLE READ")
+
+    @contextmanager
+    def transaction(self, writes: bool) -> Iterator[Connection]:
+        with self.engine.connect() as connection:
+            if not writes:
+                with connection.begin():
+                    yield connection
+                return
+            try:
+                with connection.begin():
+                    self._lock(connection)
+                    yield connection
+            finally:
+                # The lock belongs to the connection, and so is gone if that is.
+                with suppress(DBAPIError):
+                    connection.exec_driver_sql(
+                        f"SET @released = RELEASE_LOCK({self._LOCK_NAME}), wait_timeout = {self._READERS_IDLE_LIMIT}"
+                    )
+
+    def _lock(self, connection: Connection) -> None:
+        connection.exec_driver_sql(f"SET wait_timeout = {self._lease}")
+        patience = self._lease + LOCK_MARGIN
+        if not connection.exec_driver_sql(f"SELECT GET_LOCK({self._LOCK_NAME}, {patience})").scalar():
+            raise StoreError(f"cannot use the ledger {self}: another process has been writing for {patience} seconds")
+
+
+_SERVERS: dict[str, type[Postgresql | MySQL]] = {
+    "postgresql": Postgresql,
+    "postgres": Postgresql,
+    "mysql": MySQL,
+    "mariadb": MySQL,
+}
+
+
+def server_at(address: str, lease: float) -> Backend:
+    """Messages leave `address` out, as it may hold a password."""
+    example = "such as postgresql://user:password@host/database or mysql://user:password@host/database"
+    try:
+        url = make_url(address)
+    except (ArgumentError, ValueError):
+        url = None
+    if url is None or url.get_backend_name() not in _SERVERS:
+        raise ConfigError(f"[Fleet] ledger: expected a URL {example}")
+    if "@" in f"{url.host}{url.database}":
+        raise ConfigError("[Fleet] ledger: in a password, write @ as %40 and / as %2F")
+    if not url.database:
+        raise ConfigError(f"[Fleet] ledger: name a database in the URL, {example}")
+    return _SERVERS[url.get_backend_name()](url, lease)
