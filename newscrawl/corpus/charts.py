@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from itertools import count
 
 from newscrawl.corpus.coverage import UNDATED, Counts, Coverage, Unit
@@ -63,6 +63,13 @@ def timeline(by: Unit, span: tuple[date, date], periods: Mapping[str, Counts], g
         _paths(bars, HEIGHT / top, 0.1 if width <= MOST_SPACED_BARS else 0),
         [(axis.place(gap.first) - first, axis.length(gap)) for gap in gaps],
     )
+
+
+def daily(last: date, stored: Sequence[int]) -> Chart:
+    """A count for each of the days up to `last`."""
+    days = [last - timedelta(ago) for ago in reversed(range(len(stored)))]
+    periods = {day.isoformat(): Counts(stored=each) for day, each in zip(days, stored, strict=True)}
+    return timeline("day", (days[0], last), periods)
 
 
 def _paths(bars: Mapping[int, dict[str, int]], scale: float, margin: float) -> dict[str, str]:

@@ -41,6 +41,24 @@ def count_words(passages: Sequence[Passage], kind: Kind) -> int:
     return sum(1 for passage in passages if passage.kind == kind for _ in word_spans(passage.text))
 
 
+def changed_paragraphs(passages: Sequence[Passage]) -> list[list[Passage] | int]:
+    """Each paragraph with a change, and in place of the others, how many there are in a row."""
+    paragraphs: list[list[Passage]] = [[]]
+    for passage in passages:
+        for at, text in enumerate(passage.text.split("\n")):
+            if at:
+                if passage.kind != "same":
+                    paragraphs[-1].append(Passage(passage.kind, "¶"))
+                paragraphs.append([])
+            if text:
+                paragraphs[-1].append(Passage(passage.kind, text))
+    shown: list[list[Passage] | int] = []
+    for is_same, run in groupby(filter(None, paragraphs), lambda pieces: all(each.kind == "same" for each in pieces)):
+        in_a_row = list(run)
+        shown += [len(in_a_row)] if is_same else in_a_row
+    return shown
+
+
 def _compare(old: str, new: str, splitters: Sequence[_Splitter]) -> Iterator[Passage]:
     if not (old and new and splitters):
         yield from (Passage("removed", old), Passage("added", new))

@@ -27,8 +27,7 @@ def largest_groups(index: Index, selection: Selection, limit: int, url: str | No
     with index.ledger.transaction(writes=False) as connection:
         filters = selection.filters(connection, stories)
         if url:
-            own = select(members.c.group_id).where(members.c.key == stored_key(connection, url)).correlate(None)
-            filters.append(members.c.group_id == own.scalar_subquery())
+            filters.append(_in_group_of(stored_key(connection, url)))
     ranked = _ranked(filters).subquery()
     query = select(ranked).where(ranked.c.size > 1).order_by(ranked.c.size.desc(), ranked.c.group_id, ranked.c.place)
     total, groups = 0, []
@@ -41,6 +40,16 @@ def largest_groups(index: Index, selection: Selection, limit: int, url: str | No
     return Groups(total, groups)
 
 
+def copies_of(snapshot: Snapshot, article_key: int, limit: int) -> tuple[int, list[Citation]]:
+    """How many others are in an article's group, and the earliest of them."""
+    others = select(stories.c.article_id).join_from(members, stories, members.c.key == stories.c.key)
+    others = others.where(_in_group_of(article_key), members.c.key != article_key)
+    total = snapshot.index.execute(others.with_only_columns(func.count())).scalar_one()
+    ids = snapshot.index.scalars(others.order_by(*EARLIEST_FIRST).limit(limit)).all()
+    records = records_by_id(snapshot.ledger, ids)
+    return total, [Citation.of(records[each]) for each in ids if each in records]
+
+
 def later_copies(snapshot: Snapshot, selection: Selection) -> Callable[[Sequence[int]], set[int]]:
     """Gives a function that picks out the ledger ids whose group has an earlier article among those chosen."""
     ranked = _ranked(selection.filters(snapshot.ledger, stories)).subquery()
@@ -48,6 +57,11 @@ def later_copies(snapshot: Snapshot, selection: Selection) -> Callable[[Sequence
     copies = select(ranked.c.article_id).where(ranked.c.place > 1)
     snapshot.index.execute(insert(_later).from_select(["article_id"], copies))
     return lambda ids: set(snapshot.index.scalars(select(_later).where(_later.c.article_id.in_(ids))))
+
+
+def _in_group_of(article_key: int) -> ColumnElement[bool]:
+    own = select(members.c.group_id).where(members.c.key == article_key).correlate(None)
+    return members.c.group_id == own.scalar_subquery()
 
 
 def _ranked(filters: Sequence[ColumnElement[bool]]) -> Select[int, int, int, int]:

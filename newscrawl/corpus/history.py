@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 import orjson
-from sqlalchemy import Connection, select
+from sqlalchemy import Column, Connection, Select, select
 
 from newscrawl.corpus.citations import Citation, Record, moment
 from newscrawl.corpus.differences import Passage, count_words, differences
@@ -30,17 +31,42 @@ class Version(Citation):
     edits: list[Edit]
 
 
+@dataclass(frozen=True, slots=True)
+class Revision:
+    """One version in full. `stored` has the time of every version by its number, the oldest first."""
+
+    record: Record
+    edits: list[Edit]
+    stored: dict[int, float]
+
+
 def versions_of(connection: Connection, article_key: int) -> list[Version]:
     """The oldest first."""
-    query = select(articles.c.record, articles.c.stored_at).order_by(articles.c.version)
     versions = []
     previous: Record | None = None
-    for row in connection.execute(query.where(articles.c.key == article_key, articles.c.standing != Standing.PENDING)):
+    for row in connection.execute(_confirmed(article_key, articles.c.record, articles.c.stored_at)):
         record = orjson.loads(row.record)
         edits = _edits(previous, record) if previous else []
         versions.append(Version.of(record, moment(row.stored_at), record["content_hash"], edits))
         previous = record
     return versions
+
+
+def revision_of(connection: Connection, article_key: int, number: int | None = None) -> Revision | None:
+    """The version with this number, or else the latest. Only it and the one before are read and compared."""
+    times = connection.execute(_confirmed(article_key, articles.c.version, articles.c.stored_at))
+    stored = {row.version: row.stored_at for row in times}
+    number = number or max(stored, default=0)
+    if number not in stored:
+        return None
+    pair = _confirmed(article_key, articles.c.record).where(articles.c.version.between(number - 1, number))
+    *previous, record = map(orjson.loads, connection.scalars(pair))
+    return Revision(record, _edits(previous[0], record) if previous else [], stored)
+
+
+def _confirmed(article_key: int, *columns: Column[Any]) -> Select[*tuple[Any, ...]]:
+    query = select(*columns).where(articles.c.key == article_key, articles.c.standing != Standing.PENDING)
+    return query.order_by(articles.c.version)
 
 
 def _edits(old: Record, new: Record) -> list[Edit]:

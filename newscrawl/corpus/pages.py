@@ -1,8 +1,8 @@
-"""Renders the HTML templates. Every value is escaped, so crawled text stays text."""
+"""Renders the HTML templates. Every value is escaped and loses its control characters, so crawled text stays text."""
 
 from datetime import datetime
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from newscrawl.corpus import charts
 from newscrawl.corpus.coverage import Coverage, share
@@ -10,15 +10,18 @@ from newscrawl.corpus.plain import plain_line
 from newscrawl.version import __version__
 
 
-def templates() -> Environment:
+def templates(*packages: str) -> Environment:
+    """The report's templates, and those of `packages`."""
     environment = Environment(
-        loader=PackageLoader("newscrawl.corpus"),
+        loader=ChoiceLoader([PackageLoader(each) for each in (*packages, "newscrawl.corpus")]),
         autoescape=True,
+        finalize=_harmless,
+        auto_reload=False,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"number": "{:,}".format, "share": share, "plain": plain_line}
+    environment.filters |= {"number": "{:,}".format, "share": share}
     environment.globals |= {"charts": charts, "version": __version__}
     return environment
 
@@ -26,3 +29,8 @@ def templates() -> Environment:
 def report_page(report: Coverage, corpus_name: str, now: datetime) -> str:
     """One page that needs no other file and runs no script."""
     return templates().get_template("report.html").render(report=report, corpus_name=corpus_name, now=now)
+
+
+def _harmless(value: object) -> object:
+    # What a macro returns has been through here already.
+    return value if hasattr(value, "__html__") else plain_line(str(value))

@@ -1,13 +1,17 @@
-"""Ranked full-text search."""
+"""Ranked full-text search, and the newest articles for a search with no words."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from sqlalchemy import ColumnElement, Connection, func, select
+
 from newscrawl.corpus.citations import Citation, Record, records_by_id
-from newscrawl.corpus.index.file import Index
+from newscrawl.corpus.index.file import Index, Snapshot
 from newscrawl.corpus.index.full_text import FullText, best_matches, documents
 from newscrawl.corpus.query import Query, parse_query
 from newscrawl.corpus.selection import Selection
 from newscrawl.corpus.snippets import Snippet, snippet
+from newscrawl.ledger.schema import articles
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,9 +38,32 @@ def search(index: Index, text: str, selection: Selection, limit: int = 10, offse
     if not query.wanted:
         return Results(text, 0, [])
     with index.caught_up(FullText()) as snapshot:
-        total, best = best_matches(snapshot.index, query, filters, limit, offset)
-        records = records_by_id(snapshot.ledger, [article_id for article_id, _ in best])
-    return Results(text, total, [_hit(records[each], score, query) for each, score in best if each in records])
+        return Results(text, *matching(snapshot, query, filters, limit, offset))
+
+
+def matching(
+    snapshot: Snapshot, query: Query, filters: Sequence[ColumnElement[bool]], limit: int, offset: int
+) -> tuple[int, list[Hit]]:
+    """How many articles match a query that wants something, and the best of them. `filters` are on `documents`."""
+    total, best = best_matches(snapshot.index, query, filters, limit, offset)
+    records = records_by_id(snapshot.ledger, [article_id for article_id, _ in best])
+    return total, [_hit(records[each], score, query) for each, score in best if each in records]
+
+
+def newest(connection: Connection, selection: Selection, limit: int, offset: int) -> tuple[int, list[Hit]]:
+    """Like `matching` with no words, and with no index: the latest published first, and the undated last."""
+    chosen = select(articles.c.id).where(*selection.conditions(connection))
+    total, dated = connection.execute(chosen.with_only_columns(func.count(), func.count(articles.c.date_publish))).one()
+    latest_first = chosen.order_by(articles.c.date_publish.desc(), articles.c.key.desc())
+    # Asked for apart, because databases disagree on where nulls go.
+    parts = ((articles.c.date_publish.is_not(None), 0, dated), (articles.c.date_publish.is_(None), dated, total))
+    ids: list[int] = []
+    for condition, start, end in parts:
+        first, last = max(offset, start), min(offset + limit, end)
+        if first < last:
+            ids += connection.scalars(latest_first.where(condition).limit(last - first).offset(first - start))
+    records = records_by_id(connection, ids)
+    return total, [_hit(records[each], 0, Query((), ())) for each in ids if each in records]
 
 
 def _hit(record: Record, score: float, query: Query) -> Hit:

@@ -15,7 +15,6 @@ from sqlalchemy import URL, Column, ColumnElement, Connection, NullPool, Row, cr
 from sqlalchemy.exc import DBAPIError
 
 from newscrawl.corpus.index import INDEX_FILE, discard
-from newscrawl.corpus.selection import PUBLISHED_UTC
 from newscrawl.errors import StoreError
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.schema import Standing, articles
@@ -34,7 +33,7 @@ _SET_UP = """
     CREATE TABLE IF NOT EXISTS marks (part PRIMARY KEY, format, serial, id, key, stored_at);
 """
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-_FILTERED = (*articles.c["site_id", "date_publish", "language"], PUBLISHED_UTC)
+_FILTERED = tuple(articles.c["site_id", "date_publish", "language", "date_publish_utc"])
 _CHANGES = select(*articles.c["serial", "id", "key", "stored_at", "standing", "record"], *_FILTERED).order_by(
     articles.c.serial, articles.c.id
 )
@@ -116,6 +115,18 @@ class Index:
                         index.exec_driver_sql("BEGIN")
                         yield Snapshot(ledger, index)
                         return
+
+    @contextmanager
+    def as_it_is(self, part: Part) -> Iterator[tuple[Snapshot | None, int]]:
+        """For a reader that cannot wait: the part, if any of it is built, and how many changes it lacks."""
+        with self._connection() as index:
+            index.exec_driver_sql("BEGIN")
+            mark = _mark(index, part)
+            with self.ledger.transaction(writes=False) as ledger:
+                if mark and _belongs(mark, ledger):
+                    yield Snapshot(ledger, index), _count_after(mark, ledger)
+                else:
+                    yield None, _count_after(_START, ledger)
 
     @contextmanager
     def _connection(self) -> Iterator[Connection]:

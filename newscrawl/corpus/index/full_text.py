@@ -27,6 +27,8 @@ from newscrawl.ledger.schema import Standing
 TITLE_WEIGHT = 5
 # Words that so many articles have say little about any, and scoring them all is slow: titles then come first.
 MOST_RANKED_TOGETHER = 25_000
+# If so many are left after those, they are not scored at all.
+MOST_RANKED_BY_TEXT = 25_000
 
 # FTS5 cannot forget a text that it does not hold, so a document that is out of date only loses its article.
 documents = Table(
@@ -80,10 +82,12 @@ def best_matches(
     if total <= MOST_RANKED_TOGETHER:
         return total, _best(index, matches, limit, offset)
     in_title = _matches(query.expression("title"), filters)
-    best = _best(index, in_title, limit, offset)
-    if len(best) < limit:
-        others = matches.where(documents.c.article_id.not_in(in_title.correlate(None)))
-        best += _best(index, others, limit - len(best), max(offset - _count(index, in_title), 0))
+    titles = _count(index, in_title)
+    best = _best(index, in_title, limit, offset) if offset < titles else []
+    if len(best) < limit and offset < total and titles < total:
+        others = _matches(f"({query.expression()}) NOT ({query.expression('title')})", filters)
+        pick = _best if total - titles <= MOST_RANKED_BY_TEXT else _latest
+        best += pick(index, others, limit - len(best), max(offset - titles, 0))
     return total, best
 
 
@@ -101,6 +105,10 @@ def _best(index: Connection, matches: Select[int], limit: int, offset: int) -> l
     score = func.bm25(_words.c.words, TITLE_WEIGHT, 1).label("score")
     best = matches.add_columns(score).order_by(score, documents.c.id.desc()).limit(limit).offset(offset)
     return [(row.article_id, -row.score) for row in index.execute(best)]
+
+
+def _latest(index: Connection, matches: Select[int], limit: int, offset: int) -> list[tuple[int, float]]:
+    return [(each, 0.0) for each in index.scalars(matches.order_by(_words.c.rowid.desc()).limit(limit).offset(offset))]
 
 
 def _last_document(index: Connection) -> int:

@@ -1,0 +1,83 @@
+"""What the crawl has been doing: articles by the time that they were stored, and the links that failed."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from typing import Self
+
+from sqlalchemy import Connection, case, func, select
+
+from newscrawl.corpus.citations import Citation, records_by_id
+from newscrawl.discovery.urls import key
+from newscrawl.ledger.schema import Fate, Standing, articles, links, sites
+
+DAYS = 30
+DAY = 86400
+
+_IS_CURRENT = articles.c.standing == Standing.CURRENT
+
+
+@dataclass(slots=True)
+class Activity:
+    """Each article counts once, when its current version was stored. `daily` ends with today, in UTC."""
+
+    daily: list[int] = field(default_factory=lambda: [0] * DAYS)
+    in_24_hours: int = 0
+    last_stored: float | None = None
+
+    @classmethod
+    def sum_of(cls, parts: Collection[Self]) -> Self:
+        return cls(
+            [sum(part.daily[day] for part in parts) for day in range(DAYS)],
+            sum(part.in_24_hours for part in parts),
+            max((part.last_stored for part in parts if part.last_stored), default=None),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    url: str
+    reason: str
+    detail: str | None
+    visited_at: float | None
+    will_retry: bool
+
+
+def activity_by_site(connection: Connection, now: float) -> dict[str, Activity]:
+    start = (now // DAY + 1 - DAYS) * DAY
+    day = case((articles.c.stored_at >= start, func.floor((articles.c.stored_at - start) / DAY))).label("day")
+    rows = select(articles.c.site_id, day, articles.c.stored_at).where(_IS_CURRENT).subquery()
+    counts = (func.count(), func.count(case((rows.c.stored_at > now - DAY, 1))), func.max(rows.c.stored_at))
+    query = select(rows.c.site_id, rows.c.day, *counts).group_by(rows.c.site_id, rows.c.day)
+    by_id: defaultdict[int, Activity] = defaultdict(Activity)
+    for site_id, slot, count, in_24_hours, last_stored in connection.execute(query):
+        activity = by_id[site_id]
+        if slot is not None:
+            # Another machine's clock may be ahead.
+            activity.daily[min(int(slot), DAYS - 1)] += count
+        activity.in_24_hours += in_24_hours
+        activity.last_stored = max(activity.last_stored or 0, last_stored)
+    return {row.name: by_id[row.id] for row in connection.execute(select(sites.c.id, sites.c.name))}
+
+
+def last_stored(connection: Connection, site: str, limit: int) -> list[Citation]:
+    own = select(articles.c.id).where(_IS_CURRENT, articles.c.site_id == _site_id(connection, site))
+    ids = connection.scalars(own.order_by(articles.c.stored_at.desc()).limit(limit)).all()
+    records = records_by_id(connection, ids)
+    return [Citation.of(records[each]) for each in ids if each in records]
+
+
+def some_failures(connection: Connection, site: str, reasons: Iterable[str], each: int) -> list[Failure]:
+    """A few links for each reason, in the queue's order: an index has that order, and none has that of their visits."""
+    own = select(*links.c["url", "reason", "detail", "visited_at"]).where(links.c.site_id == _site_id(connection, site))
+    first = own.order_by(links.c.position).limit(each)
+    return [
+        Failure(row.url, row.reason, row.detail, row.visited_at, fate is Fate.RETRY)
+        for reason in reasons
+        for fate in (Fate.RETRY, Fate.FAILED)
+        for row in connection.execute(first.where(links.c.fate == fate, links.c.reason == reason))
+    ]
+
+
+def _site_id(connection: Connection, name: str) -> int:
+    return connection.scalar(select(sites.c.id).where(sites.c.key == key(name))) or 0
