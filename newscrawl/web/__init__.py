@@ -1,0 +1,1 @@
+"""The dashboard: read-only web pages and metrics over the ledger."""

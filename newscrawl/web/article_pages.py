@@ -1,0 +1,111 @@
+"""The pages about articles. They use the index as it is, and say how much it still lacks."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import islice
+
+from flask import redirect
+from werkzeug import Response
+from werkzeug.exceptions import BadRequest, NotFound
+
+from newscrawl.corpus.citations import Citation, article_key_at
+from newscrawl.corpus.duplicates import copies_of
+from newscrawl.corpus.history import revision_of
+from newscrawl.corpus.index.file import Index
+from newscrawl.corpus.index.full_text import FullText, documents
+from newscrawl.corpus.index.groups import Grouping
+from newscrawl.corpus.query import parse_query
+from newscrawl.corpus.search import Hit, matching, newest
+from newscrawl.corpus.selection import NotCrawledError, Selection
+from newscrawl.discovery.urls import normalise
+from newscrawl.errors import ConfigError, StoreError
+from newscrawl.web import asking
+from newscrawl.web.asking import Paging
+from newscrawl.web.rendering import Renderer, link
+from newscrawl.web.source import Source, opened
+
+HITS_ON_A_PAGE = 20
+MOST_COPIES = 20
+MOST_SITES_SUGGESTED = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class _Found:
+    """`behind` counts the changes to the ledger that the index has yet to take in."""
+
+    total: int = 0
+    articles: list[Hit] | list[Citation] = field(default_factory=list)
+    behind: int = 0
+    problem: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ArticlePages:
+    source: Source
+    render: Renderer
+
+    def search(self) -> Response | tuple[str, int]:
+        """After a mistake, the form comes back as it was filled in."""
+        if url := self._stored_url(asking.text("q")):
+            return redirect(link("/article", url=url))
+        survey = self.source.survey
+        form = {"sites": list(islice(survey.sites, MOST_SITES_SUGGESTED)), "languages": survey.languages}
+        try:
+            found, paging = self._search(asking.text("q", asking.LONGEST_QUERY), asking.selection())
+        except BadRequest as error:
+            return self.render("search.html", mistake=error.description, **form), 400
+        return self.render("search.html", mistake=None, found=found, paging=paging, **form), 200
+
+    def article(self) -> str:
+        url, number = asking.text("url"), asking.number("version")
+        try:
+            with opened(self.source.configuration) as index:
+                if (key := index.ledger.read(article_key_at, url)) is None:
+                    raise NotFound("No article is stored for this address; `newscrawl why URL` says why.")
+                if (revision := index.ledger.read(revision_of, key, number)) is None:
+                    raise NotFound("The article has no such version.")
+                copies = self._copies(index, key)
+        except NotCrawledError:
+            raise NotFound("Nothing has been crawled yet.") from None
+        return self.render("article.html", revision=revision, copies=copies)
+
+    def _stored_url(self, typed: str) -> str | None:
+        if url := normalise(typed):
+            with suppress(NotCrawledError), opened(self.source.configuration) as index:
+                return url if index.ledger.read(article_key_at, url) else None
+        return None
+
+    def _search(self, words: str, selection: Selection) -> tuple[_Found, Paging]:
+        asked = Paging.asked(HITS_ON_A_PAGE)
+        try:
+            with opened(self.source.configuration) as index:
+                found = self._find(index, words, selection, asked)
+                paging = asked.among(found.total)
+                return found if paging.number == asked.number else self._find(index, words, selection, paging), paging
+        except NotCrawledError:
+            return _Found(), asked.among(0)
+        except ConfigError as error:
+            raise BadRequest(str(error)) from None
+
+    def _find(self, index: Index, words: str, selection: Selection, paging: Paging) -> _Found:
+        if not words:
+            return _Found(*index.ledger.read(newest, selection, paging.size, paging.offset))
+        query, filters = parse_query(words), index.ledger.read(selection.filters, documents)
+        if not query.wanted:
+            return _Found()
+        with index.as_it_is(FullText()) as (snapshot, behind):
+            total, hits = matching(snapshot, query, filters, paging.size, paging.offset) if snapshot else (0, [])
+        return _Found(total, hits, behind, self._indexing_problem())
+
+    def _copies(self, index: Index, key: int) -> _Found:
+        """The article itself can be read whatever is wrong with the index."""
+        try:
+            with index.as_it_is(Grouping()) as (snapshot, behind):
+                total, copies = copies_of(snapshot, key, MOST_COPIES) if snapshot else (0, [])
+        except StoreError as error:
+            return _Found(problem=str(error))
+        return _Found(total, copies, behind, self._indexing_problem())
+
+    def _indexing_problem(self) -> str | None:
+        problem = self.source.indexing.problem
+        return str(problem) if problem else None

@@ -1,0 +1,96 @@
+"""Repeats slow work in a process of its own, where it holds up neither the pages nor the crawl."""
+
+import asyncio
+import logging
+import os
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from threading import Condition, Event, Thread
+from typing import Generic, TypeVar
+
+from newscrawl.config.folder import Configuration
+from newscrawl.drops import Drop
+from newscrawl.errors import NewscrawlError
+from newscrawl.workers.pool import WorkerPool
+
+logger = logging.getLogger(__name__)
+
+Result = TypeVar("Result")
+
+NICENESS = 10
+LONGEST_ROUND = 86400
+# While nobody asks, a routine rests so many times longer, and at least these seconds.
+IDLE_FACTOR = 4
+LEAST_IDLE_REST = 2
+
+
+class Routine(Generic[Result]):
+    """After each round it rests `rest` times as long as the round took. A round that fails leaves the last result."""
+
+    def __init__(self, job: Callable[[Configuration], Result], configuration: Configuration, rest: float) -> None:
+        self.result: Result | None = None
+        self.problem: NewscrawlError | None = None
+        self._job, self._configuration, self._rest = job, configuration, rest
+        self._rounds, self._is_rested = 0, False
+        self._finished, self._wanted, self._closing = Condition(), Event(), Event()
+        self._pool = WorkerPool(1, LONGEST_ROUND)
+        self._thread = Thread(target=self._repeat, daemon=True)
+        self._thread.start()
+
+    def wait_for_first(self, patience: float | None = None) -> bool:
+        with self._finished:
+            return self._finished.wait_for(lambda: self._rounds > 0, patience)
+
+    def refresh(self, patience: float) -> None:
+        """Start a round now, unless one is running or was just run, and wait for it briefly."""
+        with self._finished:
+            if self._is_rested:
+                self._wanted.set()
+                self._finished.wait(patience)
+
+    def close(self) -> None:
+        self._closing.set()
+        self._wanted.set()
+        self._pool.__exit__()
+        self._thread.join()
+
+    def _repeat(self) -> None:
+        # A closed pool cancels its calls, and refuses new ones.
+        with suppress(asyncio.CancelledError, RuntimeError):
+            while not self._closing.is_set():
+                rest = self._rest * self._round()
+                self._closing.wait(rest)
+                self._is_rested = True
+                self._wanted.wait(max(IDLE_FACTOR * rest, LEAST_IDLE_REST))
+                with self._finished:
+                    self._is_rested = False
+                    self._wanted.clear()
+
+    def _round(self) -> float:
+        outcome: Result | NewscrawlError
+        try:
+            outcome, seconds = asyncio.run(self._pool.call(_timed, self._job, self._configuration))
+        except Drop as drop:
+            outcome, seconds = NewscrawlError(drop.detail), LEAST_IDLE_REST
+        with self._finished:
+            if not isinstance(outcome, NewscrawlError):
+                self.result, self.problem = outcome, None
+            elif str(outcome) != str(self.problem) and not self._closing.is_set():
+                self.problem = outcome
+                if self._rounds:  # A first round's problem is for whoever waits for it.
+                    logger.warning("%s", outcome)
+            self._rounds += 1
+            self._finished.notify_all()
+        return seconds
+
+
+def _timed(
+    job: Callable[[Configuration], Result], configuration: Configuration
+) -> tuple[Result | NewscrawlError, float]:
+    os.nice(max(NICENESS - os.nice(0), 0))
+    started = time.monotonic()
+    try:
+        return job(configuration), time.monotonic() - started
+    except NewscrawlError as error:
+        return error, time.monotonic() - started
