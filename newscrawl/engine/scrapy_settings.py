@@ -49,6 +49,8 @@ def scrapy_settings(settings: Settings) -> ScrapySettings:
     for path in list(middlewares):
         if path.rpartition(".")[2].removesuffix("Middleware") in _REPLACED_MIDDLEWARES:
             middlewares.set(path, None)
+    if scrapy.getbool("COMPRESSION_ENABLED"):
+        middlewares.set("newscrawl.engine.unpacking.Unpacker", 591)
     if "WarcStorage" in settings.scrapy.ITEM_PIPELINES:
         # Next to the network, where a response is not yet decompressed.
         middlewares.set("newscrawl.pipelines.warc.Recorder", 950)
