@@ -7,11 +7,15 @@ import pickle
 import sys
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from newscrawl.drops import Drop, Reason
+
+# Of calls that came together, none is begun after this many seconds. They go back, to whichever worker is free.
+LONGEST_HANDFUL = 0.2
 
 
 class _Messages(logging.Handler):
@@ -33,14 +37,19 @@ def serve(parent: int, timeout: float) -> None:
     logging.getLogger().addHandler(messages)
     with Path(os.devnull).open("w") as nowhere, suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
         while True:
-            function, arguments = pickle.load(sys.stdin.buffer)
+            jobs = deque(pickle.load(sys.stdin.buffer))
+            deadline = time.monotonic() + LONGEST_HANDFUL
             # This watchdog needs no interpreter lock, so it also ends a call that is stuck in C.
-            faulthandler.dump_traceback_later(timeout, exit=True, file=nowhere)
-            result = _outcome(function, arguments)
-            faulthandler.cancel_dump_traceback_later()
-            results.write(pickle.dumps((result, messages.kept)))
-            results.flush()
-            messages.kept.clear()
+            faulthandler.dump_traceback_later(timeout + LONGEST_HANDFUL, exit=True, file=nowhere)
+            while jobs:
+                outcome = _outcome(*jobs.popleft())
+                if time.monotonic() > deadline:
+                    jobs.clear()
+                if not jobs:
+                    faulthandler.cancel_dump_traceback_later()
+                results.write(pickle.dumps((outcome, messages.kept, not jobs)))
+                results.flush()
+                messages.kept.clear()
     os._exit(0)
 
 

@@ -1,0 +1,49 @@
+"""Calls that reach a worker together. The functions are the standard library's, which any worker can import."""
+
+import asyncio
+import os
+import time
+
+from newscrawl.drops import Drop, Reason
+from newscrawl.workers.pool import WorkerPool
+
+
+def outcomes(calls, size=1, timeout=30):
+    async def run():
+        return await asyncio.gather(*(pool.call(*call) for call in calls), return_exceptions=True)
+
+    with WorkerPool(size, timeout) as pool:
+        return [each.detail if isinstance(each, Drop) else each for each in asyncio.run(run())]
+
+
+def test_each_call_of_a_backlog_gets_its_own_result():
+    assert outcomes([(abs, -number) for number in range(2000)], size=3) == list(range(2000))
+
+
+def test_an_error_a_crash_or_an_overrun_costs_no_call_that_came_with_it():
+    calls, expected = [(abs, -number) for number in range(60)], list(range(60))
+    calls[5], expected[5] = (os._exit, 3), "the worker crashed with status 3"
+    calls[9], expected[9] = (time.sleep, 600), "the worker took over 2 seconds"
+    calls[12], expected[12] = (divmod, 1, 0), "ZeroDivisionError"
+    found = outcomes(calls, timeout=2)
+    found[12] = found[12].partition(":")[0]
+    assert found == expected
+
+
+def test_the_time_limit_is_for_each_call_and_not_for_those_that_came_together():
+    assert outcomes([*[(time.sleep, 0.6)] * 5, *[(abs, 1)] * 40], timeout=2) == [None] * 5 + [1] * 40
+
+
+def test_a_call_that_is_vetoed_or_cancelled_before_its_turn_is_not_made(tmp_path):
+    async def run():
+        first = asyncio.ensure_future(pool.call(time.sleep, 0.5))
+        await asyncio.sleep(0.1)
+        cancelled = asyncio.ensure_future(pool.call(os.mkdir, tmp_path / "cancelled"))
+        await asyncio.sleep(0)
+        cancelled.cancel()
+        vetoed = pool.call(os.mkdir, tmp_path / "vetoed", unless=lambda: Drop(Reason.SLOW_PATTERN, "no"))
+        return await asyncio.gather(first, vetoed, pool.call(os.mkdir, tmp_path / "made"), return_exceptions=True)
+
+    with WorkerPool(1, 30) as pool:
+        assert asyncio.run(run())[1].reason is Reason.SLOW_PATTERN
+    assert [each.name for each in tmp_path.iterdir()] == ["made"]
