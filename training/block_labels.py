@@ -1,17 +1,37 @@
 """Turn a page's labels into a target and a weight for each of its blocks."""
 
+from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 import numpy as np
 
 from benchmarks.corpus import Label
 from benchmarks.score import folded, tokens
+from newscrawl.extraction.builtin.blocks import read_layout
 from newscrawl.extraction.builtin.outline import Numbers
 from newscrawl.extraction.builtin.survey import Survey
+from newscrawl.extraction.document import Document
 
 _SHINGLE = 4
 _PAGE_WEIGHT = 40
 _SNIPPET_WEIGHT = 1.5
+
+
+@dataclass(frozen=True, slots=True)
+class LabelledPage:
+    survey: Survey
+    targets: Numbers
+    weights: Numbers
+
+
+def label_page(label: Label, document: Document) -> LabelledPage | None:
+    """None if the labels say nothing about any block of the page."""
+    layout = read_layout(document.tree)
+    if not layout.blocks:
+        return None
+    survey = Survey(document, layout)
+    targets, weights = label_blocks(label, survey)
+    return LabelledPage(survey, targets, weights) if weights.any() else None
 
 
 def label_blocks(label: Label, survey: Survey) -> tuple[Numbers, Numbers]:

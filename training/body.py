@@ -6,15 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from newscrawl.extraction.builtin.blocks import read_layout
 from newscrawl.extraction.builtin.body import BodyModel
-from newscrawl.extraction.builtin.features import Shortlist, as_rows, first_pass
+from newscrawl.extraction.builtin.features import Shortlist, first_pass
+from newscrawl.extraction.builtin.network import Network
 from newscrawl.extraction.builtin.outline import Numbers
 from newscrawl.extraction.builtin.survey import Survey
-from newscrawl.extraction.builtin.trees import Floats, Forest
-from training.block_labels import label_blocks
-from training.boosting import fit_forest
+from newscrawl.extraction.builtin.trees import Floats
+from training.block_labels import label_page
 from training.lexicons import ancestry_matrix, cross_fit_lexicon, fit_lexicon, run_matrix
+from training.networks import fit_network
 from training.samples import Sample, cross_fit
 
 # News counts most, and made-up pages only have to cover what the real ones lack.
@@ -37,14 +37,9 @@ class Example:
 def prepare(sample: Sample) -> Example | None:
     if "text" not in sample.label and "with" not in sample.label:
         return None
-    document = sample.document()
-    layout = read_layout(document.tree)
-    if not layout.blocks:
+    if not (page := label_page(sample.label, sample.document())):
         return None
-    survey = Survey(document, layout)
-    targets, weights = label_blocks(sample.label, survey)
-    if not weights.any():
-        return None
+    survey, targets, weights = page.survey, page.targets, page.weights
     weights *= _SET_WEIGHTS.get(sample.label["set"], 1) / max(1, weights.sum() / _HEAVIEST_PAGE)
     # Menu items are most of the blocks and teach little, so a few stand in for the rest.
     in_menu = (targets == 0) & (survey.size < 60) & (survey.linked > 0.9) & ("text" in sample.label)
@@ -68,11 +63,11 @@ def fit(examples: Sequence[Example]) -> BodyModel:
 
     names, unseen_names = cross_fit(fit_names, folds)
     name_scores = [each.survey.names.scores(lexicon) for each, lexicon in zip(examples, unseen_names, strict=True)]
-    rows = [as_rows(first_pass(each.survey, scores)) for each, scores in zip(examples, name_scores, strict=True)]
+    rows = [first_pass(each.survey, scores) for each, scores in zip(examples, name_scores, strict=True)]
 
-    def fit_first(pages: list[int]) -> Forest:
+    def fit_first(pages: list[int]) -> Network:
         parts = [(rows[page], examples[page].targets, examples[page].weights) for page in pages]
-        return _fit_trees(parts, trees=32, learning_rate=0.28, max_bin=15, feature_fraction=0.4)
+        return fit_network(*_known(parts), units=32, steps=1200, decay=0.5, dropout=0.1)
 
     first, unseen_first = cross_fit(fit_first, folds)
     shortlists = [
@@ -85,13 +80,12 @@ def fit(examples: Sequence[Example]) -> BodyModel:
     words, unseen_words = cross_fit_lexicon([each.words for each in shortlists], targets, weights, folds, 1)
     second_rows = [each.rows(unseen_labels[page], unseen_words[page]) for page, each in enumerate(shortlists)]
     parts = list(zip(second_rows, targets, weights, strict=True))
-    second = _fit_trees(parts, trees=128, learning_rate=0.11, max_bin=19, feature_fraction=0.25, extra_trees=True)
+    second = fit_network(*_known(parts), units=48, steps=1600, decay=0.7, dropout=0.15)
     return BodyModel(names, first, labels, words, second)
 
 
-def _fit_trees(parts: Sequence[tuple[Floats, Numbers, Numbers]], **parameters: float) -> Forest:
+def _known(parts: Sequence[tuple[Floats, Numbers, Numbers]]) -> tuple[Floats, Numbers, Numbers]:
+    """The rows, targets and weights of all pages, without the blocks that have no weight."""
     rows, targets, weights = map(np.concatenate, zip(*parts, strict=True))
     known = weights > 0
-    return fit_forest(
-        rows[known], targets[known], weights=weights[known], min_data_in_leaf=40, lambda_l2=20, **parameters
-    )
+    return rows[known], targets[known], weights[known]

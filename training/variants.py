@@ -5,9 +5,7 @@ from html import escape
 from random import Random
 
 from benchmarks.corpus import Label
-from newscrawl.extraction.builtin.blocks import read_layout
-from newscrawl.extraction.builtin.survey import Survey
-from training.block_labels import label_blocks
+from training.block_labels import label_page
 from training.generated import Story, Writer
 from training.samples import FOLDS, Sample
 
@@ -42,19 +40,19 @@ def _story(label: Label) -> Story | None:
 
 def _shortened(sample: Sample, random: Random) -> tuple[Label, str] | None:
     """A brief item in a real site's template: the article without all but its first few paragraphs."""
-    document = sample.document()
-    layout = read_layout(document.tree)
-    if not layout.blocks or (sample.label["set"] != "fundus" and random.random() < 0.5):
+    if sample.label["set"] != "fundus" and random.random() < 0.5:
         return None
-    survey = Survey(document, layout)
-    targets, weights = label_blocks(sample.label, survey)
+    document = sample.document()
+    if not (page := label_page(sample.label, document)):
+        return None
+    survey, targets = page.survey, page.targets
     gold = " ".join(sample.label["text"].split())
     paragraphs = [i for i in targets.nonzero()[0] if survey.size[i] > 100 and survey.texts[i][:40] in gold]
-    if len(paragraphs) < 5 or not weights.any():
+    if len(paragraphs) < 5:
         return None
     cut = paragraphs[random.randrange(3)] + 1
-    for block in layout.blocks[cut : targets.nonzero()[0][-1] + 1]:
-        for node in block.nodes:
+    for nodes in survey.layout.blocks.nodes[cut : targets.nonzero()[0][-1] + 1]:
+        for node in nodes:
             node.data = ""
     text = "\n".join(survey.texts[index] for index in targets[:cut].nonzero()[0])
     label = {"url": sample.label["url"], "title": sample.label["title"], "text": text, "is_article": True}
@@ -64,20 +62,17 @@ def _shortened(sample: Sample, random: Random) -> tuple[Label, str] | None:
 def _emptied(sample: Sample, writer: Writer) -> tuple[Label, str] | None:
     """A listing in a real site's template: teasers take the place of the headline and the article."""
     document = sample.document()
-    layout = read_layout(document.tree)
-    if not layout.blocks:
+    if not (page := label_page(sample.label, document)):
         return None
-    survey = Survey(document, layout)
-    targets, weights = label_blocks(sample.label, survey)
-    if not weights.any():
-        return None
-    first, last = targets.nonzero()[0][[0, -1]]
-    box = [each for each in layout.boxes if each.start <= min(first, survey.headline) and each.end > last][-1]
+    first, last = page.targets.nonzero()[0][[0, -1]]
+    outline = page.survey.outline
+    around = (outline.start <= min(first, page.survey.headline)) & (outline.end > last)
+    container = page.survey.layout.boxes.element[around.nonzero()[0][-1]]
     label, title, head, main = writer.listing_parts()
     document.tree.remove(_DECLARATIONS)
-    box.element.set_inner_html(main)
+    container.set_inner_html(main)
     # What the template calls the page and the boxes around the article would be untrue of a listing.
-    for element in (box.element, *box.element.ancestors):
+    for element in (container, *container.ancestors):
         for name in ("class", "id", "itemtype"):
             getattr(element, "attrs", {}).pop(name, None)
     document.tree.find("head").set_inner_html(f"<title>{escape(title)}</title>{head}")

@@ -56,7 +56,7 @@ def paragraphs(element: turbohtml.Element) -> str:
     from newscrawl.extraction.builtin.blocks import read_layout
 
     layout = read_layout(turbohtml.parse(f"<body>{element.inner_html}", positions=False))
-    return "\n".join(block.text for block in layout.blocks)
+    return "\n".join(layout.blocks.text)
 
 
 def override(article: Article, document: "Document", selectors: tuple[tuple[str, Selector], ...]) -> None:

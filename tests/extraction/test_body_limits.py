@@ -61,8 +61,8 @@ SOUP = st.sampled_from([*(f"<{tag}>" for tag in TAGS), *(f"</{tag.split()[0]}>" 
 def test_any_tag_soup_is_read_without_error(pieces):
     document = Document(Page(None, "".join(pieces)), Locale())
     layout = read_layout(document.tree)
-    for index, block in enumerate(layout.blocks):
-        assert layout.boxes[block.box].start <= index < layout.boxes[block.box].end
+    for block, box in enumerate(layout.blocks.box):
+        assert layout.boxes.start[box] <= block < layout.boxes.end[box]
     if layout.blocks:
         assert set(find_body(document, layout).blocks) <= set(range(len(layout.blocks)))
     assert to_markdown(document).encode().decode() == to_markdown(document)

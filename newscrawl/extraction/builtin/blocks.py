@@ -1,7 +1,7 @@
 """The one walk over a page, which splits its text into blocks and notes the boxes that hold them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from turbohtml import Element, Node, Text
 
@@ -34,38 +34,49 @@ _DEEPEST_MENU = 32
 
 
 @dataclass(slots=True)
-class Box:
-    """A block-level element with text in it: `blocks[start:end]`. The outermost box is its own parent."""
+class Blocks:
+    """Runs of text between line breaks, such as paragraphs, headings and menu items. Each list has an entry a block."""
 
-    element: Element
-    tag: str
-    parent: int
-    start: int
-    end: int = 0
-    images: int = 0
+    text: list[str] = field(default_factory=list)
+    box: list[int] = field(default_factory=list)
+    nodes: list[list[Text]] = field(default_factory=list)
+    linked: list[int] = field(default_factory=list)
+    """Characters inside links."""
+    emphasised: list[int] = field(default_factory=list)
+    """Characters in bold or italics."""
+    images_before: list[int] = field(default_factory=list)
+    """Images since the previous block."""
+
+    def __len__(self) -> int:
+        return len(self.text)
+
+    def linked_share(self, block: int) -> float:
+        return self.linked[block] / len(self.text[block])
 
 
 @dataclass(slots=True)
-class Block:
-    """A run of text between two line breaks, such as a paragraph, a heading or a menu item."""
+class Boxes:
+    """Block-level elements with text in them: the blocks from `start` up to `end`. The outermost is its own parent."""
 
-    text: str
-    box: int
-    nodes: list[Text]
-    linked: int
-    """Characters inside links."""
-    emphasised: int
-    """Characters in bold or italics."""
-    images_before: int
-    """Images since the previous block."""
+    element: list[Element] = field(default_factory=list)
+    tag: list[str] = field(default_factory=list)
+    parent: list[int] = field(default_factory=list)
+    start: list[int] = field(default_factory=list)
+    end: list[int] = field(default_factory=list)
+
+    def count(self, box: int) -> int:
+        return self.end[box] - self.start[box]
 
 
 @dataclass(frozen=True, slots=True)
 class Layout:
-    """A page's blocks and boxes, both in document order. `Block.box` and `Box.parent` index `boxes`."""
+    """A page's blocks and boxes in document order, as columns: those are quicker than objects to fill and to sum."""
 
-    blocks: list[Block]
-    boxes: list[Box]
+    blocks: Blocks = field(default_factory=Blocks)
+    boxes: Boxes = field(default_factory=Boxes)
+
+    def tag_of(self, block: int) -> str:
+        return self.boxes.tag[self.blocks.box[block]]
 
 
 def _is_frame(element: Element, tag: str) -> bool:
@@ -79,12 +90,12 @@ def _is_frame(element: Element, tag: str) -> bool:
 
 
 def _is_menu(element: Element) -> bool:
-    labels = [link.text for link in element.iter_elements("a")]
-    if len(labels) < _FEWEST_MENU_ITEMS:
+    links = element.find_all("a")
+    if len(links) < _FEWEST_MENU_ITEMS:
         return False
-    linked = _printed_length("".join(labels))
+    linked = _printed_length("".join([link.text for link in links]))
     return (
-        linked <= _LONGEST_MENU_ITEM * len(labels)
+        linked <= _LONGEST_MENU_ITEM * len(links)
         and linked >= _MENU_LINKED * _printed_length(element.text)
         and element.select_one(_NOT_IN_MENUS) is None
     )
@@ -100,27 +111,31 @@ def read_layout(tree: Node) -> Layout:
     This is the extractor's hottest loop, so it keeps its state in local variables.
     """
     root = tree.find("body") or Element("body")
-    blocks: list[Block] = []
-    boxes = [Box(root, "body", 0, 0)]
+    blocks, boxes = Blocks(), Boxes([root], ["body"], [0], [0], [0])
     nodes: list[Text] = []
     pieces: list[str] = []
-    box = linked = emphasised = open_links = open_emphases = images = images_at_last_block = 0
+    box = count = linked = emphasised = images = open_links = open_emphases = 0
 
     def end_block() -> None:
-        nonlocal nodes, linked, emphasised, images_at_last_block
+        nonlocal nodes, count, linked, emphasised, images
         text = "".join(pieces).strip()
         # Every kind of space but the plain one is unprintable, and most texts need no tidying.
         if "  " in text or not text.isprintable():
             text = " ".join(text.split()) if text.strip(_INVISIBLE) else ""
         if text:
-            blocks.append(Block(text, box, nodes, linked, emphasised, images - images_at_last_block))
-            images_at_last_block = images
+            blocks.text.append(text)
+            blocks.box.append(box)
+            blocks.nodes.append(nodes)
+            blocks.linked.append(linked)
+            blocks.emphasised.append(emphasised)
+            blocks.images_before.append(images)
+            count, images = count + 1, 0
         nodes = []
         pieces.clear()
         linked = emphasised = 0
 
     children: Iterator[Node] = iter(root)
-    unfinished: list[tuple[Iterator[Node], int, int]] = []
+    unfinished: list[tuple[Iterator[Node], int]] = []
     while True:
         for node in children:
             if type(node) is Text:
@@ -137,7 +152,7 @@ def read_layout(tree: Node) -> Layout:
                 role = _ROLES.get(tag)
                 if role is None:
                     # Custom elements serve both as containers and as marks inside a sentence.
-                    role = _INLINE if pieces or boxes[box].tag == "p" else _BOX
+                    role = _INLINE if pieces or boxes.tag[box] == "p" else _BOX
                 elif role == _MAYBE_FRAME:
                     role = _BREAK if len(unfinished) < _DEEPEST_MENU and _is_frame(node, tag) else _BOX
                 if role == _BOX:
@@ -145,8 +160,12 @@ def read_layout(tree: Node) -> Layout:
                         end_block()
                     if not len(node):
                         continue
-                    boxes.append(Box(node, tag, box, len(blocks)))
-                    box = len(boxes) - 1
+                    boxes.element.append(node)
+                    boxes.tag.append(tag)
+                    boxes.parent.append(box)
+                    boxes.start.append(count)
+                    box = len(boxes.end)
+                    boxes.end.append(count)
                 elif role == _LINK:
                     open_links += 1
                 elif role == _EMPHASIS:
@@ -157,25 +176,24 @@ def read_layout(tree: Node) -> Layout:
                     elif role == _BREAK and pieces:
                         end_block()
                     continue
-                unfinished.append((children, role, images))
+                unfinished.append((children, role))
                 children = iter(node)
                 break
         else:
             if not unfinished:
                 break
-            children, role, images_at_start = unfinished.pop()
+            children, role = unfinished.pop()
             if role == _BOX:
                 if pieces:
                     end_block()
-                closed = boxes[box]
-                closed.end, closed.images = len(blocks), images - images_at_start
-                if closed.start == closed.end:
-                    boxes.pop()
-                box = closed.parent
+                boxes.end[box] = count
+                is_empty, box = boxes.start[box] == count, boxes.parent[box]
+                if is_empty:
+                    del boxes.element[-1], boxes.tag[-1], boxes.parent[-1], boxes.start[-1], boxes.end[-1]
             elif role == _LINK:
                 open_links -= 1
             elif role == _EMPHASIS:
                 open_emphases -= 1
     end_block()
-    boxes[0].end, boxes[0].images = len(blocks), images
+    boxes.end[0] = count
     return Layout(blocks, boxes)

@@ -1,7 +1,7 @@
 """Chooses the blocks that are an article's body.
 
-A quick first pass scores every block. A second pass scores the plausible ones again, knowing their wording and what
-the first made of their neighbours and of the other blocks from the same template.
+A quick first pass scores every block. A second pass scores the plausible ones again, knowing their wording and where
+they stand among the blocks that the first believed in.
 """
 
 from dataclasses import dataclass
@@ -12,10 +12,11 @@ from typing import Self
 import numpy as np
 
 from newscrawl.extraction.builtin.blocks import Layout
-from newscrawl.extraction.builtin.features import Shortlist, as_rows, first_pass
+from newscrawl.extraction.builtin.features import Shortlist, first_pass
+from newscrawl.extraction.builtin.network import Network
 from newscrawl.extraction.builtin.outline import Numbers
 from newscrawl.extraction.builtin.survey import Survey
-from newscrawl.extraction.builtin.trees import MODELS, Forest
+from newscrawl.extraction.builtin.trees import MODELS
 from newscrawl.extraction.document import Document
 
 _SURE_ENOUGH = 0.5
@@ -30,16 +31,16 @@ _LONGEST_REFRAIN = 50
 class BodyModel:
     names: Numbers
     """The lexicon for the names of all the boxes around a block."""
-    first: Forest
+    first: Network
     labels: Numbers
     """The lexicon for the names of the elements nearest to a block."""
     words: Numbers
-    second: Forest
+    second: Network
 
     @classmethod
     def load(cls, folder: Path) -> Self:
         with np.load(folder / "body_lexicons.npz", allow_pickle=False) as lexicons:
-            first, second = Forest.load(folder / "body_first.npz"), Forest.load(folder / "body_second.npz")
+            first, second = Network.load(folder / "body_first.npz"), Network.load(folder / "body_second.npz")
             return cls(first=first, second=second, **lexicons)
 
     def save(self, folder: Path) -> None:
@@ -50,7 +51,7 @@ class BodyModel:
     def beliefs(self, survey: Survey) -> Numbers:
         """Each block's probability of being body text."""
         name_scores = survey.names.scores(self.names)
-        rows = as_rows(first_pass(survey, name_scores))
+        rows = first_pass(survey, name_scores)
         shortlist = Shortlist(survey, name_scores, rows, self.first.probabilities(rows))
         beliefs = np.zeros(len(rows))
         second = self.second.probabilities(shortlist.rows(self.labels, self.words))
@@ -80,16 +81,18 @@ def find_body(document: Document, layout: Layout, model: BodyModel | None = None
 
 def choose_blocks(survey: Survey, beliefs: Numbers) -> list[int]:
     beliefs = np.where(survey.is_headline, 0, beliefs)
-    sure = np.flatnonzero(beliefs > _SURE)
+    sure = (beliefs > _SURE).nonzero()[0]
     if len(sure):
         beliefs[sure[0] : sure[-1]] *= _BENEFIT_OF_DOUBT
     # On a page where nothing is convincing, the best that there is serves better than no text.
-    chosen = np.flatnonzero(beliefs > min(_SURE_ENOUGH, _SHARE_OF_BEST * beliefs.max()))
+    chosen = (beliefs > min(_SURE_ENOUGH, _SHARE_OF_BEST * beliefs.max())).nonzero()[0]
     return _without_copies(survey, chosen)
 
 
 def _without_copies(survey: Survey, chosen: Numbers) -> list[int]:
     """Pull quotes and layouts for other screen sizes repeat text. A repeat among siblings is the author's own."""
+    if len(set(survey.first_copy[chosen].tolist())) == len(chosen):
+        return list(chosen.tolist())
     parents = survey.outline.parent[survey.outline.box[chosen]]
     company = np.bincount(parents, survey.size[chosen])[parents]
     # The copy to keep is the one with most text beside it.

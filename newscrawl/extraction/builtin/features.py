@@ -4,7 +4,7 @@ import numpy as np
 
 from newscrawl.extraction.builtin.cues import cue_columns
 from newscrawl.extraction.builtin.lexicon import Runs
-from newscrawl.extraction.builtin.outline import Numbers
+from newscrawl.extraction.builtin.outline import Numbers, integers
 from newscrawl.extraction.builtin.survey import TAG_BIT, Columns, Survey
 from newscrawl.extraction.builtin.trees import Floats
 
@@ -12,8 +12,7 @@ _TINY = 1e-3
 _PLAUSIBLE = 0.04
 _OPENING = 120
 _EXCERPT = 30
-_TELLING_TAGS = ("paragraph", "heading", "item", "cell", "quote", "code", "figure", "main", "article", "form", "header")
-_TELLING_BITS = np.array([[TAG_BIT[group]] for group in _TELLING_TAGS])
+_TELLING_BITS = np.array([[bit] for bit in TAG_BIT.values()])
 _FURNITURE = sum(TAG_BIT[group] for group in ("aside", "nav", "footer", "form", "article", "figure"))
 
 
@@ -21,109 +20,99 @@ def as_rows(columns: Columns) -> Floats:
     return np.array(list(columns.values()), np.float32).T
 
 
-def first_pass(survey: Survey, name_scores: Numbers) -> Columns:
-    """Each block, its neighbours and ancestors, and its place relative to the headline and the densest prose."""
+def first_pass(survey: Survey, name_scores: Numbers) -> Floats:
+    """A row for each block: its own measures, and those of its neighbours and of the boxes around it."""
     outline = survey.outline
-    box, holder = outline.box, outline.wider[outline.box]
-    outer = outline.wider[holder]
-    names_above = outline.above(name_scores)
-    # Comments and legal notices can be longer than the article, so names weigh in on where the prose is.
-    prose = survey.prose / (1 + np.exp(np.minimum(-names_above, 20)))
+    box, holder, outer = outline.box, outline.holder, outline.outer
     sizes = outline.within(survey.size)
     linked = outline.within(survey.size * survey.linked) / sizes
-    columns = survey.own_columns | dict(zip(_TELLING_TAGS, survey.tags_above & _TELLING_BITS != 0, strict=True))
-    columns |= {
+    images = outline.within(survey.images_before) / outline.count
+    columns = {
+        "size": survey.size,
+        "linked": survey.linked,
+        "emphasised": integers(survey.layout.blocks.emphasised) / survey.length,
+        "stops": survey.stops,
+        "finished": survey.finished,
+        "cut_short": survey.cut_short,
         "plain_box": survey.tags[box] == 0,
         "copies": np.bincount(survey.first_copy)[survey.first_copy],
         "is_title": survey.is_title,
         "after_headline": outline.positions - survey.headline,
+        "before_headline": outline.positions < survey.headline,
         "images_before": survey.images_before,
+        "previous_size": _shifted(survey.size, -1),
+        "next_size": _shifted(survey.size, 1),
         "previous_linked": _shifted(survey.linked, -1),
         "next_linked": _shifted(survey.linked, 1),
-        "names_above": names_above,
-        "worst_name": outline.inherited(np.minimum, name_scores),
         "name": name_scores[box],
+        "names_above": outline.above(name_scores * outline.steps),
+        "worst_name": outline.above(name_scores, np.minimum),
+        "holder_size": sizes[holder],
+        "outer_size": sizes[outer],
+        "holder_blocks": outline.count[holder],
+        "outer_blocks": outline.count[outer],
+        "holder_linked": linked[holder],
+        "outer_linked": linked[outer],
+        "holder_images": images[holder],
+        "outer_images": images[outer],
     }
-    for name, level in ("holder", holder), ("outer", outer):
-        columns |= {
-            f"{name}_size": sizes[level],
-            f"{name}_blocks": outline.count[level],
-            f"{name}_mean_size": (sizes / outline.count)[level],
-            f"{name}_linked": linked[level],
-            f"{name}_images": (survey.images / outline.count)[level],
-        }
-    return columns | _around(survey, prose, name_scores)
+    tags = survey.tags_above & _TELLING_BITS != 0
+    return np.concatenate([as_rows(columns), tags.T], axis=1)
 
 
 class Shortlist:
     """The blocks that the first pass did not rule out, with their features for the second."""
 
     def __init__(self, survey: Survey, name_scores: Numbers, first_rows: Floats, first: Numbers) -> None:
-        self.blocks = blocks = np.flatnonzero(first >= min(_PLAUSIBLE, first.max()))
+        self.blocks = blocks = (first >= min(_PLAUSIBLE, first.max())).nonzero()[0]
         indices = blocks.tolist()
         texts = [survey.texts[index] for index in indices]
-        self.labels = Runs.of([survey.nearest_names(index) for index in indices])
+        self.labels = Runs.of(survey.nearest_names(indices))
         self.words = Runs.of([text[:_OPENING] for text in texts])
-        wording = cue_columns(texts) | _declared(survey, texts, first[blocks] * survey.size[blocks])
+        mass = first * first * np.minimum(survey.size, 600)
+        self._shares = mass[blocks] / (mass.sum() + _TINY)
+        wording = cue_columns(texts) | _declared(survey, texts, self._shares)
         self.points_elsewhere = (wording["related"] > 0) & (survey.linked[blocks] > 0.5)
         """Lines such as "Read more: ...", which some labels count as text although it is another article's."""
-        context = as_rows(_second_pass(survey, first, name_scores))
-        self._rows = np.hstack([first_rows[blocks], context[blocks], as_rows(wording)])
+        context = as_rows(_neighbours(first) | _around(survey, mass, name_scores))
+        self._rows = [first_rows[blocks], context[blocks], as_rows(wording)]
 
     def rows(self, label_lexicon: Numbers, word_lexicon: Numbers) -> Floats:
-        scores = as_rows({"labels": self.labels.scores(label_lexicon), "words": self.words.scores(word_lexicon)})
-        return np.hstack([self._rows, scores])
+        labels, words = self.labels.scores(label_lexicon), self.words.scores(word_lexicon)
+        columns = {
+            "labels": labels,
+            "words": words,
+            "labels_vs_body": labels - labels.dot(self._shares),
+            "words_vs_body": words - words.dot(self._shares),
+            "previous_words": _shifted(words, -1),
+            "next_words": _shifted(words, 1),
+        }
+        return np.concatenate([*self._rows, as_rows(columns)], axis=1)
 
 
-def _declared(survey: Survey, texts: list[str], mass: Numbers) -> Columns:
+def _declared(survey: Survey, texts: list[str], shares: Numbers) -> Columns:
     """Whether the page's description, and the body in its JSON-LD, have each text."""
     body, description = survey.stated_body, survey.description
-    stated = np.array([text[:_EXCERPT] in body or text[-_EXCERPT:] in body for text in texts])
+    stated = np.zeros(len(texts), bool)
+    if body:
+        stated[:] = [text[:_EXCERPT] in body or text[-_EXCERPT:] in body for text in texts]
     # A stated body that lacks most of the text is a summary, and its silence means nothing.
-    is_whole = mass[stated].sum() > mass.sum() / 2
+    is_whole = shares.dot(stated) > 0.5
     return {
-        "stated": (2 * stated - 1) * is_whole,
+        "stated": stated & is_whole,
+        "left_out": ~stated & is_whole,
         "described": np.array([len(text) > _EXCERPT and text[:_EXCERPT] in description for text in texts]),
     }
 
 
-def _second_pass(survey: Survey, first: Numbers, name_scores: Numbers) -> Columns:
-    """Each block's place among the blocks that the first pass believed in."""
-    outline = survey.outline
-    sizes = np.minimum(survey.size, 600)
-    believed = first * sizes
-    box_belief = outline.within(believed) / outline.within(sizes)
-    holder = outline.wider[outline.box]
-    sure = (first > 0.5) & (survey.size > 60)
-    positions = outline.positions
-    previous_sure = np.maximum.accumulate(np.where(sure, positions, -1000))
-    next_sure = np.minimum.accumulate(np.where(sure, positions, len(first) + 1000)[::-1])[::-1]
-    columns = {
-        "first": first,
-        "first_vs_best": first / (first.max() + _TINY),
-        "holder_belief": box_belief[holder],
-        "outer_belief": box_belief[outline.wider[holder]],
-        "since_sure": positions - _shifted(previous_sure, -1),
-        "until_sure": _shifted(next_sure, 1) - positions,
-    }
-    for step in -2, -1, 1, 2:
-        columns[f"first{step:+}"] = _shifted(first, step)
-    for name, path in ("tag_path", survey.tag_path), ("name_path", survey.name_path):
-        columns[f"{name}_belief"] = np.bincount(path, believed)[path] / np.bincount(path, sizes)[path]
-    # A heading opens a section, which tends to be kept or dropped whole.
-    section = (survey.under("heading") | survey.under("h1")).cumsum()
-    section_sizes = np.bincount(section, sizes)[section]
-    columns["section_belief"] = np.bincount(section, believed)[section] / section_sizes
-    columns["section_linked"] = np.bincount(section, sizes * survey.linked)[section] / section_sizes
-    columns |= _around(survey, believed * first, name_scores)
-    return {f"second_{name}": column for name, column in columns.items()}
+def _neighbours(first: Numbers) -> Columns:
+    return {"first": first, "previous": _shifted(first, -1), "next": _shifted(first, 1), "later": _shifted(first, 2)}
 
 
 def _around(survey: Survey, mass: Numbers, name_scores: Numbers) -> Columns:
-    """Where each block stands relative to a mass of likely body text, and to the container with most of it."""
+    """Where each block stands relative to the mass of likely body text, and to the container with most of it."""
     outline = survey.outline
-    box, holder = outline.box, outline.wider[outline.box]
-    outer = outline.wider[holder]
+    box, holder, outer = outline.box, outline.holder, outline.outer
     total = mass.sum() + _TINY
     share = mass / total
     shares = outline.within(share)
@@ -132,14 +121,12 @@ def _around(survey: Survey, mass: Numbers, name_scores: Numbers) -> Columns:
     direct = np.bincount(np.where(own_text, box, holder), share, boxes)
     container = int((direct + np.bincount(outer, share, boxes) / 3).argmax())
     apart = ~outline.around(container)
-    before = share.cumsum() - share
-    start, end = outline.start[container], outline.end[container]
-    positions = outline.positions
-    sizes_before = survey.size.cumsum()
-    depth = outline.above(np.ones(boxes))
-    steps_down = outline.above(apart)
-    shared_depth = depth - steps_down
+    before = np.add.accumulate(share) - share
+    sizes_before = np.add.accumulate(survey.size)
+    depth = outline.above(outline.steps)
+    shared_depth = depth - outline.above(outline.steps * apart)
     holds_headline = outline.around(box[survey.headline])
+    depth_with_headline = outline.above(outline.steps * (holds_headline & (shares > 0.3)))
     return {
         "total_mass": np.full(len(mass), total),
         "box_share": shares[box],
@@ -154,20 +141,13 @@ def _around(survey: Survey, mass: Numbers, name_scores: Numbers) -> Columns:
         "mass_since_headline": (before - before[survey.headline]) * total,
         "size_since_headline": sizes_before - survey.size - sizes_before[survey.headline],
         "container_share": np.full(len(mass), shares[container]),
-        "outside_container": positions - np.minimum(np.maximum(positions, start), end - 1),
-        "steps_down": steps_down,
         "steps_up": shared_depth.max() - shared_depth,
-        "depth_vs_mass": depth - (depth * share).sum(),
-        "names_apart": outline.above(name_scores * apart),
-        "worst_name_apart": outline.inherited(np.minimum, name_scores * apart),
-        "tags_apart": outline.above(apart & (survey.tags & _FURNITURE != 0)),
-        "headline_box_share": outline.inherited(np.minimum, np.where(holds_headline, shares, 1)),
-        "steps_from_headline": _from_deepest(outline.above(holds_headline & (shares > 0.3))),
+        "depth_vs_mass": depth - depth.dot(share),
+        "worst_name_apart": outline.above(name_scores * apart, np.minimum),
+        "tags_apart": outline.above(np.sign(survey.tags & _FURNITURE) * apart),
+        "headline_box_share": outline.above(np.where(holds_headline, shares, 1), np.minimum),
+        "steps_from_headline": depth_with_headline.max() - depth_with_headline,
     }
-
-
-def _from_deepest(depths: Numbers) -> Numbers:
-    return np.asarray(depths.max() - depths)
 
 
 def _shifted(values: Numbers, step: int) -> Numbers:

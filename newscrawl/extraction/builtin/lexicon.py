@@ -20,8 +20,8 @@ WEIGHT_STEP = 1 / 48
 
 
 def _folding_table() -> Numbers:
-    """In ASCII, case does not count, all digits are one character, and so are most separators."""
-    table = np.arange(1 << 16, dtype=np.uint32)
+    """A byte for each character. In ASCII, case does not count, all digits are one, and so are most separators."""
+    table = (128 + np.arange(1 << 16) % 127).astype(np.uint8)
     for character in map(chr, range(128)):
         is_kept = character.isalpha() or character in ":@/("
         table[ord(character)] = ord(character.lower() if is_kept else "0" if character.isdigit() else " ")
@@ -48,12 +48,10 @@ class Runs:
         # The gap keeps any run from touching two strings.
         gap = " " * _RUN
         codes = _FOLDED.take(code_points(f" {gap.join(strings)}{gap}{gap}"), mode="clip")
-        hashes = codes[: -_RUN - 1] * _MULTIPLIER
-        for offset in range(1, _RUN):
-            hashes += codes[offset : offset - _RUN - 1]
-            hashes *= _MULTIPLIER
+        # Overlapping integers of four bytes are the runs.
+        hashes = np.ndarray(len(codes) - _RUN - 1, "<u4", codes, strides=(1,)) * _MULTIPLIER
         counts = np.fromiter(map(len, strings), np.intp, len(strings)) + _RUN
-        return cls((hashes >> (32 - BITS)).astype(np.uint16), counts.cumsum() - counts, counts)
+        return cls((hashes >> (32 - BITS)).astype(np.uint16), np.add.accumulate(counts) - counts, counts)
 
     def scores(self, weights: Numbers) -> Numbers:
         """Each string's sum of weights, damped so that a long list of utility classes does not drown the rest."""

@@ -7,7 +7,6 @@ from urllib.parse import quote, urljoin, urlsplit
 
 from turbohtml import Element, Text
 
-from newscrawl.extraction.builtin.blocks import Block
 from newscrawl.extraction.builtin.passage import Passage
 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|~#]|&(?=#?\w+;)")
@@ -31,7 +30,7 @@ def render(title: str | None, passage: Passage, base_url: str) -> str:
 class _Renderer:
     def __init__(self, passage: Passage, base_url: str) -> None:
         self.passage = passage
-        self.boxes = passage.layout.boxes
+        self.blocks, self.boxes = passage.layout.blocks, passage.layout.boxes
         self.base_url = base_url
         self.nestings = self._find_nestings()
         self.marker_widths: dict[int, int] = {}
@@ -48,62 +47,62 @@ class _Renderer:
                 yield from (self._prefix(nesting) + line for line in part)
                 previous = nesting
 
-    def _place(self, line: list[Block]) -> tuple[int, Nesting]:
+    def _place(self, line: list[int]) -> tuple[int, Nesting]:
         """For a row of cells, the box that holds the rows, and otherwise 0; and what the line is nested in."""
-        box = self.boxes[line[0].box]
-        return (self.boxes[box.parent].parent if len(line) > 1 else 0), self.nestings[line[0].box]
+        box, parent = self.blocks.box[line[0]], self.boxes.parent
+        return (parent[parent[box]] if len(line) > 1 else 0), self.nestings[box]
 
     def _find_nestings(self) -> list[Nesting]:
-        blocks = self.passage.blocks
+        blocks, boxes = self.passage.blocks, self.boxes
         nestings: list[Nesting] = [()]
-        for index, box in enumerate(self.boxes[1:], 1):
-            outer = nestings[box.parent]
+        for box, tag in enumerate(boxes.tag[1:], 1):
+            outer = nestings[boxes.parent[box]]
             # Some templates put the whole article in a list item.
-            is_frame = box.tag == "li" and bool(blocks) and box.start <= blocks[0] and box.end > blocks[-1]
-            nests = box.tag in ("li", "blockquote") and not is_frame and len(outer) < _DEEPEST
-            nestings.append((*outer, index) if nests else outer)
+            is_frame = tag == "li" and bool(blocks) and boxes.start[box] <= blocks[0] and boxes.end[box] > blocks[-1]
+            nests = tag in ("li", "blockquote") and not is_frame and len(outer) < _DEEPEST
+            nestings.append((*outer, box) if nests else outer)
         return nestings
 
     def _continues_list(self, previous: Nesting, nesting: Nesting) -> bool:
         """Whether `nesting` opens a further item of a list that `previous` is in, which needs no blank line."""
         for before, now in zip(previous, nesting, strict=False):
             if before != now:
-                first, second = self.boxes[before], self.boxes[now]
-                return first.tag == second.tag == "li" and first.parent == second.parent
+                tag, parent = self.boxes.tag, self.boxes.parent
+                return tag[before] == tag[now] == "li" and parent[before] == parent[now]
         return False
 
     def _prefix(self, nesting: Nesting) -> str:
         return "".join(self._marker(box) for box in nesting)
 
-    def _marker(self, index: int) -> str:
+    def _marker(self, box: int) -> str:
         """A quote's mark; or an item's bullet on its first line, and as much indentation on the others."""
-        box = self.boxes[index]
-        if box.tag == "blockquote":
+        if self.boxes.tag[box] == "blockquote":
             return "> "
-        if index in self.marker_widths:
-            return " " * self.marker_widths[index]
-        number = self.items_seen[box.parent] = self.items_seen.get(box.parent, 0) + 1
-        marker = f"{number}. " if self.boxes[box.parent].tag == "ol" else "- "
-        self.marker_widths[index] = len(marker)
+        if box in self.marker_widths:
+            return " " * self.marker_widths[box]
+        parent = self.boxes.parent[box]
+        number = self.items_seen[parent] = self.items_seen.get(parent, 0) + 1
+        marker = f"{number}. " if self.boxes.tag[parent] == "ol" else "- "
+        self.marker_widths[box] = len(marker)
         return marker
 
-    def _paragraph(self, block: Block) -> list[str]:
-        tag = self.boxes[block.box].tag
+    def _paragraph(self, block: int) -> list[str]:
+        tag = self.passage.layout.tag_of(block)
         if tag == "pre":
-            code = _UNPRINTABLE.sub("", "".join(node.data for node in block.nodes)).strip("\n")
+            code = _UNPRINTABLE.sub("", "".join(node.data for node in self.blocks.nodes[block])).strip("\n")
             fence = "`" * (1 + max(map(len, ["``", *re.findall("`+", code)])))
             return [fence, *code.split("\n"), fence]
         text = self._inline(block)
         return [f"{'#' * _HEADINGS[tag]} {text}" if tag in _HEADINGS else _OPENS_A_BLOCK.sub(r"\g<0>\\", text)]
 
-    def _table(self, rows: list[list[Block]]) -> list[str]:
+    def _table(self, rows: list[list[int]]) -> list[str]:
         width = max(map(len, rows))
         head, *rest = [[self._inline(cell) for cell in row] for row in rows]
         return [f"| {' | '.join(row)} |" for row in (head + [""] * (width - len(head)), ["---"] * width, *rest)]
 
-    def _inline(self, block: Block) -> str:
+    def _inline(self, block: int) -> str:
         pieces = [""]
-        for link, nodes in groupby(block.nodes, _link_around):
+        for link, nodes in groupby(self.blocks.nodes[block], _link_around):
             text = _escaped("".join(node.data for node in nodes))
             if link and (label := text.strip()) and (address := self._address(link)):
                 # After an exclamation mark, a link would be an image.

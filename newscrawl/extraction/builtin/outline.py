@@ -13,40 +13,44 @@ from newscrawl.extraction.builtin.blocks import Layout
 Numbers = NDArray[Any]
 
 
+def integers(values: list[int]) -> Numbers:
+    return np.fromiter(values, np.intp, len(values))
+
+
 class Outline:
     def __init__(self, layout: Layout) -> None:
         boxes = layout.boxes
-        self.box = np.array([block.box for block in layout.blocks], np.intp)
-        self.parent = np.array([box.parent for box in boxes], np.intp)
-        self.start = np.array([box.start for box in boxes], np.intp)
-        self.end = np.array([box.end for box in boxes], np.intp)
+        self.box = integers(layout.blocks.box)
+        self.parent, self.start, self.end = integers(boxes.parent), integers(boxes.start), integers(boxes.end)
         self.count = self.end - self.start
         self.positions = np.arange(len(self.box))
+        indices = np.arange(len(self.parent))
+        self.steps = np.sign(indices)
+        """One for each box but the outermost, which `above` turns into depths."""
 
         # Wrappers around the same blocks say nothing about structure, and they follow each other in `boxes`.
-        wraps = self.count == self.count[self.parent]
-        outermost = np.maximum.accumulate(np.where(wraps, 0, np.arange(len(boxes))))
-        self.wider = self.parent[outermost]
+        adds_blocks = self.count != self.count[self.parent]
+        self.wider = self.parent[np.maximum.accumulate(indices * adds_blocks)]
         """For each box, its nearest ancestor that holds more blocks."""
+        self.holder = self.wider[self.box]
+        self.outer = self.wider[self.holder]
+
+        self._leaps = [self.parent]
+        """Each box's ancestors 1, 2, 4, ... levels up."""
+        while np.count_nonzero(leap := self._leaps[-1][self._leaps[-1]]):
+            self._leaps.append(leap)
 
     def within(self, by_block: Numbers) -> Numbers:
         """For each box, the sum over its blocks."""
         totals = np.zeros(len(by_block) + 1)
-        by_block.cumsum(out=totals[1:])
+        np.add.accumulate(by_block, out=totals[1:])
         return np.asarray(totals[self.end] - totals[self.start])
 
-    def above(self, by_box: Numbers) -> Numbers:
-        """For each block, the sum over the boxes around it."""
-        size = len(self.box) + 1
-        return (np.bincount(self.start, by_box, size) - np.bincount(self.end, by_box, size)).cumsum()[:-1]
-
-    def inherited(self, combine: np.ufunc, by_box: Numbers) -> Numbers:
-        """For each block, the minimum, maximum or union over the boxes around it."""
-        ancestor = self.parent
-        while ancestor.any():
-            by_box = combine(by_box, by_box[ancestor])
-            ancestor = ancestor[ancestor]
-        return np.asarray(combine(by_box[self.box], by_box[0]))
+    def above(self, by_box: Numbers, combine: np.ufunc = np.add) -> Numbers:
+        """For each block, the sum, minimum or union over the boxes around it. A sum needs 0 for the outermost."""
+        for leap in self._leaps:
+            by_box = combine(by_box, by_box[leap])
+        return np.asarray(by_box[self.box])
 
     def around(self, box: int) -> Numbers:
         """For each box, whether it holds all the blocks of `box`."""

@@ -52,7 +52,7 @@ class PageSigns:
     def __init__(self, document: Document, body: Body) -> None:
         self.values = _declared(document) | _address(document) | _text(body)
         survey, outline = body.survey, body.survey.outline
-        page_classes = survey.layout.boxes[0].element.attr("class") or ""
+        page_classes = survey.layout.boxes.element[0].attr("class") or ""
         main = outline.box[(body.beliefs * survey.size).argmax()]
         around = np.flatnonzero(outline.around(main))[-12:].tolist()
         captions = [text for text in survey.texts if len(text) < _HEADLINE_SIZE]
@@ -135,8 +135,8 @@ def _text(body: Body) -> dict[str, float]:
     teasers = (survey.linked > 0.8) & (survey.size > _HEADLINE_SIZE)
     teasers_before = np.append(0, teasers.cumsum())
     after_teaser = teasers_before[chosen + 1] > teasers_before[np.maximum(chosen - 2, 0)]
-    holders = np.bincount(outline.wider[outline.box[chosen]], sizes)
-    prose = survey.prose.sum() + 1
+    holders = np.bincount(outline.holder[chosen], sizes)
+    prose = (survey.size * (1 - survey.linked) - 30).clip(0, 600) * np.where(survey.stops, 1, 0.5)
     headline = survey.headline
     return {
         "size": size,
@@ -146,7 +146,7 @@ def _text(body: Body) -> dict[str, float]:
         "belief": (body.beliefs[chosen] * sizes).sum() / size,
         "best_belief": body.beliefs.max(),
         "share_of_page": size / survey.size.sum(),
-        "share_of_prose": survey.prose[chosen].sum() / prose,
+        "share_of_prose": prose[chosen].sum() / (prose.sum() + 1),
         "share_of_span": size / survey.size[span].sum(),
         "linked": (survey.linked[chosen] * sizes).sum() / size,
         "page_linked": (survey.linked * survey.size).sum() / survey.size.sum(),

@@ -8,20 +8,14 @@ from turbohtml import Element
 from newscrawl.extraction.builtin.blocks import Layout
 from newscrawl.extraction.builtin.embedded import stated_body
 from newscrawl.extraction.builtin.lexicon import Runs, code_points
-from newscrawl.extraction.builtin.outline import Numbers, Outline
+from newscrawl.extraction.builtin.outline import Numbers, Outline, integers
 from newscrawl.extraction.document import Document
 
 Columns = dict[str, Numbers]
 
 _CHARACTER_KINDS = {
-    "digit": "0-9٠-٩۰-۹०-९０-９",
-    "capital": "A-ZÀ-ÞΑ-ΩЀ-Я",
-    "comma": ",;،，、；",
     "stop": ".!?。！？।۔؟։።။",
-    "colon": ":：",
     "quote": "\"'“”„‘’«»「」",
-    "bracket": "()[]（）【】",
-    "symbol": "|/·•©›>→@#*_=+$€£%｜",
     "ellipsis": "…",
     "dense": "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af",
 }
@@ -40,7 +34,6 @@ _TAG_GROUPS = {
     "figure": "figure",
     "caption": "figcaption",
     "article": "article",
-    "main": "main",
     "aside": "aside",
     "nav": "nav menu",
     "header": "header hgroup",
@@ -77,11 +70,10 @@ def _ends_in_dots(kinds: Numbers, ends: Numbers) -> Numbers:
     )
 
 
-def name_of(element: Element) -> str:
+def name_of(element: Element, tag: str) -> str:
     """What the page's authors call an element."""
-    attr = element.attr
-    role = attr("itemprop") or attr("data-testid") or ""
-    return f"{element.tag} {role} {attr('id', '')} {attr('class', '')}"[:_LONGEST_NAME]
+    role = element.attr("itemprop") or element.attr("data-testid") or ""
+    return f"{tag} {role} {element.attr('id') or ''} {element.attr('class') or ''}"[:_LONGEST_NAME]
 
 
 class Survey:
@@ -91,72 +83,54 @@ class Survey:
         blocks, boxes = layout.blocks, layout.boxes
         self.layout = layout
         self.outline = outline = Outline(layout)
-        self.texts = texts = [block.text for block in blocks]
+        self.texts = texts = blocks.text
 
-        length = np.fromiter(map(len, texts), np.intp, len(texts))
-        kinds = _KINDS.take(code_points("".join(texts)), mode="clip")
-        width = len(_KIND) + 1
-        counts = np.bincount((outline.positions * width).repeat(length) + kinds, minlength=len(texts) * width)
-        counts = counts.reshape(-1, width).T
-        ends = length.cumsum()
-        self.size = size = length + _DENSE_EXTRA * counts[_KIND["dense"]]
-        self.linked = np.minimum(np.array([block.linked for block in blocks]) / length, 1)
-        self.stops = counts[_KIND["stop"]]
-        self.last_kind = kinds[ends - 1]
-        self.finished = (self.last_kind == _KIND["stop"]) | (self.last_kind == _KIND["quote"])
-        self.cut_short = (self.last_kind == _KIND["ellipsis"]) | _ends_in_dots(kinds, ends)
-        self.prose = (size * (1 - self.linked) - 30).clip(0, 600) * np.where(self.stops, 1, 0.5)
-        """How much a block looks like running text."""
-        self.images_before = np.array([block.images_before for block in blocks])
-        self.images = np.array([box.images for box in boxes])
-        """For each box."""
+        self.length = length = np.fromiter(map(len, texts), np.intp, len(texts))
+        ends = np.add.accumulate(length)
+        kinds, starts = _KINDS.take(code_points("".join(texts)), mode="clip"), ends - length
+        self.size = size = length + _DENSE_EXTRA * np.add.reduceat(kinds == _KIND["dense"], starts, dtype=np.int32)
+        self.linked = np.minimum(integers(blocks.linked) / length, 1)
+        self.stops = np.add.reduceat(kinds == _KIND["stop"], starts, dtype=np.int32)
+        last_kind = kinds[ends - 1]
+        self.finished = (last_kind == _KIND["stop"]) | (last_kind == _KIND["quote"])
+        self.cut_short = (last_kind == _KIND["ellipsis"]) | _ends_in_dots(kinds, ends)
+        self.images_before = integers(blocks.images_before)
 
         # The classes of <body> describe the page, and say nothing about any one block.
-        self.box_names = ["", *[name_of(box.element) for box in boxes[1:]]]
+        self.box_names = ["", *map(name_of, boxes.element[1:], boxes.tag[1:])]
         self.names = Runs.of(self.box_names)
-        self.tags = np.array([_BIT_OF_TAG.get(box.tag, 0) for box in boxes])
+        self.tags = integers([_BIT_OF_TAG.get(tag, 0) for tag in boxes.tag])
         """For each box."""
-        self.tags_above = outline.inherited(np.bitwise_or, self.tags)
+        self.tags_above = outline.above(self.tags, np.bitwise_or)
 
         # Blocks that one template made are reached through the same tags, or the same tags and names.
-        self.tag_path = outline.above(self.tags * 31 % 1009 + 1013).astype(np.intp) % _GROUPS
-        named = np.add.reduceat(self.names.slots, self.names.starts, dtype=np.intp)
-        self.name_path = outline.above(named).astype(np.intp) % _GROUPS
+        self.tag_path = outline.above((self.tags * 31 % 1009 + 1013) * outline.steps) % _GROUPS
+        named = np.add.reduceat(self.names.slots, self.names.starts, dtype=np.uint16)
+        self.name_path = outline.above(named * outline.steps) % _GROUPS
 
         first_seen: dict[str, int] = {}
-        self.first_copy = np.array([first_seen.setdefault(text, index) for index, text in enumerate(texts)])
+        self.first_copy = integers([first_seen.setdefault(text, index) for index, text in enumerate(texts)])
         self.is_title = self._find_titles(document, length)
-        self.headline = int(
-            (self.is_title * 2 + self.under("h1") * 1.5 + self.under("heading") - self.linked / 2).argmax()
-        )
-        self.is_headline = self.is_title & (self.under("h1") | self.under("heading"))
-        self.is_headline[self.headline] |= self.under("h1")[self.headline] & (size[self.headline] < _LONGEST_HEADLINE)
+        in_h1, in_heading = self.under("h1"), self.under("heading")
+        self.headline = int((self.is_title * 2 + in_h1 * 1.5 + in_heading - self.linked / 2).argmax())
+        self.is_headline = self.is_title & (in_h1 | in_heading)
+        if in_h1[self.headline] and size[self.headline] < _LONGEST_HEADLINE:
+            self.is_headline[self.headline] = True
         self.stated_body = stated_body(document)[:_LONGEST_STATED]
         self.description = (document.first_meta("og:description", "description") or "")[:_LONGEST_DESCRIPTION]
-        self.own_columns: Columns = {
-            "size": size,
-            "linked": self.linked,
-            "emphasised": np.array([block.emphasised for block in blocks]) / length,
-            "stops": self.stops,
-            "colons": counts[_KIND["colon"]],
-            "first_kind": kinds[ends - length],
-            "last_kind": self.last_kind,
-            "finished": self.finished,
-            "cut_short": self.cut_short,
-            **{f"{kind}_share": counts[_KIND[kind]] / size for kind in ("digit", "capital", "symbol")},
-        }
 
     def under(self, group: str) -> Numbers:
         """Whether each block is inside a tag of this group."""
         return np.asarray(self.tags_above & TAG_BIT[group] != 0)
 
-    def nearest_names(self, index: int) -> str:
-        """The names of a block's box, of that box's parent, and of any inline element that the block starts in."""
-        block = self.layout.blocks[index]
-        box = self.layout.boxes[block.box]
-        inline = block.nodes[0].parent
-        opening = name_of(inline) if inline is not box.element and isinstance(inline, Element) else ""
-        return f"{opening} {self.box_names[block.box]} {self.box_names[box.parent]}"
+    def nearest_names(self, indices: list[int]) -> list[str]:
+        """For each of some blocks, the names of any inline element that it starts in, its box, and the box's parent."""
+        blocks, boxes, names = self.layout.blocks, self.layout.boxes, []
+        for index in indices:
+            box, inline = blocks.box[index], blocks.nodes[index][0].parent
+            own = name_of(inline, inline.tag) if inline is not boxes.element[box] and type(inline) is Element else ""
+            names.append(f"{own} {self.box_names[box]} {self.box_names[boxes.parent[box]]}")
+        return names
 
     def _find_titles(self, document: Document, length: Numbers) -> Numbers:
         """Whether each block repeats most of the page's title."""

@@ -65,7 +65,7 @@ def read_authors(places: Places, forest: Forest) -> list[str]:
 
 def declared_authors(document: Document) -> list[str]:
     """The names in JSON-LD, or else in the `author` meta tag, without a look at the page's text."""
-    story = Story(document, Layout([], []), ())
+    story = Story(document, Layout(), ())
     declared = list(declared_bylines(story))
     by_source = ([each for each in declared if each.source is source] for source in (Source.JSON_LD, Source.META))
     return next(filter(None, (_names(gather_credits(story, bylines)) for bylines in by_source)), [])
@@ -91,7 +91,7 @@ def _names(credited: list[Credit]) -> list[str]:
 def is_confirmed(places: Places, listed: list[Credit]) -> bool:
     """Whether readers see a name that JSON-LD lists. It is otherwise often the site, or whoever uploaded the text."""
     blocks = places.story.layout.blocks
-    shown = " ".join(blocks[index].text[:300] for index in places.usual_lines).casefold()
+    shown = " ".join(blocks.text[index][:300] for index in places.usual_lines).casefold()
     return any(not each.is_site and len(each.name) > 4 and each.name.casefold() in shown for each in listed)
 
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from turbohtml import Element, Text
 
-from newscrawl.extraction.builtin.blocks import Block
 from newscrawl.extraction.builtin.metadata import cues
 from newscrawl.extraction.builtin.metadata.names import after_lead_in, is_name_shaped, split_names
 from newscrawl.extraction.builtin.metadata.places import NOWHERE, Places, mark_of
@@ -87,7 +86,7 @@ def shown_bylines(places: Places) -> Iterator[Byline]:
     starts = sorted({places.block_of(each) for each in elements if each.tag != "body"}, key=places.nearness)
     marked = {index + step for index in starts[:_MOST_MARKED] for step in (0, 1) if index + step < len(blocks)}
     for index in sorted(marked | places.usual_lines, key=places.nearness):
-        text = blocks[index].text
+        text = blocks.text[index]
         is_prose = len(text) > 80 and text.endswith(".") and index not in marked
         if len(text) <= _LONGEST_LINE and index != places.headline and not is_prose:
             yield from _bylines_in(places, index, index in marked)
@@ -97,8 +96,8 @@ def linked_bylines(places: Places, name: str) -> Iterator[Byline]:
     """The links to profiles in the lines that show `name` among other links."""
     blocks = places.story.layout.blocks
     for index in sorted(places.usual_lines):
-        block = blocks[index]
-        if block.linked > len(name) + 4 and len(block.text) <= _LONGEST_LINE and name in block.text:
+        text = blocks.text[index]
+        if blocks.linked[index] > len(name) + 4 and len(text) <= _LONGEST_LINE and name in text:
             for byline in _bylines_in(places, index, is_marked=False):
                 if byline.wording.links_to_profile and not byline.wording.credits_other_work:
                     yield byline
@@ -106,14 +105,14 @@ def linked_bylines(places: Places, name: str) -> Iterator[Byline]:
 
 def _bylines_in(places: Places, index: int, is_marked: bool) -> Iterator[Byline]:
     blocks = places.story.layout.blocks
-    before = blocks[index - 1].text if index and len(blocks[index - 1].text) < 20 else ""
+    before = blocks.text[index - 1] if index and len(blocks.text[index - 1]) < 20 else ""
     announced = bool(before) and after_lead_in(before) == ""
     # A name with nothing to announce it is an author's only at the head of the article or as its signature.
     is_usual = places.headline - 2 <= index <= places.story.body_start + 1 or abs(index - places.story.body_end) <= 2
     # The first subheading is often capitalised like a name.
-    is_usual &= index < places.story.body_start or places.story.layout.boxes[blocks[index].box].tag not in _HEADINGS
+    is_usual &= index < places.story.body_start or places.story.layout.tag_of(index) not in _HEADINGS
     introduced = False
-    for whole, node in _pieces(blocks[index]):
+    for whole, node in _pieces(blocks.text[index], blocks.nodes[index]):
         if joiner := _JOINER.fullmatch(whole):
             # One lead-in serves a list of linked names.
             announced |= introduced and bool(joiner[1] or whole in (",", "&"))
@@ -138,7 +137,7 @@ def _bylines_in(places: Places, index: int, is_marked: bool) -> Iterator[Byline]
             introduced=introduced,
             links_to_profile=profile,
             credits_other_work=bool(cues.NOT_WRITING.search(context[: context.find(names[0])].lower())),
-            dated=any(_DATED.search(each.text, 0, _LONGEST_LINE) for each in blocks[max(0, index - 1) : index + 2]),
+            dated=any(_DATED.search(each, 0, _LONGEST_LINE) for each in blocks.text[max(0, index - 1) : index + 2]),
             characters_before=len(context) - len(text),
             length=len(text),
         )
@@ -148,13 +147,13 @@ def _bylines_in(places: Places, index: int, is_marked: bool) -> Iterator[Byline]
         yield Byline(names, source, index, wording=wording, place=place, strength=strength)
 
 
-def _pieces(block: Block) -> list[tuple[str, Text]]:
+def _pieces(line: str, nodes: list[Text]) -> list[tuple[str, Text]]:
     """A line's runs of text. Markup parts a name from its job title, but also a first name from a surname."""
-    pieces = [(text, node) for node in block.nodes[:40] if (text := " ".join(node.data.replace("\xad", "").split()))]
-    if len(pieces) == 2 and " " not in pieces[1][0] and block.text == f"{pieces[0][0]} {pieces[1][0]}":
-        is_one_name = pieces[1][0].isalpha() and is_name_shaped(block.text) and after_lead_in(block.text) is None
+    pieces = [(text, node) for node in nodes[:40] if (text := " ".join(node.data.replace("\xad", "").split()))]
+    if len(pieces) == 2 and " " not in pieces[1][0] and line == f"{pieces[0][0]} {pieces[1][0]}":
+        is_one_name = pieces[1][0].isalpha() and is_name_shaped(line) and after_lead_in(line) is None
         if is_one_name:
-            return [(block.text, pieces[0][1])]
+            return [(line, pieces[0][1])]
     return pieces
 
 

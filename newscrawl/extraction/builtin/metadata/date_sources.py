@@ -9,7 +9,7 @@ from itertools import islice, takewhile
 
 from turbohtml import Element, Node
 
-from newscrawl.extraction.builtin.blocks import Block
+from newscrawl.extraction.builtin.blocks import Blocks
 from newscrawl.extraction.builtin.metadata import cues
 from newscrawl.extraction.builtin.metadata.places import NOWHERE, Places
 from newscrawl.extraction.builtin.metadata.story import Story, plain_text
@@ -100,8 +100,8 @@ def _all_undeclared(places: Places, language: str | None) -> Iterator[Sighting]:
     yield from _marked_dates(placed[:_MOST_OF_A_KIND], language)
     lines = [
         index
-        for index, block in enumerate(story.layout.blocks)
-        if 6 <= len(block.text) <= _LONGEST_LINE and block.linked < 40 and _YEAR.search(block.text)
+        for index, text in enumerate(story.layout.blocks.text)
+        if 6 <= len(text) <= _LONGEST_LINE and story.layout.blocks.linked[index] < 40 and _YEAR.search(text)
     ]
     lines = sorted({*lines, *places.usual_lines}, key=places.nearness)[: 20 * _MOST_OF_A_KIND]
     yield from islice(_written_dates(places, lines, language), _MOST_OF_A_KIND)
@@ -112,7 +112,7 @@ def _all_undeclared(places: Places, language: str | None) -> Iterator[Sighting]:
 def date_lines(places: Places, language: str | None) -> Iterator[Sighting]:
     """The dates at the head and foot of the article, which are much quicker to find than all of them."""
     blocks = places.story.layout.blocks
-    lines = sorted((index for index in places.usual_lines if len(blocks[index].text) <= 120), key=places.nearness)
+    lines = sorted((index for index in places.usual_lines if len(blocks.text[index]) <= 120), key=places.nearness)
     for sighting in islice(_written_dates(places, lines, language), 4):
         yield sighting
         element = sighting.node and sighting.node.parent
@@ -142,8 +142,7 @@ def _marked_dates(placed: Iterable[tuple[int, Element]], language: str | None) -
 def _written_dates(places: Places, lines: Iterable[int], language: str | None) -> Iterator[Sighting]:
     blocks = places.story.layout.blocks
     for index in lines:
-        block = blocks[index]
-        text = block.text
+        text, nodes = blocks.text[index], blocks.nodes[index]
         if len(text) > _LONGEST_LINE:
             if places.nearness(index) > 4:
                 continue
@@ -152,20 +151,20 @@ def _written_dates(places: Places, lines: Iterable[int], language: str | None) -
         if not _YEAR.search(text):
             continue
         mentions = list(find_dates(text, language))
-        if len(block.text) <= _LONGEST_LINE and (spaced := _spaced_out(blocks, index)) != text:
+        if len(blocks.text[index]) <= _LONGEST_LINE and (spaced := _spaced_out(blocks, index)) != text:
             others = list(find_dates(spaced, language))
             text, mentions = (spaced, others) if len(others) > len(mentions) else (text, mentions)
-        label = blocks[index - 1].text if index and len(blocks[index - 1].text) < 25 else ""
+        label = blocks.text[index - 1] if index and len(blocks.text[index - 1]) < 25 else ""
         for mention, role in zip(mentions, _roles_in_words(text, mentions, label), strict=True):
             ending = text[mention.end - 4 : mention.end]
-            node = next((each for each in block.nodes if ending in each.data), block.nodes[0])
+            node = next((each for each in nodes if ending in each.data), nodes[0])
             yield Sighting(mention, Source.TEXT, role, index, node)
 
 
-def _spaced_out(blocks: list[Block], index: int) -> str:
+def _spaced_out(blocks: Blocks, index: int) -> str:
     """A line as styles may show it: with space between its elements, or as the end of a calendar leaf."""
-    leaf = list(takewhile(lambda block: len(block.text) <= 10, reversed(blocks[max(0, index - 2) : index + 1])))
-    nodes = (node for block in leaf[::-1] or [blocks[index]] for node in block.nodes)
+    leaf = list(takewhile(lambda block: len(blocks.text[block]) <= 10, range(index, max(-1, index - 3), -1)))
+    nodes = (node for block in leaf[::-1] or [index] for node in blocks.nodes[block])
     return " ".join(word for node in nodes for word in node.data.split())
 
 

@@ -116,7 +116,7 @@ def dating_rows(places: Places, candidates: list[Dating]) -> Floats:
 
 
 def _line_features(places: Places, sighting: Sighting, index: int, shown: list[int]) -> tuple[int, int, int, int]:
-    text = "".join(block.text[:300] for block in places.story.layout.blocks[index : index + 1])
+    text = "".join(places.story.layout.blocks.text[index : index + 1])[:300]
     return (
         len(text) - (sighting.mention.end - sighting.mention.start) if sighting.source is Source.TEXT else -1,
         after_lead_in(text) is not None,
@@ -148,7 +148,7 @@ def _is_called_first(places: Places, sighting: Sighting) -> bool:
     index = sighting.block
     if index is None or index not in places.usual_lines or (sighting.source, sighting.role) != _SHOWN_PUBLICATION:
         return False
-    return bool(cues.FIRST_PUBLISHED.search(places.story.layout.blocks[index].text[: sighting.mention.start].lower()))
+    return bool(cues.FIRST_PUBLISHED.search(places.story.layout.blocks.text[index][: sighting.mention.start].lower()))
 
 
 def _original(places: Places, chosen: Dating, candidates: list[Dating]) -> Dating:
@@ -163,7 +163,7 @@ def _original(places: Places, chosen: Dating, candidates: list[Dating]) -> Datin
         is_date_line = (
             index is not None
             and places.headline < index <= last_line
-            and len(text := places.story.layout.blocks[index].text) - (mention.end - mention.start) <= 40
+            and len(text := places.story.layout.blocks.text[index]) - (mention.end - mention.start) <= 40
             and not cues.NOT_WRITING.search(text.lower())
         )
         if is_date_line and each.sighting.role in roles and (chosen.day - each.day).days > 1:

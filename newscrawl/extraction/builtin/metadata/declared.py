@@ -72,10 +72,11 @@ def _photos_in_article(story: Story) -> Iterator[str | None]:
     if not story.body:
         return
     boxes = story.layout.boxes
-    box = boxes[story.layout.blocks[story.body_start].box]
-    while box.end <= story.body_end:
-        box = boxes[box.parent]
-    for image in (box.element.closest("article") or box.element).iter_elements("img"):
+    box = story.layout.blocks.box[story.body_start]
+    while boxes.end[box] <= story.body_end:
+        box = boxes.parent[box]
+    element = boxes.element[box]
+    for image in (element.closest("article") or element).iter_elements("img"):
         width = image.attr("width") or ""
         if not (width.isdecimal() and len(width) < 4 and int(width) < _NARROWEST_PHOTO):
             yield image.attr("data-src")

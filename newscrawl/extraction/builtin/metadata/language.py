@@ -46,9 +46,9 @@ def _sample(story: Story) -> str:
     blocks = story.layout.blocks
     if story.body:
         # Spread over the article, so that an opening quotation or notice does not decide.
-        texts = [blocks[index].text for index in story.body[:: len(story.body) // 12 + 1]]
+        texts = [blocks.text[index] for index in story.body[:: len(story.body) // 12 + 1]]
     else:
-        texts = story.stated_texts("articleBody") or sorted((block.text for block in blocks), key=len)[-12:]
+        texts = story.stated_texts("articleBody") or sorted(blocks.text, key=len)[-12:]
     return " ".join(text[: _SAMPLE_LENGTH // len(texts)] for text in texts)
 
 

@@ -7,7 +7,6 @@ from itertools import chain, islice
 
 from turbohtml import Element, Node
 
-from newscrawl.extraction.builtin.blocks import Box
 from newscrawl.extraction.builtin.metadata.story import Story
 
 # What the names of tags, classes, ids and properties say about the text inside.
@@ -64,26 +63,27 @@ class Places:
         box = next((self._boxes[each] for each in _lineage(element) if each in self._boxes), None)
         if box is None:
             return 0
-        if box.element is not element and box.end - box.start > 1:
+        boxes = self.story.layout.boxes
+        start = boxes.start[box]
+        if boxes.element[box] is not element and boxes.count(box) > 1:
             inside = set(islice(element.descendants, 20))
-            for index in range(box.start, min(box.end, box.start + 50)):
-                if not inside.isdisjoint(self.story.layout.blocks[index].nodes[:20]):
+            for index in range(start, min(boxes.end[box], start + 50)):
+                if not inside.isdisjoint(self.story.layout.blocks.nodes[index][:20]):
                     return index
-        return box.start
+        return start
 
     def features(self, index: int, node: Node) -> tuple[float, ...]:
         """Describe `node`, which is in the block `index`. Each mark counts for more the nearer its element is."""
-        story, boxes = self.story, self.story.layout.boxes
-        if not story.layout.blocks:
+        story, blocks, boxes = self.story, self.story.layout.blocks, self.story.layout.boxes
+        if not blocks:
             return NOWHERE
-        block = story.layout.blocks[index]
-        shared, levels = boxes[block.box], 0
-        while not shared.start <= self.headline < shared.end and levels < _MOST_LEVELS:
-            shared, levels = boxes[shared.parent], levels + 1
+        shared, levels = blocks.box[index], 0
+        while not boxes.start[shared] <= self.headline < boxes.end[shared] and levels < _MOST_LEVELS:
+            shared, levels = boxes.parent[shared], levels + 1
         strengths = [0] * len(_MARKS)
         for level, element in enumerate(_lineage(node)):
             # A box that also holds the headline says little about one place in it.
-            if element is shared.element and (level >= _NEAR_LEVELS or shared.end - shared.start > 15):
+            if element is boxes.element[shared] and (level >= _NEAR_LEVELS or boxes.count(shared) > 15):
                 break
             for mark in self._marks(element):
                 strengths[mark] = strengths[mark] or max(1, _NEAR_LEVELS + 1 - level)
@@ -92,11 +92,11 @@ class Places:
             index - story.body_start,
             index - story.body_end,
             index in self._body,
-            boxes[block.box].tag in ("h1", "h2", "h3", "h4"),
-            len(block.text),
-            block.linked / len(block.text),
+            story.layout.tag_of(index) in ("h1", "h2", "h3", "h4"),
+            len(blocks.text[index]),
+            blocks.linked_share(index),
             levels,
-            (shared.end - shared.start) / len(story.layout.blocks),
+            boxes.count(shared) / len(blocks),
             *strengths,
         )
 
@@ -115,8 +115,8 @@ class Places:
         return marks
 
     @cached_property
-    def _boxes(self) -> dict[Element, Box]:
-        return {box.element: box for box in self.story.layout.boxes}
+    def _boxes(self) -> dict[Element, int]:
+        return {element: box for box, element in enumerate(self.story.layout.boxes.element)}
 
     @cached_property
     def _body(self) -> frozenset[int]:

@@ -93,7 +93,6 @@ class Headlines:
         rows = []
         for each in self.candidates:
             key, shown = each.key, each.block is not None
-            block = story.layout.blocks[each.block] if each.block is not None else None
             names = f"{each.element.attr('class')} {each.element.attr('itemprop')}".lower() if each.element else ""
             words = _words(each.text)
             rows.append([
@@ -107,7 +106,7 @@ class Headlines:
                 each.level,
                 each.share,
                 each.block - story.body_start if each.block is not None else _FAR,
-                block.linked / len(block.text) if block else -1,
+                story.layout.blocks.linked_share(each.block) if each.block is not None else -1,
                 "title" in names or "headline" in names,
                 self._fit(each) - best_fit if shown else -2,
                 best_fit,
@@ -155,21 +154,20 @@ class Headlines:
         """The level, block, element and texts of headings, and of other blocks that repeat a declared title."""
         blocks, boxes = self._story.layout.blocks, self._story.layout.boxes
         start = self._story.body_start
-        for box in boxes:
-            level = _LEVELS.get(box.tag)
-            if level and (level == 1 or -8 <= box.start - start <= 1) and box.end - box.start <= 4:
-                lines = blocks[box.start : box.end]
-                whole = " ".join(line.text for line in lines)
+        for box in [box for box, tag in enumerate(boxes.tag) if tag in _LEVELS]:
+            level, first, end = _LEVELS[boxes.tag[box]], boxes.start[box], boxes.end[box]
+            if (level == 1 or -8 <= first - start <= 1) and end - first <= 4:
+                parts = blocks.text[first:end]
+                whole = " ".join(parts)
                 if len(whole) <= _LONGEST:
                     # Headings also hold kickers, labels and subtitles.
-                    parts = [line.text for line in lines]
-                    parts += (" ".join(node.data.split()) for line in lines for node in line.nodes)
-                    yield level, box.start, box.element, [whole, *(p for p in parts if 4 * len(p) > len(whole))]
+                    parts += (" ".join(node.data.split()) for nodes in blocks.nodes[first:end] for node in nodes)
+                    yield level, first, boxes.element[box], [whole, *(p for p in parts if 4 * len(p) > len(whole))]
         declared = "\n".join(self._titles)
-        for index, block in enumerate(blocks[: self._story.body_end + 1]):
-            if len(block.text) >= 10 and block.text in declared:
-                box = boxes[block.box]
-                yield _LEVELS.get(box.tag, _NO_HEADING), index, box.element, [block.text]
+        for index, text in enumerate(blocks.text[: self._story.body_end + 1]):
+            if len(text) >= 10 and text in declared:
+                box = blocks.box[index]
+                yield _LEVELS.get(boxes.tag[box], _NO_HEADING), index, boxes.element[box], [text]
 
     def _add_declared(self) -> None:
         for kind, title in enumerate(self._titles):
