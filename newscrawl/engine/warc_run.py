@@ -17,7 +17,7 @@ from newscrawl.engine.visit import processed
 from newscrawl.engine.warc_choice import Choice
 from newscrawl.engine.warc_file import Stage, WarcFile
 from newscrawl.engine.warc_scan import Candidate, Scan, Sighting
-from newscrawl.errors import NewscrawlError, StoreError
+from newscrawl.errors import StoreError
 from newscrawl.ledger import bookmarks, captures
 from newscrawl.ledger.bookmarks import Bookmark
 from newscrawl.ledger.queue import Outcome, Ticket
@@ -78,16 +78,12 @@ class WarcRun:
 
     async def _read(self, visits: asyncio.TaskGroup) -> None:
         max_size = self._services.configuration.settings.scrapy.DOWNLOAD_MAXSIZE or LARGEST_PAGE
-        sightings = Scan(self._file, self._choice, max_size, self._bookmark.records).sightings()
-        thread = ThreadPoolExecutor(1, "warc")
+        scan = Scan(self._file, self._choice, max_size, self._bookmark.records)
+        sightings, thread = scan.sightings(), ThreadPoolExecutor(1, "warc")
         try:
             while self._store_failures < MOST_STORE_FAILURES:
-                try:
-                    handful = await asyncio.wrap_future(thread.submit(_handful, sightings))
-                except NewscrawlError as error:
-                    self._tally.error = str(error)
-                    return
-                if not handful:
+                if not (handful := await asyncio.wrap_future(thread.submit(_handful, sightings))):
+                    self._tally.error = scan.error or self._tally.error
                     return
                 for sighting in handful:
                     self._take(sighting, visits)

@@ -11,7 +11,6 @@ from newscrawl.discovery.warc_records import Found, walk
 from newscrawl.drops import Drop, Reason
 from newscrawl.engine.warc_choice import Choice, refusal
 from newscrawl.engine.warc_file import WarcFile
-from newscrawl.errors import NewscrawlError
 from newscrawl.ledger.captures import Capture
 from newscrawl.records import Link, Origin, Page
 from newscrawl.storage.warc.reading import date_of, may_fit, page_of, url_of
@@ -44,6 +43,9 @@ class Sighting:
 class Scan:
     def __init__(self, file: WarcFile, choice: Choice, max_size: int, read_before: int) -> None:
         self._file, self._choice, self._max_size, self._read_before = file, choice, max_size, read_before
+        self._file_name = file.name
+        # Why the sightings ended before the file did.
+        self.error: str | None = None
 
     def sightings(self) -> Generator[Sighting, None, None]:
         found, size = None, self._file.size
@@ -53,11 +55,12 @@ class Scan:
                     is_new = found.number > self._read_before or not self._read_before
                     yield Sighting(found.number, found.offset, self._content(found) if is_new else None)
         except OSError as error:
-            raise NewscrawlError(f"cannot read it: {error.strerror or error}") from error
+            self.error = f"cannot read it: {error.strerror or error}"
         except Drop as slow_pattern:
-            raise NewscrawlError(str(slow_pattern)) from None
-        if not (found and found.number):
-            raise NewscrawlError("it is not a WARC file" if size else "it is empty")
+            self.error = str(slow_pattern)
+        else:
+            if not (found and found.number):
+                self.error = "it is not a WARC file" if size else "it is empty"
 
     def _wants(self, number: int, record: WarcRecord) -> bool:
         if number <= self._read_before or record.record_type not in _PAGE_TYPES:
@@ -73,7 +76,7 @@ class Scan:
             return Drop(Reason.UNREADABLE, f"{place} record {found.number:,}: {damage}") if damage else None
         if not self._choice.wants(url):
             return Drop(Reason.OFF_SITE, "is on another host")
-        site, link = self._choice.site_of(url), Link(url, Origin.ARCHIVE, self._file.name)
+        site, link = self._choice.site_of(url), Link(url, Origin.ARCHIVE, self._file_name)
         capture = Capture(site.name, link, date_of(record) or datetime.now(UTC))
         if found.damage:
             return Candidate(site, capture, Drop(Reason.UNREADABLE, f"a broken record: {found.damage}"))
@@ -81,14 +84,12 @@ class Scan:
 
     def _page(self, record: WarcRecord) -> Page | Drop:
         try:
-            page = page_of(record, self._max_size)
+            return page_of(record, self._max_size)
         except Drop as drop:
             # A redirect is no failure: its target has a record of its own.
             is_redirect = drop.status is not None and 300 <= drop.status < 400
-            return Drop(Reason.IGNORED, f"was answered with {drop.detail}") if is_redirect else drop
-        if cause := record.headers.get("WARC-Truncated"):
-            return Drop(Reason.UNREADABLE, f"the archive holds only its beginning ({cause})")
-        return page
+            # The traceback would keep the record's content in memory.
+            return Drop(Reason.IGNORED, f"was answered with {drop.detail}") if is_redirect else Drop(*drop.args)
 
 
 def _lack(record: WarcRecord) -> str | None:

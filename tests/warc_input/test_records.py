@@ -2,6 +2,7 @@
 
 import gzip
 import random
+import zlib
 from base64 import b32encode
 from datetime import UTC, datetime
 from hashlib import sha1
@@ -109,8 +110,17 @@ CODED = {"Content-Encoding": "gzip", "Transfer-Encoding": "chunked"}
         response(f"<{URL}?utm_source=x>", article(2)),
         record(URL, b"HTTP/1.0 200 OK\nContent-Type: text/html\n\n" + article(2).encode()),
         record(URL, article(2).encode(), "resource"),
+        response(URL, ZIPPED, headers=CODED),
+        response(URL, ZIPPED, headers={"Content-Encoding": "x-gzip"}),
+        response(URL, zlib.compress(article(2).encode()), headers={"Content-Encoding": "deflate"}),
+        response(URL, article(2), headers={"Content-Encoding": "gzip", "Content-Length": len(ZIPPED)}),
+        record(URL, b"HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 200 OK\r\n\r\n" + article(2).encode()),
+        response(URL, article(2), fields={"Content-Type": "Application/HTTP"}),
     ],
-    ids=["encoded", "decoded under its old headers", "URL in brackets", "bare line feeds", "resource"],
+    ids=[
+        *("encoded", "decoded under its old headers", "URL in brackets", "bare line feeds", "resource"),
+        *("only unchunked", "x-gzip", "deflate", "its old length", "an interim answer first", "type in capitals"),
+    ],
 )
 def test_a_page_is_read_however_it_was_written(content):
     read = page(content)
@@ -123,10 +133,32 @@ def test_a_page_is_read_however_it_was_written(content):
         (response(URL, gzip.compress(bytes(10**7)), headers={"Content-Encoding": "gzip"}), Reason.TOO_LARGE),
         (response(URL, b"\x00\x01\x02" * 9, headers={"Content-Encoding": "gzip"}), Reason.UNREADABLE),
         (response(URL, article(2), date="yesterday"), Reason.UNREADABLE),
+        (response(URL, bytes(10**6 + 1)), Reason.TOO_LARGE),
+        (record(URL, article(2).encode()), Reason.UNREADABLE),
+        (response(URL, article(2), "404 Not Found", fields={"Content-Type": ""}), Reason.STATUS),
     ],
-    ids=["unpacks too far", "not as encoded", "no date"],
+    ids=["unpacks too far", "not as encoded", "no date", "too large", "no HTTP headers", "an error with no type"],
 )
 def test_a_record_that_gives_no_page_says_why(content, reason):
     with pytest.raises(Drop) as raised:
         page(content)
     assert raised.value.reason is reason
+
+
+@pytest.mark.parametrize(
+    "details",
+    [
+        {"status": "206 Partial Content"},
+        {"headers": {"Content-Length": 5000}},
+        {"fields": {"WARC-Segment-Number": 1}},
+        {"fields": {"WARC-Truncated": "length"}},
+    ],
+    ids=str,
+)
+def test_a_part_of_a_page_does_not_pass_for_the_page(details):
+    with pytest.raises(Drop, match="only a part"):
+        page(response(URL, article(2)[:900], **details))
+
+
+def test_a_coding_that_does_not_exist_is_passed_over():
+    assert page(response(URL, b"<p>Ferry", headers={"Content-Encoding": "UTF-8"})).body == b"<p>Ferry"

@@ -243,6 +243,13 @@ def test_a_file_that_is_no_warc_fails_alone(corpus):
     assert corpus.paths() == news([1])
 
 
+def test_the_pages_before_the_point_where_a_file_fails_are_stored(corpus):
+    hopeless = record("dns:gazette.test", b"x" * 20_000, fields={"Content-Length": 10**12}) * 400
+    (path := corpus.home / "a.warc").write_bytes(story(1) + story(2) + hopeless)
+    assert "too many of its records" in corpus.configure().run("warc", path, expect=1).err
+    assert corpus.paths() == news([1, 2])
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
