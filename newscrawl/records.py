@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime, timezone
 from enum import StrEnum
 from hashlib import sha256
+from operator import attrgetter
 from typing import Any, Literal, Self
 
 DateOrder = Literal["DMY", "MDY", "YMD"]
@@ -132,11 +133,17 @@ class Article:
 
     def get_dict(self) -> dict[str, Any]:
         """The stored fields, with dates as `datetime` objects."""
-        return {name: getattr(self, name) for name in STORED_FIELDS}
+        return dict(zip(STORED_FIELDS, _stored_values(self), strict=True))
 
     def get_serializable_dict(self) -> dict[str, Any]:
         """The stored fields as every store holds them: dates are `YYYY-MM-DD HH:MM:SS`, and empty text is null."""
-        return {name: _serializable(value) for name, value in self.get_dict().items()}
+        record = self.get_dict()
+        for name, value in record.items():
+            if isinstance(value, datetime):
+                record[name] = value.isoformat(" ", "seconds")[: len("YYYY-MM-DD HH:MM:SS")]
+            elif value == "":
+                record[name] = None
+        return record
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> Self:
@@ -152,9 +159,4 @@ class Article:
 
 
 STORED_FIELDS = (*(each.name for each in fields(Article) if each.init), "date_publish_utc", "content_hash")
-
-
-def _serializable(value: object) -> object:
-    if isinstance(value, datetime):
-        return value.replace(tzinfo=None).isoformat(" ", "seconds")
-    return None if value == "" else value
+_stored_values = attrgetter(*STORED_FIELDS)

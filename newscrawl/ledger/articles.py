@@ -8,9 +8,9 @@ import os
 import re
 import time
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -65,10 +65,11 @@ def reserve(
     owners = [keys.get(own) or _moved_article(connection, claim) for own, claim in zip(url_keys, claims, strict=True)]
     latest = _latest_versions(connection, [owner for owner in owners if owner])
     relatives = _relatives(connection, copy_keys)
-    paths = _Paths(connection, [claim.place(0) for claim in claims])
+    likely_paths = [claim.place(0) for claim in claims]
+    paths = _Paths(connection, likely_paths)
 
     grants, rows = [], []
-    for claim, own_key, family, owner in zip(claims, url_keys, copy_keys, owners, strict=True):
+    for claim, own_key, family, owner, likely in zip(claims, url_keys, copy_keys, owners, likely_paths, strict=True):
         article, article_key = claim.article, owner or own_key
         version, content_hash, is_pending = latest.get(article_key, (0, None, False))
         article.version = version + 1
@@ -77,7 +78,7 @@ def reserve(
         elif not version and (original := next((each for each in relatives[family] if is_copy(article, each)), None)):
             grants.append(Grant(None, copy_of=original.url))
         else:
-            path = paths.first_free(claim)
+            path = paths.first_free(chain([likely], map(claim.place, count(1))))
             rows.append(_pending_row(claim, article_key, path, working_path) | {"writer": writer})
             latest[article_key] = (article.version, None, True)
             relatives[family].append(article)
@@ -139,8 +140,8 @@ class _Paths:
         self._looked_up = {_path_key(path) for path in likely}
         self._taken = set(connection.scalars(_PATH_KEYS, {"keys": list(self._looked_up)}))
 
-    def first_free(self, claim: Claim) -> Path:
-        path = next(filter(self._is_free, map(claim.place, count())))
+    def first_free(self, choices: Iterable[Path]) -> Path:
+        path = next(filter(self._is_free, choices))
         self._taken.add(_path_key(path))
         return path
 

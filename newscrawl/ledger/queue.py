@@ -56,6 +56,11 @@ class Outcome:
     page_date: datetime | None = None
     was_visited: bool = True
 
+    def __post_init__(self) -> None:
+        if self.drop:
+            # Its frames hold the page, in a cycle that only the garbage collector would break.
+            self.drop.__traceback__ = None
+
 
 def take(connection: Connection, site_id: int, count: int) -> list[Ticket]:
     rows = connection.execute(_NEXT, {"site_id": site_id, "count": count}).all()
