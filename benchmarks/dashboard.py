@@ -84,6 +84,8 @@ def pages(count: int) -> dict[str, str]:
         "the commonest word, deep page": search(q=word(0), page=deep),
         "the commonest word, filtered": search(q=word(0), site=LARGEST, language="en", since="2023-06-01"),
         "a phrase of the two commonest words": search(q=f'"{word(0)} {word(1)}"'),
+        "that phrase, deep page": search(q=f'"{word(0)} {word(1)}"', page=deep // 2),
+        "that phrase, filtered": search(q=f'"{word(0)} {word(1)}"', site=LARGEST, page=5),
         "a prefix of one letter": search(q=f"{word(0)[:1]}*"),
         "a Chinese word": search(q=character(0) + character(1)),
     }
@@ -95,7 +97,8 @@ def serving(folder: Path) -> Iterator[str]:
     command = [sys.executable, "-m", "newscrawl", "serve", "-c", str(folder), "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
-            address = server.stdout.readline().strip().removesuffix("/")
+            if not (address := server.stdout.readline().strip().removesuffix("/")):
+                raise SystemExit("The dashboard did not start.")
             print(f"Serving after {time.perf_counter() - started:.1f} s", flush=True)
             yield address
         finally:

@@ -49,7 +49,8 @@ class ArticlePages:
         if url := self._stored_url(asking.text("q")):
             return redirect(link("/article", url=url))
         survey = self.source.survey
-        form = {"sites": list(islice(survey.sites, MOST_SITES_SUGGESTED)), "languages": survey.languages}
+        sites = (row.name for row in survey.sites.values() if row.stored)
+        form = {"sites": list(islice(sites, MOST_SITES_SUGGESTED)), "languages": survey.languages}
         try:
             found, paging = self._search(asking.text("q", asking.LONGEST_QUERY), asking.selection())
         except BadRequest as error:

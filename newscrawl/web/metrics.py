@@ -8,6 +8,7 @@ from prometheus_client import generate_latest
 from prometheus_client.core import GaugeMetricFamily
 
 from newscrawl.corpus.coverage import Counts
+from newscrawl.corpus.workers import WorkerStatus
 from newscrawl.drops import Reason
 from newscrawl.version import __version__
 from newscrawl.web.site_rows import STATES, SiteRow
@@ -30,6 +31,7 @@ _BY_SITE = (
 @dataclass(frozen=True, slots=True)
 class _Gauges:
     rows: Sequence[SiteRow]
+    workers: Sequence[WorkerStatus]
     total: Counts
     taken: float
 
@@ -40,12 +42,16 @@ class _Gauges:
         yield _gauge("sites", "Sites in each state.", "state", ((state, states[state]) for state in STATES))
         dropped = ((reason.value, self.total.dropped.get(reason, 0)) for reason in Reason)
         yield _gauge("links_dropped", "Links of all sites that were skipped or failed.", "reason", dropped)
+        alive = ((each.worker, each.state != "silent") for each in self.workers)
+        yield _gauge("worker_alive", "0 if a worker of the fleet has gone silent.", "worker", alive)
+        busy = ((each.worker, len(each.jobs)) for each in self.workers)
+        yield _gauge("worker_jobs", "Sites or files that a worker has in hand.", "worker", busy)
         for name, attribute, help_text in _BY_SITE:
             yield _gauge(name, help_text, "site", ((row.name, getattr(row, attribute)) for row in self.rows))
 
 
-def exposition(rows: Sequence[SiteRow], total: Counts, taken: float) -> bytes:
-    return generate_latest(_Gauges(rows, total, taken))
+def exposition(rows: Sequence[SiteRow], workers: Sequence[WorkerStatus], total: Counts, taken: float) -> bytes:
+    return generate_latest(_Gauges(rows, workers, total, taken))
 
 
 def _gauge(name: str, help_text: str, label: str, values: Iterable[tuple[str, float | None]]) -> GaugeMetricFamily:

@@ -1,18 +1,17 @@
 """Repeats slow work in a process of its own, where it holds up neither the pages nor the crawl."""
 
-import asyncio
 import logging
 import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from threading import Condition, Event, Thread
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
 from newscrawl.config.folder import Configuration
 from newscrawl.drops import Drop
 from newscrawl.errors import NewscrawlError
-from newscrawl.workers.pool import WorkerPool
+from newscrawl.workers.process import Worker
 
 logger = logging.getLogger(__name__)
 
@@ -34,7 +33,7 @@ class Routine(Generic[Result]):
         self._job, self._configuration, self._rest = job, configuration, rest
         self._rounds, self._is_rested = 0, False
         self._finished, self._wanted, self._closing = Condition(), Event(), Event()
-        self._pool = WorkerPool(1, LONGEST_ROUND)
+        self._worker = Worker(LONGEST_ROUND)
         self._thread = Thread(target=self._repeat, daemon=True)
         self._thread.start()
 
@@ -52,12 +51,12 @@ class Routine(Generic[Result]):
     def close(self) -> None:
         self._closing.set()
         self._wanted.set()
-        self._pool.__exit__()
+        self._worker.retire()
         self._thread.join()
+        self._worker.reap()
 
     def _repeat(self) -> None:
-        # A closed pool cancels its calls, and refuses new ones.
-        with suppress(asyncio.CancelledError, RuntimeError):
+        with suppress(Drop):  # From a worker that has been retired.
             while not self._closing.is_set():
                 rest = self._rest * self._round()
                 self._closing.wait(rest)
@@ -68,11 +67,10 @@ class Routine(Generic[Result]):
                     self._wanted.clear()
 
     def _round(self) -> float:
-        outcome: Result | NewscrawlError
-        try:
-            outcome, seconds = asyncio.run(self._pool.call(_timed, self._job, self._configuration))
-        except Drop as drop:
-            outcome, seconds = NewscrawlError(drop.detail), LEAST_IDLE_REST
+        (answer,) = self._worker.run([(_timed, (self._job, self._configuration))])
+        if isinstance(answer, Drop):
+            answer = NewscrawlError(answer.detail), LEAST_IDLE_REST
+        outcome, seconds = cast("tuple[Result | NewscrawlError, float]", answer)
         with self._finished:
             if not isinstance(outcome, NewscrawlError):
                 self.result, self.problem = outcome, None

@@ -22,6 +22,7 @@ class SiteRow(NamedTuple):
     state: str
     needs_attention: bool
     crawler: str | None
+    worker: str | None
     interval: float | None
     last_run: float | None
     last_success: float | None
@@ -56,6 +57,7 @@ def site_row(
         state=status.state if status else NOT_LISTED,
         needs_attention=bool(status and status.needs_attention),
         crawler=health.crawler,
+        worker=status.worker if status else None,
         interval=site.interval if site else None,
         last_run=health.last_run,
         last_success=health.last_success,

@@ -18,6 +18,7 @@ from newscrawl.corpus.activity import Activity, activity_by_site
 from newscrawl.corpus.coverage import Counts, Coverage, SiteCoverage, coverage
 from newscrawl.corpus.selection import NotCrawledError, Selection, existing_ledger
 from newscrawl.corpus.status import site_statuses
+from newscrawl.corpus.workers import WorkerStatus, worker_statuses
 from newscrawl.ledger.schema import Standing, articles
 from newscrawl.ledger.sites import Health, health_by_name
 from newscrawl.web.metrics import exposition
@@ -34,6 +35,7 @@ class Survey:
     coverage: Coverage
     span: tuple[date, date] | None
     languages: list[str]
+    workers: list[WorkerStatus]
     metrics: bytes
     _packed: dict[str, bytes]
 
@@ -58,6 +60,7 @@ class _Reading:
     health: dict[str, Health] = field(default_factory=dict)
     activity: dict[str, Activity] = field(default_factory=dict)
     languages: list[str] = field(default_factory=list)
+    workers: list[WorkerStatus] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +99,8 @@ def take_survey(configuration: Configuration) -> Survey:
         coverage=replace(report, sites=[]),
         span=charts.span_of(report),
         languages=reading.languages,
-        metrics=exposition(list(rows.values()), report.total, now),
+        workers=reading.workers,
+        metrics=exposition(list(rows.values()), reading.workers, report.total, now),
         _packed={name: pickle.dumps(each) for name, each in covered.items()},
     )
 
@@ -108,6 +112,7 @@ def _read(connection: Connection, now: float) -> _Reading:
         health_by_name(connection),
         activity_by_site(connection, now),
         sorted(filter(None, connection.scalars(languages))),
+        worker_statuses(connection),
     )
 
 
