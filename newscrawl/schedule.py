@@ -48,6 +48,18 @@ def planned_run(site: Site, health: Health) -> float | None:
     return health.next_run if site.interval and site.interval == health.run_interval else None
 
 
+def rushed_interval(site: Site, settings: CrawlerSection) -> float:
+    return min(site.interval or settings.daemon_rush, settings.daemon_rush)
+
+
+def rushed_run(site: Site, health: Health, planned: float | None, settings: CrawlerSection) -> float | None:
+    """The plan is left as it is, so that it holds again once the rush is lifted, or the site has to rest."""
+    if health.failures >= settings.daemon_failures_before_rest:
+        return planned
+    soon = (health.last_run or 0) + rushed_interval(site, settings)
+    return soon if planned is None else min(soon, planned)
+
+
 def first_runs(sites: Sequence[Site], health: dict[str, Health], now: float, settings: CrawlerSection) -> list[float]:
     """Each repeating site keeps to its plan. Those that are due are spread over the start of their intervals."""
     repeating = sum(1 for site in sites if site.interval)

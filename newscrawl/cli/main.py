@@ -8,7 +8,19 @@ from io import TextIOWrapper
 import click
 
 from newscrawl import news_please
-from newscrawl.cli import archives, crawling, folders, importing, inspecting, pages, reading, stores
+from newscrawl.cli import (
+    archives,
+    control,
+    crawling,
+    fleet,
+    folders,
+    importing,
+    inspecting,
+    pages,
+    reading,
+    serving,
+    stores,
+)
 from newscrawl.errors import INTERRUPTED, NewscrawlError
 from newscrawl.version import __version__
 
@@ -18,7 +30,19 @@ _OWN_FLAGS = ("-h", "--help", "--version")
 @click.group(
     commands=[
         each
-        for group in (archives, crawling, folders, importing, inspecting, pages, reading, stores)
+        for group in (
+            archives,
+            control,
+            crawling,
+            fleet,
+            folders,
+            importing,
+            inspecting,
+            pages,
+            reading,
+            serving,
+            stores,
+        )
         for each in group.COMMANDS
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},

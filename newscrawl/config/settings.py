@@ -5,6 +5,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from newscrawl.config.cc_news import CcNewsSection
+from newscrawl.config.dashboard import DashboardSection
 from newscrawl.config.fleet import FleetSection
 from newscrawl.config.model import Model
 from newscrawl.config.pipelines import DEFAULT_PIPELINES, in_order
@@ -63,6 +64,8 @@ class CrawlerSection(Model):
     daemon_retry: Annotated[Share, Field(gt=0)] = 0.5
     daemon_failures_before_rest: Count = 10
     daemon_rest: Seconds = 86400
+    daemon_rush: _Positive = 30
+    longest_pause: Seconds = 3600
 
     @field_validator("fallbacks")
     @classmethod
@@ -170,6 +173,7 @@ class Settings(Model):
     warc: WarcSection = Field(default_factory=WarcSection)
     video: VideoSection = Field(default_factory=VideoSection)
     cc_news: CcNewsSection = Field(default_factory=CcNewsSection)
+    dashboard: DashboardSection = Field(default_factory=DashboardSection)
     fleet: FleetSection = Field(default_factory=FleetSection)
 
 
@@ -187,5 +191,6 @@ SECTIONS = (
     "Warc",
     "Video",
     "CcNews",
+    "Dashboard",
     "Fleet",
 )

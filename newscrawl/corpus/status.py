@@ -1,17 +1,20 @@
 """Whether each configured site is being crawled as it should be."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Literal
 
 from newscrawl import schedule
 from newscrawl.config.folder import Configuration
+from newscrawl.config.settings import CrawlerSection
 from newscrawl.config.site import Site
+from newscrawl.corpus.workers import worker_statuses
+from newscrawl.ledger.commands import Orders, standing_orders
 from newscrawl.ledger.opening import has_ledger, is_in_use, open_ledger
 from newscrawl.ledger.sites import Health, health_by_name
 
-State = Literal["ok", "running", "not run yet", "interrupted", "failing", "overdue"]
+State = Literal["ok", "running", "paused", "not run yet", "interrupted", "failing", "overdue"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +27,8 @@ class SiteStatus:
     next_run: datetime | None
     failures: int
     last_error: str | None
+    # The worker of a fleet that is running it.
+    worker: str | None = None
 
     @property
     def needs_attention(self) -> bool:
@@ -33,25 +38,36 @@ class SiteStatus:
 def site_statuses(configuration: Configuration, now: float, sites: Sequence[Site] | None = None) -> list[SiteStatus]:
     sites = configuration.read_sites() if sites is None else sites
     health: dict[str, Health] = {}
-    is_crawling = False
+    workers: dict[str, str] = {}
+    is_crawling, orders, settings = False, Orders(), configuration.settings.crawler
     if has_ledger(configuration):
         with open_ledger(configuration) as ledger:
             health, is_crawling = ledger.read(health_by_name), is_in_use(ledger)
-    return [_status(site, health.get(site.name, Health()), is_crawling, now) for site in sites]
+            orders = ledger.read(standing_orders)
+            workers = {name: each.worker for each in ledger.read(worker_statuses) for name in each.jobs}
+    statuses = (_status(site, health.get(site.name, Health()), is_crawling, orders, settings, now) for site in sites)
+    return [replace(each, worker=workers[each.site]) if each.site in workers else each for each in statuses]
 
 
-def _status(site: Site, health: Health, is_crawling: bool, now: float) -> SiteStatus:
-    times = (health.last_run, health.last_success, schedule.planned_run(site, health))
+def _status(
+    site: Site, health: Health, is_crawling: bool, orders: Orders, settings: CrawlerSection, now: float
+) -> SiteStatus:
+    due = schedule.planned_run(site, health)
+    if site.name in orders.rushed and health.last_run:
+        due = schedule.rushed_run(site, health, due, settings)
+    times = (health.last_run, health.last_success, due)
     last_run, last_success, next_run = (datetime.fromtimestamp(int(each), UTC) if each else None for each in times)
-    state = _state(site, health, is_crawling, now)
+    state = _state(site, health, is_crawling, bool(orders.pause), now)
     return SiteStatus(
         site.name, state, health.crawler, last_run, last_success, next_run, health.failures, health.last_error
     )
 
 
-def _state(site: Site, health: Health, is_crawling: bool, now: float) -> State:
+def _state(site: Site, health: Health, is_crawling: bool, is_paused: bool, now: float) -> State:
     if health.failures:
         return "failing"
+    if is_paused:
+        return "paused"
     if health.unfinished_since and is_crawling:
         return "running"
     if schedule.is_overdue(site, health, now):

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from newscrawl.config.folder import Configuration
 from newscrawl.engine import runtime
+from newscrawl.engine.listener import Listener
 from newscrawl.engine.local_runner import LocalRunner
 from newscrawl.engine.supervisor import Supervisor
 from newscrawl.ledger import articles, members
@@ -21,12 +22,15 @@ def crawl(configuration: Configuration, board: Board, urls: Sequence[str] = (), 
     """Crawl `urls`, or else the site list. The results are on `board`, also after a `KeyboardInterrupt`."""
     stamp = configuration.site_list_stamp()
     sites = configuration.sites_at(urls) if urls else configuration.read_sites()
-    with working(configuration) as ledger:
+    with working(configuration) as ledger, Listener(configuration, ledger) as listener:
         source = "the command line" if urls else configuration.site_list
         logger.info("Crawling %d site%s from %s into %s", len(sites), "s" * (len(sites) > 1), source, ledger.folder)
 
         async def supervise(services: runtime.Services) -> None:
-            await Supervisor(configuration, ledger, LocalRunner(services), board, once).run(sites, stamp)
+            supervisor = Supervisor(configuration, ledger, LocalRunner(services), board, once)
+            is_daemon = supervisor.will_repeat(sites)
+            listener.attach(supervisor.stop, is_daemon=is_daemon, supervisor=supervisor, resources=services.resources)
+            await supervisor.run(sites, stamp)
 
         runtime.run(configuration, ledger, supervise)
 

@@ -2,7 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 
 from newscrawl.batching import Batcher
 from newscrawl.config.site import Site
@@ -11,6 +13,7 @@ from newscrawl.engine.runtime import Services
 from newscrawl.engine.site_run import SiteRun
 from newscrawl.engine.turn import Turn
 from newscrawl.errors import NewscrawlError
+from newscrawl.fetching.gate import CalledOffError
 from newscrawl.ledger import articles, queue
 from newscrawl.ledger.sites import begin_run
 from newscrawl.storage.files import erase
@@ -38,13 +41,17 @@ class LocalRunner:
                 await self.run_at_once(turn)
 
     async def run_at_once(self, turn: Turn) -> None:
-        tally = turn.begin()
+        tally, gate = turn.begin(), self._services.resources.gate
         try:
-            await self._crawl(turn, tally)
-        except Exception as error:
+            with _on_stop(turn, partial(gate.call_off, turn.site.name)):
+                await self._crawl(turn, tally)
+        except* CalledOffError:
+            pass
+        except* Exception as error:
             tally.error = explained(error)
         finally:
             tally.is_running = False
+            gate.admit(turn.site.name)
 
     async def _crawl(self, turn: Turn, tally: Tally) -> None:
         site = turn.site
@@ -53,16 +60,21 @@ class LocalRunner:
         # The last run may have failed between reserving a version and confirming it.
         await self._ledger.call(articles.withdraw, erase, self._ledger.folder, site_id=beginning.site_id)
         run = SiteRun(site, beginning, self._services, self._settler, tally)
-
-        async def stop_when_told() -> None:
-            await turn.must_stop.wait()
-            run.stop()
-
-        stopper = asyncio.create_task(stop_when_told())
-        try:
+        with _on_stop(turn, run.stop):
             await run.run(turn.repeats)
-        finally:
-            stopper.cancel()
+
+
+@contextmanager
+def _on_stop(turn: Turn, react: Callable[[], None]) -> Iterator[None]:
+    async def watch() -> None:
+        await turn.must_stop.wait()
+        react()
+
+    watcher = asyncio.create_task(watch())
+    try:
+        yield
+    finally:
+        watcher.cancel()
 
 
 def explained(error: BaseException) -> str:

@@ -41,6 +41,7 @@ class Services:
     configuration: Configuration
     access: Access
     process: Callable[[Item], Awaitable[None]]
+    resources: Resources
 
 
 def run(configuration: Configuration, ledger: Ledger, job: Callable[[Services], Awaitable[Result]]) -> Result | None:
@@ -83,9 +84,10 @@ class _Runner(Generic[Result]):
 
     async def run(self, transport: Transport) -> None:
         resources, settings = self.resources, self.resources.configuration.settings
-        fetcher = Fetcher(settings, transport.send, self._addresses, resources.ledger)
+        fetcher = Fetcher(settings, transport.send, self._addresses, resources.ledger, resources.gate)
         access = Access(settings.crawler, fetcher, resources.ledger, resources.workers)
-        self._task = asyncio.ensure_future(self._job(Services(resources.configuration, access, transport.process)))
+        services = Services(resources.configuration, access, transport.process, resources)
+        self._task = asyncio.ensure_future(self._job(services))
         if self.was_interrupted:
             self._task.cancel()
         try:
@@ -101,6 +103,7 @@ class _Runner(Generic[Result]):
         deadline.daemon = True
         deadline.start()
         loop.call_soon_threadsafe(self.resources.interrupted.set)
+        loop.call_soon_threadsafe(self.resources.stopping.set)
         if self._task:
             loop.call_soon_threadsafe(self._task.cancel)
 

@@ -1,4 +1,4 @@
-"""Runs every site when it is due, and follows edits to the site list while any site repeats."""
+"""Runs every site when it is due or asked for, and follows edits to the site list while any site repeats."""
 
 import asyncio
 import logging
@@ -11,8 +11,9 @@ from newscrawl import schedule
 from newscrawl.config.folder import Configuration
 from newscrawl.config.site import Site
 from newscrawl.engine.turn import Runner, Turn
-from newscrawl.errors import ConfigError, StoreError
+from newscrawl.errors import ConfigError, NewscrawlError, StoreError
 from newscrawl.ledger import sites as ledger_sites
+from newscrawl.ledger.commands import Orders
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.sites import Health
 from newscrawl.tally import Board, Tally
@@ -25,16 +26,29 @@ LONGEST_SLEEP = 60
 
 
 @dataclass(slots=True)
+class Grab:
+    """A run that was asked for out of turn. It may end without having begun."""
+
+    turn: Turn | None = None
+    ended: asyncio.Future[None] = field(default_factory=asyncio.Future)
+
+
+@dataclass(slots=True)
 class _Post:
     """A site's place in the schedule."""
 
     site: Site
+    # When its own plan wants it to run.
+    due: float | None
     task: asyncio.Task[None] | None = None
     turn: Turn | None = None
-    is_dismissed: asyncio.Event = field(default_factory=asyncio.Event)
+    grab: Grab | None = None
+    is_dismissed: bool = False
+    has_news: asyncio.Event = field(default_factory=asyncio.Event)
 
     def dismiss(self) -> None:
-        self.is_dismissed.set()
+        self.is_dismissed = True
+        self.has_news.set()
         if self.turn:
             self.turn.must_stop.set()
 
@@ -46,33 +60,83 @@ class Supervisor:
         self._health: dict[str, Health] = {}
         self._posts: dict[str, _Post] = {}
         self._tasks = asyncio.TaskGroup()
+        self._orders = Orders()
+        self._is_daemon = self._is_stopping = False
+
+    def will_repeat(self, sites: Sequence[Site]) -> bool:
+        return not self._once and any(site.interval for site in sites)
 
     async def run(self, sites: Sequence[Site], list_stamp: object) -> None:
         """`list_stamp` is the state of the site list from before `sites` were read."""
         self._health = await self._ledger.call(ledger_sites.health_by_name)
-        async with self._tasks:
-            self._appoint(sites)
-            if not self._once:
+        try:
+            async with self._tasks:
+                self._appoint(sites)
                 await self._watch_site_list(list_stamp)
+        finally:
+            self.stop()
+
+    def stop(self) -> None:
+        """Begin no more runs, and end those under way once their open links are done."""
+        self._is_stopping, self._is_daemon = True, False
+        for post in self._posts.values():
+            post.dismiss()
+
+    def follow(self, orders: Orders) -> None:
+        before, self._orders = self._orders, orders
+        for name in self._posts if before.pause != orders.pause else before.rushed ^ orders.rushed:
+            if self.has_site(name):
+                self._wake(self._posts[name])
+
+    def has_site(self, name: str) -> bool:
+        return name in self._posts and not self._posts[name].is_dismissed
+
+    def interval_of(self, name: str) -> float | None:
+        site = self._posts[name].site
+        return schedule.rushed_interval(site, self._settings.crawler) if self._is_rushed(site) else site.interval
+
+    def grab(self, name: str) -> Grab:
+        """Run a site now, or right after the run that it is in."""
+        if self._is_stopping:
+            raise NewscrawlError("the crawl is ending")
+        if self._orders.pause:
+            raise NewscrawlError("the crawl is paused; resume it first")
+        if not self.has_site(name):
+            raise NewscrawlError("it is not among the sites of the running crawl")
+        post = self._posts[name]
+        post.grab = post.grab or Grab()
+        self._wake(post)
+        return post.grab
+
+    def _wake(self, post: _Post) -> None:
+        post.has_news.set()
+        if post.task and post.task.done() and self._next_run(post) is not None:
+            post.task = self._tasks.create_task(self._serve(post))
 
     def _appoint(self, sites: Sequence[Site]) -> None:
+        if self._is_stopping:
+            return
+        self._is_daemon = self.will_repeat(sites)
         self._runner.expect(sites)
         listed = {site.name: site for site in sites}
         for name, post in self._posts.items():
             if listed.get(name) != post.site:
                 post.dismiss()
-        fresh = [site for site in sites if site.name not in self._posts or self._posts[site.name].is_dismissed.is_set()]
+            elif not self._is_daemon:
+                post.has_news.set()
+        fresh = [site for site in sites if not self.has_site(site.name)]
         # An entry that was edited runs at once: the edit may well be the cure for its failures.
         plans = {name: health for name, health in self._health.items() if name not in self._posts}
         times = schedule.first_runs(fresh, plans, time.time(), self._settings.crawler)
         for site, due in zip(fresh, times, strict=True):
-            post, predecessor = _Post(site), self._posts[site.name].task if site.name in self._posts else None
-            post.task = self._tasks.create_task(self._serve(post, 0 if self._once else due, predecessor))
+            predecessor = self._posts[site.name].task if site.name in self._posts else None
+            post = _Post(site, 0 if self._once else due)
+            post.task = self._tasks.create_task(self._serve(post, predecessor))
             self._posts[site.name] = post
 
     async def _watch_site_list(self, seen: object) -> None:
         configuration = self._configuration
-        while any(post.site.interval and not post.is_dismissed.is_set() for post in self._posts.values()):
+        while self._is_daemon:
             await asyncio.sleep(WATCH_INTERVAL)
             if (stamp := configuration.site_list_stamp()) == seen:
                 continue
@@ -85,21 +149,40 @@ class Supervisor:
                 self._appoint(sites)
                 logger.info("Read %s again: %d sites", configuration.site_list, len(sites))
 
-    async def _serve(self, post: _Post, due: float | None, predecessor: asyncio.Task[None] | None) -> None:
+    async def _serve(self, post: _Post, predecessor: asyncio.Task[None] | None = None) -> None:
         if predecessor:
             await predecessor
-        repeats = bool(post.site.interval) and not self._once
-        while due is not None:
-            while (wait := due - time.time()) > 0 and not post.is_dismissed.is_set():
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(post.is_dismissed.wait(), min(wait, LONGEST_SLEEP))
-            if post.is_dismissed.is_set():
-                return
-            post.turn = turn = Turn(post.site, repeats, self._board)
-            await self._runner.run(turn)
-            if turn.tally:
-                health = await self._conclude(turn, turn.tally)
-                due = health.next_run if repeats else None
+        while not post.is_dismissed and (due := self._next_run(post)) is not None:
+            wait = LONGEST_SLEEP if self._orders.pause else min(due - time.time(), LONGEST_SLEEP)
+            if wait <= 0:
+                await self._take_turn(post)
+                continue
+            post.has_news.clear()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(post.has_news.wait(), wait)
+        if post.grab:
+            post.grab.ended.set_result(None)
+
+    def _next_run(self, post: _Post) -> float | None:
+        if post.grab:
+            return 0
+        if not self._is_rushed(post.site):
+            return post.due
+        health = self._health.get(post.site.name, Health())
+        return schedule.rushed_run(post.site, health, post.due, self._settings.crawler)
+
+    def _is_rushed(self, site: Site) -> bool:
+        return self._is_daemon and site.name in self._orders.rushed
+
+    async def _take_turn(self, post: _Post) -> None:
+        grab, post.grab = post.grab or Grab(), None
+        post.turn = grab.turn = turn = Turn(post.site, bool(post.site.interval) and not self._once, self._board)
+        await self._runner.run(turn)
+        # A run that a stop cut short stays unfinished in the ledger, so that the next start takes it up at once.
+        if turn.tally and (turn.tally.error or not self._is_stopping):
+            health = await self._conclude(turn, turn.tally)
+            post.due = health.next_run if turn.repeats else None
+        grab.ended.set_result(None)
 
     async def _conclude(self, turn: Turn, tally: Tally) -> Health:
         site = turn.site

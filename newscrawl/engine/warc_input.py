@@ -4,13 +4,15 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 
 from newscrawl.config.folder import Configuration
 from newscrawl.engine import runtime
 from newscrawl.engine.cc_news import CcNews
-from newscrawl.engine.crawl import working
+from newscrawl.engine.crawl import take_back_unfinished, working
 from newscrawl.engine.download import MissingError
+from newscrawl.engine.listener import Listener
 from newscrawl.engine.runtime import Services
 from newscrawl.engine.warc_choice import Choice
 from newscrawl.engine.warc_file import Stage, WarcFile
@@ -18,62 +20,69 @@ from newscrawl.engine.warc_run import WarcRun
 from newscrawl.ledger import bookmarks
 from newscrawl.ledger.bookmarks import Bookmark
 from newscrawl.ledger.database import Ledger
+from newscrawl.pipelines.item import Item
 
 logger = logging.getLogger(__name__)
 
 _Unread = Sequence[tuple[WarcFile, Bookmark]]
 
 
-def read_files(configuration: Configuration, choice: Choice, files: Sequence[WarcFile]) -> None:
+def read_files(
+    configuration: Configuration, choice: Choice, files: Sequence[WarcFile], archive: CcNews | None = None
+) -> None:
     """The results are on the files, also after a `KeyboardInterrupt`."""
+    with working(configuration) as ledger, Listener(configuration, ledger) as listener:
+        logger.info("Reading %d WARC file%s into %s", len(files), "s" * (len(files) != 1), ledger.folder)
+        if left := list(unread(ledger, choice, files)):
+            job = partial(_download_and_read, archive) if archive else _read
+            runtime.run(configuration, ledger, partial(_obeying, listener, partial(job, left, choice)))
+            take_back_unfinished(ledger, writer=ledger.writer)
 
-    async def job(unread: _Unread, services: Services) -> None:
-        for file, bookmark in unread:
-            await WarcRun(file, bookmark, choice, services).run()
 
-    _run(configuration, choice, files, job)
+async def _obeying(listener: Listener, job: Callable[[Services], Awaitable[None]], services: Services) -> None:
+    """A pause holds the pages. A stop leaves those on their way to the next run, which the bookmark sends back."""
+    resources, reading = services.resources, asyncio.current_task()
+    assert reading
+
+    async def process(item: Item) -> None:
+        await resources.gate.opened()
+        await services.process(item)
+
+    listener.attach(reading.cancel, is_daemon=False, resources=resources)
+    await job(replace(services, process=process))
 
 
-def read_cc_news(configuration: Configuration, choice: Choice, files: Sequence[WarcFile], archive: CcNews) -> None:
+async def _read(left: _Unread, choice: Choice, services: Services) -> None:
+    for file, bookmark in left:
+        await WarcRun(file, bookmark, choice, services).run()
+
+
+async def _download_and_read(archive: CcNews, left: _Unread, choice: Choice, services: Services) -> None:
     """Each file is downloaded while the one before it is read."""
 
     async def fetch(file: WarcFile) -> None:
+        await services.resources.gate.opened()
         try:
             await asyncio.to_thread(archive.fetch, file)
         except MissingError as error:
             file.fail(str(error))
 
-    async def job(unread: _Unread, services: Services) -> None:
-        with closing(archive):
-            downloads = (asyncio.ensure_future(fetch(file)) for file, _ in unread)
-            download = next(downloads)
-            try:
-                for file, bookmark in unread:
-                    await download
-                    download = next(downloads, download)
-                    if file.stage is not Stage.FAILED:
-                        await WarcRun(file, bookmark, choice, services).run()
-                    if file.stage is Stage.DONE:
-                        archive.release(file)
-            finally:
-                download.cancel()
-
-    _run(configuration, choice, files, job)
+    with closing(archive):
+        downloads = (asyncio.ensure_future(fetch(file)) for file, _ in left)
+        download = next(downloads)
+        try:
+            for file, bookmark in left:
+                await download
+                download = next(downloads, download)
+                if file.stage is not Stage.FAILED:
+                    await WarcRun(file, bookmark, choice, services).run()
+                if file.stage is Stage.DONE:
+                    archive.release(file)
+        finally:
+            download.cancel()
 
 
-def _run(
-    configuration: Configuration,
-    choice: Choice,
-    files: Sequence[WarcFile],
-    job: Callable[[_Unread, Services], Awaitable[None]],
-) -> None:
-    with working(configuration) as ledger:
-        logger.info("Reading %d WARC file%s into %s", len(files), "s" * (len(files) != 1), ledger.folder)
-        if unread := list(_unread(ledger, choice, files)):
-            runtime.run(configuration, ledger, partial(job, unread))
-
-
-def _unread(ledger: Ledger, choice: Choice, files: Sequence[WarcFile]) -> Iterator[tuple[WarcFile, Bookmark]]:
+def unread(ledger: Ledger, choice: Choice, files: Sequence[WarcFile]) -> Iterator[tuple[WarcFile, Bookmark]]:
     with ledger.transaction(writes=False) as connection:
         for file in files:
             bookmark = bookmarks.recall(connection, choice.bookmark_name(file), choice.window)

@@ -5,11 +5,14 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from newscrawl.fetching.gate import Gate
+
 LARGEST_BACKLOG = 24 * 2**20
 
 
 class Capacity:
-    def __init__(self, requests: int) -> None:
+    def __init__(self, requests: int, gate: Gate | None = None) -> None:
+        self._gate = gate or Gate()
         self._requests = asyncio.Semaphore(requests or sys.maxsize)
         self._backlog = 0
         self._has_room = asyncio.Event()
@@ -18,6 +21,12 @@ class Capacity:
     async def __aenter__(self) -> None:
         await self._has_room.wait()
         await self._requests.acquire()
+        # Last, so that a pause also holds the requests that were already in line. Their timeouts have not begun.
+        try:
+            await self._gate.opened()
+        except BaseException:
+            self._requests.release()
+            raise
 
     async def __aexit__(self, *_: object) -> None:
         self._requests.release()

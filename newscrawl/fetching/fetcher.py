@@ -4,6 +4,7 @@ import logging
 import random
 import time
 from collections.abc import Awaitable, Callable, Iterable, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from functools import partial
 from urllib.parse import urlsplit
@@ -15,9 +16,11 @@ from newscrawl.discovery.urls import absolute, host_of, root_of
 from newscrawl.drops import Drop, Reason
 from newscrawl.fetching.addresses import Addresses
 from newscrawl.fetching.capacity import Capacity
+from newscrawl.fetching.gate import Gate
 from newscrawl.fetching.host import Host
 from newscrawl.fetching.reply import Form, Reply
 from newscrawl.fetching.robots import Robots, Rules
+from newscrawl.fetching.tenure import Tenure
 from newscrawl.ledger import sites
 from newscrawl.ledger.database import Ledger
 
@@ -47,8 +50,11 @@ _USUAL_TERMS = Terms()
 
 
 class Fetcher:
-    def __init__(self, settings: Settings, send: Send, addresses: Addresses, ledger: Ledger) -> None:
-        self.capacity = Capacity(settings.scrapy.CONCURRENT_REQUESTS)
+    def __init__(self, settings: Settings, send: Send, addresses: Addresses, ledger: Ledger, gate: Gate) -> None:
+        self.capacity = Capacity(settings.scrapy.CONCURRENT_REQUESTS, gate)
+        self._gate = gate
+        # Set in the worker of a fleet.
+        self.tenure: Tenure | None = None
         self._settings, self._scrapy = settings.crawler, settings.scrapy
         self._send = send
         self._addresses = addresses
@@ -89,7 +95,9 @@ class Fetcher:
         raise Drop(Reason.REDIRECT, f"more than {redirects} redirects")
 
     async def robots(self, url: str, site: Site) -> Rules:
-        return await self._robots.rules(root_of(url), partial(self.get, site=site, terms=Terms(is_robots_file=True)))
+        get = partial(self.get, site=site, terms=Terms(is_robots_file=True))
+        async with self._gate.waiting(site.name):
+            return await self._robots.rules(root_of(url), get)
 
     async def permissions(self, site: Site) -> object:
         """Changes when a link that robots.txt disallowed may be allowed: with the site's own file, and daily."""
@@ -138,7 +146,15 @@ class Fetcher:
         headers = {**site.headers_for(url), **terms.headers}
         form = replace(terms.form, timeout=terms.form.timeout or site.timeout) if site.timeout else terms.form
         # Jitter only lengthens the delay, which is a promise to the host.
-        async with host.turn(site.delay * (1 + random.random() * self._scrapy.DOWNLOAD_DELAY_JITTER), terms.is_listing):
+        delay = site.delay * (1 + random.random() * self._scrapy.DOWNLOAD_DELAY_JITTER)
+        async with (
+            # Other sites may be waiting for the same robots.txt.
+            self._gate.waiting(None if terms.is_robots_file else site.name) as begin,
+            self.tenure.of(host) if self.tenure else nullcontext(),
+            host.turn(delay, terms.is_listing),
+        ):
+            begin()
+            self._ledger.check_lease()
             reply = await self._send(
                 url, headers, form, LARGEST_LISTING if terms.is_listing else self._scrapy.DOWNLOAD_MAXSIZE
             )

@@ -11,7 +11,7 @@ from newscrawl.ledger.database import Ledger
 logger = logging.getLogger(__name__)
 
 ROWS_AT_ONCE = 500
-_TABLES = (schema.sites, schema.links, schema.articles, schema.sources, schema.refills, schema.pauses)
+_TABLES = (schema.sites, schema.links, schema.articles, schema.sources, schema.refills, schema.pauses, schema.orders)
 
 
 def adopt_file(ledger: Ledger) -> None:

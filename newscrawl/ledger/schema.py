@@ -196,3 +196,30 @@ abandoned = Table(
     Column("version", Integer, nullable=False),
     Column("worker", Word, nullable=False),
 )
+
+# One row for each process that a command is sent to.
+commands = Table(
+    "commands",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("recipient", Word, nullable=False),
+    Column("verb", Word, nullable=False),
+    Column("sites", JSON, nullable=False),
+    Column("sender", AnyText, nullable=False),
+    Column("sent_at", Double, nullable=False),
+    Column("is_taken", Boolean, nullable=False, default=False),
+    Column("answer", JSON),
+    # A late answer must not reach the command that came next.
+    sqlite_autoincrement=True,
+)
+
+# What holds until it is lifted, also for later runs: a pause, and sites that are polled at the shortest interval.
+orders = Table(
+    "orders",
+    metadata,
+    Column("key", BigInteger, primary_key=True, autoincrement=False),
+    Column("kind", Word, nullable=False),
+    Column("site", AnyText, nullable=False),
+    Column("since", Double, nullable=False),
+    Column("sender", AnyText, nullable=False),
+)

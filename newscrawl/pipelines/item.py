@@ -3,12 +3,14 @@
 import asyncio
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Protocol, Self
 
 from newscrawl import news_please
 from newscrawl.config.folder import Configuration
 from newscrawl.config.site import Site
+from newscrawl.fetching.gate import Gate
 from newscrawl.ledger.articles import Grant
+from newscrawl.ledger.commands import Verb
 from newscrawl.ledger.database import Ledger
 from newscrawl.records import Article, Page
 from newscrawl.workers.pool import Veto, WorkerPool
@@ -38,6 +40,13 @@ class Item:
         return news_please.item_field(self.article, name)
 
 
+class Archivist(Protocol):
+    """A pipeline that writes WARC files."""
+
+    async def carry_out(self, verb: Verb) -> str:
+        """Rotate, move or upload, and say what came of it."""
+
+
 @dataclass(frozen=True, slots=True)
 class Resources:
     """What lives as long as the process."""
@@ -47,6 +56,10 @@ class Resources:
     workers: WorkerPool
     # Work in the background is waited for at a normal end, and given up once this is set.
     interrupted: asyncio.Event = field(default_factory=asyncio.Event)
+    # Set by `ctl stop` as well: work that a later run can take up is left to it.
+    stopping: asyncio.Event = field(default_factory=asyncio.Event)
+    gate: Gate = field(default_factory=Gate)
+    archivists: list[Archivist] = field(default_factory=list)
     # Scrapy only logs what goes wrong while a pipeline closes. These end the command with an error.
     late_failures: list[str] = field(default_factory=list)
 

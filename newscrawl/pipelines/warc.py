@@ -13,6 +13,7 @@ from scrapy.http import Headers, Response
 
 from newscrawl.batching import Batcher
 from newscrawl.errors import StoreError
+from newscrawl.ledger.commands import Verb
 from newscrawl.pipelines.background import unless_interrupted
 from newscrawl.pipelines.item import Resources
 from newscrawl.pipelines.stores import StoreStep
@@ -36,6 +37,20 @@ class WarcStorage(StoreStep):
         self.exchanges: Batcher[Exchange, None] = Batcher(
             lambda batch: self._run(self._archive.record, batch), linger=0
         )
+        self._shipping_due = 0.0
+        self._has_shipping_failed = False
+        self._is_closing = False
+        resources.archivists.append(self)
+
+    async def carry_out(self, verb: Verb) -> str:
+        if verb is Verb.ROTATE:
+            path = None if self._is_closing else await self._run(self._archive.rotate)
+            return f"Finished {path.name}." if path else "No WARC file is open."
+        report = await asyncio.to_thread(self._shipper.carry_out, verb)
+        if self._has_shipping_failed:
+            # Its cause may be gone now, and must then not decide the exit status.
+            self._shipping_due = 0.0
+        return report
 
     async def open_spider(self) -> None:
         self._age_watch = asyncio.create_task(self._watch_age())
@@ -43,6 +58,7 @@ class WarcStorage(StoreStep):
         self._shipping = asyncio.create_task(self._ship_when_due()) if self._shipper.has_orders else None
 
     async def close_spider(self) -> None:
+        self._is_closing = True
         self._age_watch.cancel()
         await self.exchanges.finish()
         try:
@@ -56,15 +72,15 @@ class WarcStorage(StoreStep):
 
     async def _ship_when_due(self) -> None:
         """At the start, after each finished file, now and then, and at the end."""
-        shipped, due, went_well = 0, 0.0, True
+        shipped = 0
         while not self.resources.interrupted.is_set():
             is_last = self._is_closed.is_set()
-            if self._archive.files_finished > shipped or time.monotonic() >= due:
+            if self._archive.files_finished > shipped or time.monotonic() >= self._shipping_due:
                 shipped = self._archive.files_finished
-                went_well = await asyncio.to_thread(self._shipper.ship)
-                due = time.monotonic() + SHIPPING_INTERVAL
+                self._has_shipping_failed = not await asyncio.to_thread(self._shipper.ship)
+                self._shipping_due = time.monotonic() + SHIPPING_INTERVAL
             if is_last:
-                if not went_well:
+                if self._has_shipping_failed:
                     self.resources.late_failures.append("finished WARC files could not be moved or uploaded")
                 return
             with suppress(TimeoutError):

@@ -8,7 +8,7 @@ from newscrawl.config.folder import Configuration
 from newscrawl.drops import Drop, Reason
 from newscrawl.records import Page
 from newscrawl.storage.store import Entry
-from newscrawl.storage.warc.catalogue import CATALOGUE_FILE, Capture, Catalogue
+from newscrawl.storage.warc.catalogue import Capture, Catalogues, writers
 from newscrawl.storage.warc.volume import present_name
 
 
@@ -33,12 +33,10 @@ class SavedPage:
 
 class SavedPages:
     def __init__(self, configuration: Configuration) -> None:
-        has_warc = (configuration.working_path / CATALOGUE_FILE).exists()
-        self._catalogue = Catalogue(configuration) if has_warc else None
+        self._catalogues = Catalogues(writers(configuration))
 
     def close(self) -> None:
-        if self._catalogue:
-            self._catalogue.close()
+        self._catalogues.close()
 
     def find(self, entry: Entry, encoding: str | None) -> SavedPage | None:
         """`encoding` is the ledger's note of the charset that the server declared."""
@@ -49,5 +47,5 @@ class SavedPages:
         return SavedPage(source, article.url, encoding, article.date_download)
 
     def _capture(self, entry: Entry) -> Capture | None:
-        capture = self._catalogue.capture(entry.key, entry.article) if self._catalogue else None
-        return capture if capture and present_name(capture.place.file).exists() else None
+        captures = self._catalogues.captures(entry.key, entry.article)
+        return next((each for each in captures if present_name(each.place.file).exists()), None)

@@ -1,17 +1,18 @@
 """Which WARC files a corpus wrote, and which record holds the page of each article version.
 
-It is apart from the ledger because it must outlive a version that is taken back, and a reset of the other stores.
+It is apart from the ledger because it must outlive a version that is taken back, and a reset of the other stores. Each
+worker of a fleet has its own.
 """
 
 import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import astuple, dataclass
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import astuple, dataclass, replace
 from hashlib import sha256
 from pathlib import Path
 from typing import Self
 
-from newscrawl.config.folder import Configuration
+from newscrawl.config.folder import WORKERS_FOLDER, Configuration
 from newscrawl.discovery import urls
 from newscrawl.drops import Drop, Reason
 from newscrawl.errors import StoreError
@@ -22,7 +23,6 @@ from newscrawl.storage.warc.volume import present_name
 
 CATALOGUE_FILE = "warc.sqlite"
 _SETUP = """
-PRAGMA journal_mode = WAL;
 PRAGMA synchronous = FULL;
 CREATE TABLE IF NOT EXISTS files (name TEXT PRIMARY KEY);
 CREATE TABLE IF NOT EXISTS pages (
@@ -76,14 +76,24 @@ def warc_folder(configuration: Configuration) -> Path:
     return path_in(configuration.working_path, configuration.settings.warc.directory)
 
 
+def writers(configuration: Configuration) -> list[Configuration]:
+    """The configuration of each process that has a catalogue in or below the working folder."""
+    names = sorted(path.parent.name for path in configuration.working_path.glob(f"{WORKERS_FOLDER}/*/{CATALOGUE_FILE}"))
+    everyone = (replace(configuration, worker=name) for name in (None, *names))
+    return [each for each in everyone if (each.own_path / CATALOGUE_FILE).exists()]
+
+
 class Catalogue:
     """Files are known by name alone, so that their folder can be moved."""
 
     def __init__(self, configuration: Configuration) -> None:
-        self._folder, self._path = warc_folder(configuration), configuration.working_path / CATALOGUE_FILE
+        self._folder, self._path = warc_folder(configuration), configuration.own_path / CATALOGUE_FILE
+        self._working_path = configuration.working_path
+        # A worker's is read from other machines, and a write-ahead log needs memory that all its users share.
+        journal = "TRUNCATE" if configuration.worker else "WAL"
         with self._reporting():
             self._database = sqlite3.connect(self._path)
-            self._database.executescript(_SETUP)
+            self._database.executescript(f"PRAGMA journal_mode = {journal};{_SETUP}")
 
     def close(self) -> None:
         self._database.close()
@@ -98,13 +108,13 @@ class Catalogue:
 
     def destination(self, name: str) -> Path | None:
         for (folder,) in self._run("SELECT folder FROM moves WHERE name = ?", name):
-            return path_in(self._path.parent, folder) / name
+            return path_in(self._working_path, folder) / name
         return None
 
     def set_destination(self, name: str, folder: str) -> Path:
         """`folder` is kept as it was configured, so that a relative one moves along with the corpus."""
         self._run("INSERT OR REPLACE INTO moves VALUES (?, ?)", name, folder)
-        return path_in(self._path.parent, folder) / name
+        return path_in(self._working_path, folder) / name
 
     def upload(self, name: str) -> Upload | None:
         for row in self._run("SELECT item, md5, sent_at, is_confirmed FROM uploads WHERE name = ?", name):
@@ -158,6 +168,21 @@ class Catalogue:
             yield
         except sqlite3.Error as error:
             raise StoreError(f"cannot use the WARC catalogue {self._path}: {error}") from error
+
+
+class Catalogues:
+    """Several processes' catalogues, for reading."""
+
+    def __init__(self, configurations: Iterable[Configuration]) -> None:
+        with ExitStack() as opened:
+            self._catalogues = [opened.enter_context(closing(Catalogue(each))) for each in configurations]
+            self._opened = opened.pop_all()
+
+    def close(self) -> None:
+        self._opened.close()
+
+    def captures(self, key: int, article: Article) -> Iterator[Capture]:
+        return filter(None, (each.capture(key, article) for each in self._catalogues))
 
 
 def _identity(key: int, article: Article) -> tuple[int, int, int]:

@@ -10,7 +10,7 @@ Header = tuple[bytes, bytes]
 
 WITHHELD = b"[withheld]"
 # Any other request header may come from the user, and so hold a secret.
-_HARMLESS = (b"accept-encoding", b"if-modified-since", b"if-none-match")
+_HARMLESS = (b"accept-encoding", b"content-type", b"if-modified-since", b"if-none-match")
 _CREDENTIALS = (b"set-cookie", b"set-cookie2", b"authentication-info", b"proxy-authentication-info")
 _FRAMING = (b"content-length", b"transfer-encoding")
 

@@ -7,7 +7,7 @@ import shutil
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
@@ -17,6 +17,7 @@ from filelock import FileLock, Timeout
 
 from newscrawl.config.folder import Configuration
 from newscrawl.errors import ConfigError, StoreError
+from newscrawl.ledger.commands import Verb
 from newscrawl.storage.durable import flush_folder
 from newscrawl.storage.files import flush
 from newscrawl.storage.warc.catalogue import Catalogue, Upload
@@ -30,6 +31,7 @@ logger = logging.getLogger(__name__)
 LOCK_FILE = "warc-shipping.lock"
 # A file that the Archive accepted, and still does not list by then, is taken for lost.
 RESEND_AFTER = 86400
+LOCK_PATIENCE = 0.2
 _CHUNK = 2**20
 
 
@@ -40,13 +42,20 @@ class UploadTally:
     unconfirmed: int = 0
     deleted: int = 0
 
+    def __str__(self) -> str:
+        counts = {"sent": self.sent, "confirmed": self.confirmed, "awaiting confirmation": self.unconfirmed}
+        if not any(counts.values()) and not self.deleted:
+            return "No finished WARC file is waiting to be uploaded."
+        counts |= {"deleted": self.deleted} if self.deleted else {}
+        return f"WARC files: {', '.join(f'{count} {word}' for word, count in counts.items())}."
+
 
 class _StoppedError(StoreError):
     pass
 
 
 class Shipper:
-    """Its methods block. They may run in any thread or process, also beside a crawl, but only one at a time."""
+    """Its methods block. They may run in any thread or process, also beside a crawl, and take turns."""
 
     def __init__(self, configuration: Configuration) -> None:
         self._configuration, self._settings = configuration, configuration.settings.warc
@@ -74,6 +83,14 @@ class Shipper:
     def stop(self) -> None:
         """From another thread: give up the work under way."""
         self._stopped.set()
+
+    def carry_out(self, verb: Verb) -> str:
+        """Move or upload, and say what came of it."""
+        if verb is Verb.UPLOAD:
+            return str(self.upload())
+        if moved := self.move():
+            return f"Moved {len(moved)} WARC file{'s' * (len(moved) > 1)} to {moved[0].parent}."
+        return "No finished WARC file is waiting to be moved."
 
     def move(self) -> list[Path]:
         """Move every finished file to `move_to`, and give their new paths."""
@@ -151,18 +168,19 @@ class Shipper:
 
     def _check_not_stopped(self) -> None:
         if self._stopped.is_set():
-            raise _StoppedError("stopped")
+            raise _StoppedError("the process is ending; its next run goes on with the files")
 
     @contextmanager
     def _catalogue(self, task: str) -> Iterator[Catalogue]:
         try:
-            with (
-                FileLock(self._configuration.working_path / LOCK_FILE, timeout=0),
-                closing(Catalogue(self._configuration)) as catalogue,
-            ):
-                yield catalogue
-        except Timeout:
-            raise StoreError(f"cannot {task}: a move or an upload is already under way") from None
+            with ExitStack() as held:
+                # Whoever asks while another is at work wants the files shipped, and not an error.
+                lock = FileLock(self._configuration.own_path / LOCK_FILE, timeout=LOCK_PATIENCE)
+                while not lock.is_locked:
+                    self._check_not_stopped()
+                    with suppress(Timeout):
+                        held.enter_context(lock)
+                yield held.enter_context(closing(Catalogue(self._configuration)))
         except OSError as error:
             raise StoreError(f"cannot {task}: {error.strerror or error}") from error
 

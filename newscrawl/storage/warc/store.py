@@ -19,23 +19,31 @@ from newscrawl.errors import StoreError
 from newscrawl.records import Page
 from newscrawl.storage.store import Entry
 from newscrawl.storage.warc import volume, writing
-from newscrawl.storage.warc.catalogue import Capture, Catalogue, Place, warc_folder
+from newscrawl.storage.warc.catalogue import Capture, Catalogue, Catalogues, Place, warc_folder, writers
 from newscrawl.storage.warc.exchange import Exchange
+from newscrawl.storage.warc.shipping import LOCK_FILE as SHIPPING_LOCK_FILE
 from newscrawl.storage.warc.volume import Volume, while_copied, while_open
 
 logger = logging.getLogger(__name__)
 
 LOCK_FILE = "warc.lock"
+# `finish_abandoned` holds the lock for an instant.
+LOCK_PATIENCE = 0.5
 # Far more than the pages that can be between their download and the stores.
 MOST_RESPONSES_REMEMBERED = 20_000
+
+
+class InUseError(StoreError):
+    """A live process has these WARC files."""
 
 
 class WarcStore:
     def __init__(self, configuration: Configuration) -> None:
         self._configuration, self._settings = configuration, configuration.settings.warc
-        self._working_path, self._folder = configuration.working_path, warc_folder(configuration)
+        self._own_path, self._folder = configuration.own_path, warc_folder(configuration)
         self._held = ExitStack()
         self._volume: Volume | None = None
+        self._workers_catalogues: Catalogues | None = None
         self.files_finished = 0
         self._responses: OrderedDict[str | None, Place] = OrderedDict()
 
@@ -44,7 +52,7 @@ class WarcStore:
             self._folder.mkdir(parents=True, exist_ok=True)
             TemporaryFile(dir=self._folder).close()
             # Repair must never cut a file that a live process is writing.
-            held.enter_context(FileLock(self._working_path / LOCK_FILE, timeout=0))
+            held.enter_context(FileLock(self._own_path / LOCK_FILE, timeout=LOCK_PATIENCE))
             self._catalogue = held.enter_context(closing(Catalogue(self._configuration)))
             for path in self._catalogue.files():
                 if while_open(path).exists():
@@ -64,15 +72,40 @@ class WarcStore:
         """An entry without its page has nothing to archive."""
         with self._transaction():
             captures = [(each.key, each.article, self._capture(each, each.page)) for each in entries if each.page]
-        self._catalogue.add_captures(captures)
+        self._catalogue.add_captures([(key, article, capture) for key, article, capture in captures if capture])
+
+    def rotate(self) -> Path | None:
+        """Finish the open file, if there is one, and give its path. The next record begins another."""
+        path = self._volume.path if self._volume and self._volume.size else None
+        with self._reporting():
+            self._finish()
+        return path
 
     def finish_if_old(self) -> None:
         if self._volume and self._volume.age >= self._settings.max_age:
-            with self._reporting():
-                self._finish()
+            self.rotate()
 
     def reset(self) -> None:
-        """Delete the files that this corpus wrote, wherever it moved them, and no others."""
+        """Delete the files that this corpus and its workers wrote, wherever they moved them, and no others."""
+        with ExitStack() as held:
+            stores = [self, *(held.enter_context(closing(WarcStore(each))) for each in self._workers())]
+            # None is touched unless all are free.
+            for store in stores:
+                if store is not self:
+                    store.open()
+                with store._reporting():
+                    held.enter_context(FileLock(store._own_path / SHIPPING_LOCK_FILE, timeout=LOCK_PATIENCE))
+            for store in stores:
+                store._delete_files()
+
+    def close(self) -> None:
+        with self._reporting(), self._held:
+            self._finish()
+
+    def _workers(self) -> list[Configuration]:
+        return [] if self._configuration.worker else [each for each in writers(self._configuration) if each.worker]
+
+    def _delete_files(self) -> None:
         with self._reporting():
             self._finish()
             # In this order, so that a second attempt after a crash finds the files that are left.
@@ -85,12 +118,8 @@ class WarcStore:
             self._catalogue.forget_files()
         self._responses.clear()
 
-    def close(self) -> None:
-        with self._reporting(), self._held:
-            self._finish()
-
-    def _capture(self, entry: Entry, page: Page) -> Capture:
-        """The record that gives exactly this page: its response, one from an earlier write, or else a new one."""
+    def _capture(self, entry: Entry, page: Page) -> Capture | None:
+        """The record that gives exactly this page: its response, or a new one. None if one is catalogued already."""
         if isinstance(page.body, str):
             page = replace(page, body=page.body.encode(), encoding="utf-8")
         assert isinstance(page.body, bytes)
@@ -100,9 +129,17 @@ class WarcStore:
                 capture = Capture.of(page.body, replace(place, file=self._catalogue.locate(place.file.name)))
                 if capture.page().encoding == page.encoding:
                     return capture
-        if (known := self._catalogue.capture(entry.key, entry.article)) and known.holds(page.body):
-            return known
+        if any(each.holds(page.body) for each in self._catalogued(entry)):
+            return None
         return Capture.of(page.body, self._append(writing.bare_page(page)))
+
+    def _catalogued(self, entry: Entry) -> Iterator[Capture]:
+        """With the workers' records, or `sync` would write all their pages a second time."""
+        if own := self._catalogue.capture(entry.key, entry.article):
+            yield own
+        if self._workers_catalogues is None:
+            self._workers_catalogues = self._held.enter_context(closing(Catalogues(self._workers())))
+        yield from self._workers_catalogues.captures(entry.key, entry.article)
 
     def _append(self, *records: bytes) -> Place:
         """Records that belong together go into one file. The place is that of the last."""
@@ -152,6 +189,15 @@ class WarcStore:
         try:
             yield
         except Timeout:
-            raise StoreError(f"another newscrawl is writing the WARC files of {self._working_path}") from None
+            raise InUseError(f"another newscrawl is writing the WARC files of {self._own_path}") from None
         except OSError as error:
             raise StoreError(f"cannot write WARC files to {self._folder}: {error.strerror or error}") from error
+
+
+def finish_abandoned(configuration: Configuration) -> None:
+    """Finish the file that a killed process left open, without waiting for its next run."""
+    with closing(Catalogue(configuration)) as catalogue:
+        has_open_file = any(while_open(path).exists() for path in catalogue.files())
+    if has_open_file:
+        with suppress(InUseError), closing(WarcStore(configuration)) as store:
+            store.open()

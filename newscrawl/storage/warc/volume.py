@@ -51,6 +51,8 @@ class Volume:
         self.size = self._file.tell()
 
     def commit(self) -> None:
+        if self.size == self._safe_size:
+            return
         os.fsync(self._file.fileno())
         if not self._safe_size:
             flush_folder(self.path)

@@ -1,0 +1,1 @@
+"""Tells a running crawl what to do, through its ledger."""
