@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 
 from newscrawl.drops import Reason
 
@@ -40,6 +40,12 @@ class Tally:
             known=earlier.known,
             dropped=earlier.dropped + self.dropped.copy(),
         )
+
+    def become(self, other: "Tally") -> None:
+        """Take on the counts of a run in another process."""
+        other = replace(other, site=self.site, crawler=other.crawler or self.crawler)
+        for each in fields(self):
+            setattr(self, each.name, getattr(other, each.name))
 
     def __str__(self) -> str:
         parts = [f"{self.new} new", f"{self.known} known"]

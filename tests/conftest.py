@@ -1,3 +1,4 @@
+import os
 from contextlib import ExitStack, closing
 
 import pytest
@@ -5,7 +6,11 @@ import pytest
 pytest.register_assert_rewrite("support")
 
 from support.command import Corpus  # noqa: E402
+from support.servers import SERVERS, NotInstalledError, RabbitMQ  # noqa: E402
 from support.web import Web  # noqa: E402
+
+from newscrawl.config.folder import load  # noqa: E402
+from newscrawl.ledger.opening import open_ledger  # noqa: E402
 
 
 @pytest.fixture
@@ -24,3 +29,32 @@ def web(serve):
 def corpus(tmp_path):
     with closing(Corpus(tmp_path)) as folder:
         yield folder
+
+
+def _server_fixture(name, kind):
+    @pytest.fixture(scope="session", name=name)
+    def running():
+        try:
+            with kind() as server:
+                yield server
+        except NotInstalledError as absence:
+            (pytest.fail if os.environ.get("NEWSCRAWL_TEST_NO_SKIP") == "1" else pytest.skip)(str(absence))
+
+    return running
+
+
+mysql, postgresql, elasticsearch, redis = (_server_fixture(name, kind) for name, kind in SERVERS.items())
+rabbitmq = _server_fixture("rabbitmq", RabbitMQ)
+
+
+@pytest.fixture(params=["sqlite", "mysql", "postgresql"])
+def fleet_section(request):
+    """`[Fleet]` for an empty ledger in each kind of database."""
+    return {} if request.param == "sqlite" else {"ledger": request.getfixturevalue(request.param).new_url()}
+
+
+@pytest.fixture
+def ledger(corpus, fleet_section):
+    corpus.sections["Fleet"] = fleet_section
+    with open_ledger(load(corpus.configure().folder)) as opened:
+        yield opened

@@ -13,7 +13,9 @@ from newscrawl.errors import ConfigError
 
 if TYPE_CHECKING:
     from newscrawl.config.folder import Configuration
+    from newscrawl.engine.cc_news import CcNews
     from newscrawl.engine.warc_choice import Choice
+    from newscrawl.engine.warc_file import WarcFile
 
 
 def _hosts(_context: click.Context, _option: click.Parameter, typed: tuple[str, ...]) -> list[str]:
@@ -54,14 +56,10 @@ def _shared_options(command: Callable[..., Any]) -> Callable[..., Any]:
 @_shared_options
 def warc(paths: tuple[Path, ...], **shared: Any) -> int:
     """Store the articles in WARC files. A folder stands for the WARC files below it."""
-    from newscrawl.cli.warc_display import following
     from newscrawl.engine.warc_file import files_at
-    from newscrawl.engine.warc_input import read_files
 
     files = files_at(paths)
-    configuration, choice = _chosen(**shared)
-    with following(configuration, files):
-        read_files(configuration, choice, files)
+    _read(*_chosen(**shared), files)
     return int(any(file.tally.error for file in files))
 
 
@@ -97,13 +95,22 @@ def cc_news(
             click.echo(archive.url_of(file))
         click.echo(f"Picked {len(files)} file{'s' * (len(files) != 1)}; nothing was downloaded.", err=True)
         return int(archive.lacks_months)
+    _read(configuration, choice, files, archive)
+    return int(archive.lacks_months or any(file.tally.error for file in files))
 
+
+def _read(
+    configuration: "Configuration", choice: "Choice", files: list["WarcFile"], archive: "CcNews | None" = None
+) -> None:
     from newscrawl.cli.warc_display import following
-    from newscrawl.engine.warc_input import read_cc_news
+
+    if configuration.fleet.broker:
+        from newscrawl.fleet.lead import read_files
+    else:
+        from newscrawl.engine.warc_input import read_files
 
     with following(configuration, files):
-        read_cc_news(configuration, choice, files, archive)
-    return int(archive.lacks_months or any(file.tally.error for file in files))
+        read_files(configuration, choice, files, archive)
 
 
 def _chosen(

@@ -67,8 +67,12 @@ def demo(output: Path | None) -> int:
 
 def _run(configuration: "Configuration", urls: Sequence[str], once: bool) -> int:
     from newscrawl.cli.display import progress, show_places, show_summary
-    from newscrawl.engine.crawl import crawl
     from newscrawl.tally import Board
+
+    if configuration.fleet.broker:
+        from newscrawl.fleet.lead import crawl
+    else:
+        from newscrawl.engine.crawl import crawl
 
     board = Board()
     try:

@@ -3,10 +3,14 @@
 import time
 from datetime import datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from newscrawl.cli.options import DEFAULT_FOLDER, FOLDER, config_option, configured, json_option, print_json
+
+if TYPE_CHECKING:
+    from newscrawl.config.folder import Configuration
 
 
 @click.command()
@@ -25,19 +29,23 @@ def init(target: Path | None, folder: Path | None) -> None:
 @click.command()
 @config_option
 @json_option
-def status(folder: Path | None, as_json: bool) -> int:
-    """Show each site's health. Exits 1 if one is failing or overdue."""
+@click.option("--workers", "only_workers", is_flag=True, help="Show only the workers of a fleet.")
+def status(folder: Path | None, as_json: bool, only_workers: bool) -> int:
+    """Show each site's health, and a fleet's workers. Exits 1 if a site is failing or overdue."""
     from newscrawl.cli.display import show, table
     from newscrawl.corpus.status import site_statuses
 
-    statuses = site_statuses(configured(folder), time.time())
+    configuration = configured(folder)
+    if only_workers:
+        return _show_workers(configuration, as_json)
+    statuses = site_statuses(configuration, time.time())
     if as_json:
         print_json(statuses)
     else:
         rows = [
             (
                 each.site,
-                each.state,
+                f"{each.state} on {each.worker}" if each.worker else each.state,
                 _clock(each.last_success),
                 _clock(each.next_run),
                 each.failures,
@@ -46,7 +54,30 @@ def status(folder: Path | None, as_json: bool) -> int:
             for each in statuses
         ]
         show(table(("Site", "State", "Last success", "Next run", "Failures", "Last error"), rows))
+        if configuration.fleet.broker:
+            click.echo()
+            _show_workers(configuration, as_json)
     return int(any(each.needs_attention for each in statuses))
+
+
+def _show_workers(configuration: "Configuration", as_json: bool) -> int:
+    """1 unless there are workers, and none is silent."""
+    from newscrawl.cli.display import show, table
+    from newscrawl.corpus.workers import worker_statuses
+    from newscrawl.ledger.opening import has_ledger, open_ledger
+
+    workers = []
+    if has_ledger(configuration):
+        with open_ledger(configuration) as ledger:
+            workers = ledger.read(worker_statuses)
+    if as_json:
+        print_json(workers)
+    elif workers:
+        rows = [(each.worker, each.state, len(each.jobs), each.places, each.home) for each in workers]
+        show(table(("Worker", "State", "Jobs", "Places", "Machine and folder"), rows))
+    else:
+        click.echo("No worker is running.")
+    return int(not workers or any(each.state == "silent" for each in workers))
 
 
 def _clock(moment: datetime | None) -> str:

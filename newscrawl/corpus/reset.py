@@ -14,7 +14,8 @@ from newscrawl.config.folder import Configuration
 from newscrawl.config.pipelines import DATABASE_STORES, FILE_STORES
 from newscrawl.corpus import index
 from newscrawl.corpus.store_names import configured_stores, described, named_stores
-from newscrawl.ledger import schema
+from newscrawl.errors import NewscrawlError
+from newscrawl.ledger import members, schema
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.opening import exclusive, has_ledger, open_ledger
 from newscrawl.storage.files import UNFINISHED, HtmlFiles, JsonFiles, reporting
@@ -49,6 +50,8 @@ class Reset:
     def carry_out(self) -> list[str]:
         """What was deleted. Every store is opened first, so that nothing is unless all can be reached."""
         with exclusive(self._configuration) as ledger, ExitStack() as opened:
+            if workers := [each.name for each in ledger.read(members.everyone) if not each.is_lead]:
+                raise NewscrawlError(f"stop the workers first, as they hold the stores open: {', '.join(workers)}")
             stores = [opened.enter_context(open_store(name, self._configuration)) for name in self._others]
             # Also when the ledger is to forget: an interruption must not leave a store silently incomplete.
             with ledger.transaction() as connection:
@@ -58,9 +61,9 @@ class Reset:
                 store.reset()
             if self._forgets:
                 self._disown(ledger)
-            with ledger.transaction() as connection:
-                count = self._erase_files(connection)
-                if self._forgets:
+            count = ledger.read(self._erase_files)
+            if self._forgets:
+                with ledger.transaction() as connection:
                     connection.execute(delete(schema.articles))
                     connection.execute(delete(schema.refills))
         return list(self._losses(f"{count} articles'"))

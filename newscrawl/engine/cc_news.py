@@ -29,7 +29,7 @@ class CcNews:
     def __init__(self, configuration: Configuration, keep: bool) -> None:
         settings = configuration.settings.cc_news
         self.lacks_months = False
-        self._base_url, self._keeps = settings.base_url, keep or settings.keep_files
+        self._base_url, self.keeps = settings.base_url, keep or settings.keep_files
         self._folder = path_in(configuration.working_path, settings.directory)
         self._downloader = Downloader(configuration.settings)
 
@@ -45,7 +45,11 @@ class CcNews:
                 if path in month_lists(since, now - LIST_DELAY):
                     self.lacks_months = True
                     logger.error("A month is left out: %s", error)
-        return [WarcFile(self._folder / path.rpartition("/")[2], path) for _, path in sorted(picked)]
+        return [self.file_at(path) for _, path in sorted(picked)]
+
+    def file_at(self, path: str) -> WarcFile:
+        """`path` is as the archive lists it."""
+        return WarcFile(self._folder / path.rpartition("/")[2], path)
 
     def url_of(self, file: WarcFile) -> str:
         return self._base_url + file.identity
@@ -70,7 +74,7 @@ class CcNews:
         file.begin(Stage.WAITING)
 
     def release(self, file: WarcFile) -> None:
-        if not self._keeps:
+        if not self.keeps:
             with reporting(self._folder):
                 file.path.unlink(missing_ok=True)
 

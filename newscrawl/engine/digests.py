@@ -20,7 +20,8 @@ def digests(site: Site, settings: Settings, permissions: object) -> dict[str, st
         "links": (site.rules, scrapy.DEPTH_LIMIT, scrapy.URLLENGTH_LIMIT),
         "robots": permissions,
         "limit": site.limit,
-        "dates": site.window,
+        # As text, which is the same whatever class holds the zone.
+        "dates": (str(site.window.start), str(site.window.end), site.window.strict),
         "heuristics": site.heuristics,
         "reading": (
             site.locale,

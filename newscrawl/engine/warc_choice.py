@@ -24,7 +24,7 @@ class Choice:
     def __init__(self, configuration: Configuration, hosts: Sequence[str], listed: bool, window: DateWindow) -> None:
         if window.start and window.rejection(window.start):
             raise ConfigError(f"--since {window.start:%Y-%m-%d} is after --until {window.end:%Y-%m-%d}")
-        self.window = window
+        self.given_hosts, self.listed, self.window = hosts, listed, window
         # A stand-in, which takes the name and address of each host that no entry covers.
         (unlisted,) = configuration.sites_at(["http://unlisted.invalid/"])
         sites = configuration.read_sites(required=listed)

@@ -43,6 +43,11 @@ class Host:
     def can_be_forgotten(self) -> bool:
         return not self._visitors and self.paused_until < time.time() and time.monotonic() - self._last_request > 3600
 
+    @property
+    def is_rested(self) -> bool:
+        """Whether every delay since the last request is over."""
+        return time.monotonic() - self._last_answer >= max(self._last_delay, self.crawl_delay) + self._backoff
+
     @asynccontextmanager
     async def turn(self, delay: float, is_listing: bool = False) -> AsyncIterator[None]:
         self._visitors += 1

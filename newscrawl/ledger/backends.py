@@ -11,8 +11,9 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from secrets import token_hex
 from sqlite3 import Connection as SqliteConnection
+from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url, text
+from sqlalchemy import URL, Connection, Dialect, Engine, create_engine, event, make_url, text
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from newscrawl.errors import ConfigError, StoreError
@@ -30,6 +31,7 @@ class Backend(ABC):
     def __init__(self) -> None:
         # Tells this process's connections from all others.
         self.token = token_hex(12)
+        self.failure: str | None = None
 
     @abstractmethod
     def __str__(self) -> str:
@@ -51,7 +53,11 @@ class Backend(ABC):
         except DBAPIError as error:
             # Further lines repeat a row, or the attempt at each of the host's addresses.
             reason = str(error.orig).partition("\n")[0]
-            raise StoreError(f"cannot use the ledger {self}: {reason}") from error
+            raise self._failed(reason) from error
+
+    def _failed(self, reason: str) -> StoreError:
+        self.failure = f"cannot use the ledger {self}: {reason}"
+        return StoreError(self.failure)
 
     def check_fitness(self, connection: Connection) -> None:  # noqa: B027 - only PostgreSQL can be unfit
         """Refuse a database that cannot hold every article."""
@@ -99,6 +105,13 @@ class _Server(Backend):
         """Options in the URL outrank `defaults`."""
         arguments = {name: value for name, value in defaults.items() if name not in self._url.query}
         self.engine = create_engine(self._url.set(drivername=driver), connect_args=arguments, pool_pre_ping=True)
+
+        @event.listens_for(self.engine, "do_connect")
+        def connect(dialect: Dialect, _: object, positional: list[Any], named: dict[str, Any]) -> object:
+            try:
+                return dialect.connect(*positional, **named)
+            except (TypeError, OSError) as error:
+                raise ConfigError(f"[Fleet] ledger: an option in the URL cannot be used: {error}") from None
 
 
 class Postgresql(_Server):
@@ -180,7 +193,7 @@ class MySQL(_Server):
         connection.exec_driver_sql(f"SET wait_timeout = {self._lease}")
         patience = self._lease + LOCK_MARGIN
         if not connection.exec_driver_sql(f"SELECT GET_LOCK({self._LOCK_NAME}, {patience})").scalar():
-            raise StoreError(f"cannot use the ledger {self}: another process has been writing for {patience} seconds")
+            raise self._failed(f"another process has been writing for {patience} seconds")
 
 
 _SERVERS: dict[str, type[Postgresql | MySQL]] = {

@@ -10,6 +10,7 @@ from typing import Any, Concatenate, ParamSpec, Protocol, Self, TypeVar
 from sqlalchemy import Connection
 
 from newscrawl.batching import Batcher
+from newscrawl.errors import StoreError
 from newscrawl.ledger.backends import Backend, Sqlite
 from newscrawl.ledger.migrations import is_current, migrate
 
@@ -22,9 +23,9 @@ class Fence(Protocol):
     """Keeps a process from writing once others have given it up for dead."""
 
     member_id: int
+    is_lost: bool
 
-    def check(self) -> None:
-        """Before a write outside the ledger."""
+    def check(self) -> None: ...
 
     def guard(self, connection: Connection) -> None:
         """Inside each transaction that writes."""
@@ -56,8 +57,19 @@ class Ledger:
         return self.fence.member_id if self.fence else None
 
     def check_lease(self) -> None:
+        """Before each write outside the ledger, and each request."""
         if self.fence:
             self.fence.check()
+
+    def check_not_lost(self) -> None:
+        if self.fence and self.fence.is_lost:
+            self.fence.check()
+
+    def check_sound(self) -> None:
+        """Raises once any use of the ledger has failed."""
+        self.check_not_lost()
+        if self.backend.failure:
+            raise StoreError(self.backend.failure)
 
     @contextmanager
     def transaction(self, writes: bool = True) -> Iterator[Connection]:

@@ -23,10 +23,10 @@ class Standing:
     losses: int
 
 
-def offer(connection: Connection, label: str, task: str) -> int:
-    row = connection.execute(insert(jobs), {"label": label, "task": task}).inserted_primary_key
-    assert row
-    return int(row.id)
+def offer(connection: Connection, tasks: Sequence[tuple[str, str]]) -> Sequence[int]:
+    """The ids of new jobs, for tasks with their labels."""
+    connection.execute(insert(jobs), [{"label": label, "task": task} for label, task in tasks])
+    return connection.scalars(select(jobs.c.id).order_by(jobs.c.id.desc()).limit(len(tasks))).all()[::-1]
 
 
 def open_task(connection: Connection, job_id: int) -> str | None:
@@ -69,7 +69,7 @@ def recall_all(connection: Connection) -> int:
 
 def take_back(connection: Connection, member_id: int) -> None:
     theirs = update(jobs).where(jobs.c.member == member_id, ~jobs.c.is_finished)
-    connection.execute(theirs.values(member=None, losses=jobs.c.losses + 1))
+    connection.execute(theirs.values(member=None, report=None, losses=jobs.c.losses + 1))
 
 
 def forget(connection: Connection, job_ids: Collection[int]) -> None:

@@ -19,6 +19,10 @@ def version_of(connection: Connection) -> int | None:
     return connection.scalar(select(about.c.version)) if inspect(connection).has_table(about.name) else None
 
 
+def identity(connection: Connection) -> str:
+    return str(connection.execute(select(about.c.identity)).scalar_one())
+
+
 def is_current(connection: Connection) -> bool:
     return version_of(connection) == len(STEPS) + 1
 

@@ -76,6 +76,11 @@ def begin_run(connection: Connection, name: str, digests: Mapping[str, str]) -> 
     return Beginning(row.id, started, known, waiting, already_new)
 
 
+def count_new(connection: Connection, name: str, since: float) -> int:
+    site_id = connection.scalar(select(sites.c.id).where(sites.c.key == key(name)))
+    return articles.count_new(connection, site_id, since) if site_id else 0
+
+
 def record_health(connection: Connection, name: str, health: Health) -> None:
     connection.execute(
         update(sites).where(sites.c.key == bindparam("site_key")), {"site_key": key(name), **asdict(health)}

@@ -24,4 +24,5 @@ class OnArticles(Step):
         return item
 
     async def _call(self, hook: str, label: str, articles: list[Article]) -> None:
+        self.resources.ledger.check_lease()
         await asyncio.wrap_future(self._thread.submit(load("hook", hook), label, articles))

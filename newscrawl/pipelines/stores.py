@@ -28,7 +28,7 @@ class StoreStep(Step):
         self._thread.submit(refill_if_requested, name, self._store, resources.ledger, resources.configuration).result()
         # Articles come in batches already, from their reservation.
         self._entries: Batcher[Entry, StoreError | None] = Batcher(
-            lambda batch: self._run(write_each, self._store, batch), linger=0
+            lambda batch: self._run(self._write, batch), linger=0
         )
 
     async def process_item(self, item: Item) -> Item:
@@ -43,6 +43,10 @@ class StoreStep(Step):
         await self._entries.finish()
         await self._run(self._store.close)
         self._thread.shutdown()
+
+    def _write(self, entries: list[Entry]) -> list[StoreError | None]:
+        self.resources.ledger.check_lease()
+        return write_each(self._store, entries)
 
     async def _run(self, method: Callable[..., Result], *arguments: object) -> Result:
         return await asyncio.wrap_future(self._thread.submit(method, *arguments))

@@ -44,10 +44,13 @@ def request_refill(connection: Connection, names: Collection[str]) -> None:
     connection.execute(insert(refills), [{"store": name} for name in names])
 
 
+def is_refill_requested(connection: Connection, name: str) -> bool:
+    return connection.scalar(select(refills).where(refills.c.store == name)) is not None
+
+
 def refill_if_requested(name: str, store: Store, ledger: Ledger, configuration: Configuration) -> None:
-    with ledger.transaction(writes=False) as connection:
-        is_requested = connection.scalar(select(refills).where(refills.c.store == name))
-    if is_requested:
+    """In a fleet, that is for the lead."""
+    if not configuration.worker and ledger.read(is_refill_requested, name):
         logger.info("%s was reset; filling it with what is already crawled", name)
         logger.info("%s: %s", name, refill(name, store, ledger, configuration))
 

@@ -1,5 +1,6 @@
 """What differs between MySQL and PostgreSQL."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,6 +16,12 @@ from newscrawl.storage.sql import SqlStore
 from newscrawl.storage.store import Entry
 from newscrawl.storage.tls import tls_context
 
+# idle_in_transaction_session_timeout would miss a client that stopped in the middle of a batch.
+_END_IDLE_TRANSACTIONS = """
+    SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE application_name = 'newscrawl' AND usename = current_user AND datname = current_database()
+    AND xact_start IS NOT NULL AND wait_event = 'ClientRead' AND clock_timestamp() - state_change >"""
+
 
 class MySQLStore(SqlStore):
     _table_names = ("CurrentVersions", "ArchiveVersions")
@@ -24,6 +31,7 @@ class MySQLStore(SqlStore):
         self._section = section = configuration.settings.mysql
         self._password = reveal(section.password, "[MySQL] password")
         self._tls = tls_context(configuration, section, "[MySQL]")
+        self._idle_limit = _idle_limit(configuration)
         super().__init__(Server(section), section.db)
 
     def _make_engine(self, database: str | None, timeout: int | None) -> Engine:
@@ -38,6 +46,7 @@ class MySQLStore(SqlStore):
                 "connect_timeout": CONNECT_TIMEOUT,
                 "read_timeout": timeout,
                 "write_timeout": timeout,
+                "init_command": self._idle_limit and f"SET wait_timeout = {self._idle_limit}",
             },
             json_serializer=_json,
             pool_pre_ping=True,
@@ -71,6 +80,7 @@ class PostgresqlStore(SqlStore):
     def __init__(self, configuration: Configuration) -> None:
         self._section = section = configuration.settings.postgresql
         self._password = reveal(section.password, "[Postgresql] password")
+        self._idle_limit = _idle_limit(configuration)
         super().__init__(Server(section), section.database, section.schema_)
 
     def _make_engine(self, database: str | None, timeout: int | None) -> Engine:
@@ -80,6 +90,7 @@ class PostgresqlStore(SqlStore):
                 "postgresql+psycopg", section.user, self._password, section.host, section.port, database or "postgres"
             ),
             connect_args={
+                "application_name": "newscrawl",
                 "client_encoding": "utf8",
                 "connect_timeout": CONNECT_TIMEOUT,
                 # A server that vanishes in mid-statement is noticed in minutes, not in the system's two hours.
@@ -91,6 +102,8 @@ class PostgresqlStore(SqlStore):
         )
         if timeout and database:
             limit = f"SET LOCAL statement_timeout = '{timeout}s'"
+            if self._idle_limit:
+                limit += f"; {_END_IDLE_TRANSACTIONS} '{self._idle_limit}s'"
             event.listen(engine, "begin", lambda connection: connection.exec_driver_sql(limit))
         return engine
 
@@ -121,6 +134,11 @@ class PostgresqlStore(SqlStore):
     def _reason(self, error: DBAPIError) -> str:
         # Further lines repeat the row, or the attempt at each of the host's addresses.
         return str(error.orig).partition("\n")[0]
+
+
+def _idle_limit(configuration: Configuration) -> int | None:
+    """Seconds. A worker that froze in a transaction must not keep its rows locked against the one that takes over."""
+    return math.ceil(configuration.fleet.lease_seconds / 2) if configuration.worker else None
 
 
 def _json(value: object) -> str:

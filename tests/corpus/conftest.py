@@ -12,7 +12,6 @@ from newscrawl.corpus.index.file import Index
 from newscrawl.corpus.search import search
 from newscrawl.corpus.selection import Selection
 from newscrawl.ledger import articles, intake, queue, schema, sites
-from newscrawl.ledger.database import Ledger
 from newscrawl.records import Article, Link, Origin
 
 
@@ -89,8 +88,7 @@ def _name(article):
 
 
 @pytest.fixture
-def shelf(corpus, monkeypatch):
+def shelf(corpus, ledger, monkeypatch):
     # Commands run in this process must not take over its logging.
     monkeypatch.setattr("newscrawl.cli.logs.start_logging", lambda _: None)
-    with Ledger(corpus.folder) as ledger:
-        yield Shelf(ledger, corpus.folder)
+    return Shelf(ledger, corpus.folder)

@@ -36,6 +36,7 @@ def test_a_version_rewritten_in_place_is_indexed_again_and_dead_text_does_not_pi
     assert documents(shelf) <= 3
 
 
+@pytest.mark.parametrize("fleet_section", ["sqlite"], indirect=True)
 def test_a_ledger_that_was_replaced_or_restored_is_indexed_afresh(shelf):
     shelf.add("a", "ferry")
     assert shelf.found("ferry") == ["a"]

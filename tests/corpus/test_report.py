@@ -104,6 +104,7 @@ def test_a_site_that_falls_silent_while_others_go_on_has_a_gap(shelf):
     assert "blatt.example: 2024-01-21 to 2024-01-29 (9 days): about 18 articles" in shelf.run("report").stdout
 
 
+@pytest.mark.parametrize("fleet_section", ["sqlite"], indirect=True)
 def test_counting_reads_an_index_and_not_the_articles(shelf):
     shelf.add("a", "x", published="2024-03-05")
     plans = []

@@ -2,7 +2,6 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta, timezone
 
 from newscrawl.discovery.listing import Kind
-from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.progress import Progress
 from newscrawl.ledger.sources import Source, recall, remember
 from newscrawl.records import Link, Origin
@@ -15,11 +14,11 @@ class Place:
     page: int
 
 
-def test_records_come_back_as_they_were_and_apart_by_site_and_subject(tmp_path):
+def test_records_come_back_as_they_were_and_apart_by_site_and_subject(ledger):
     moment = datetime(2024, 3, 5, 9, tzinfo=timezone(timedelta(hours=-3, minutes=-30)))
     link = Link(URL, Origin.FEED, published=moment, modified=datetime(2024, 3, 6), facts={"extras": {"n": [1, "\0"]}})
     source, places = Source(URL, Kind.FEED, 1, [link], fingerprint=-(2**63)), Progress("place", Place)
-    with Ledger(tmp_path) as ledger, ledger.transaction() as connection:
+    with ledger.transaction() as connection:
         remember(connection, 1, source)
         remember(connection, 1, recall(connection, 1, URL))
         places.remember_each(connection, 1, [URL, "other"], Place(1))

@@ -1,23 +1,5 @@
-import os
-
 import pytest
-from support.servers import SERVERS, NotInstalledError
 from support.store_contract import ServerBench
-
-
-def _server_fixture(name):
-    @pytest.fixture(scope="session", name=name)
-    def running():
-        try:
-            with SERVERS[name]() as server:
-                yield server
-        except NotInstalledError as absence:
-            (pytest.fail if os.environ.get("NEWSCRAWL_TEST_NO_SKIP") == "1" else pytest.skip)(str(absence))
-
-    return running
-
-
-mysql, postgresql, elasticsearch, redis = map(_server_fixture, SERVERS)
 
 
 @pytest.fixture

@@ -10,6 +10,9 @@ from contextlib import closing
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
+from newscrawl.config.folder import load
+from newscrawl.ledger.opening import open_ledger
+
 PATIENCE = 90
 
 
@@ -68,8 +71,11 @@ class Corpus:
     def __init__(self, home):
         self.home, self.folder, self.processes = home, home / "corpus", []
         self.folder.mkdir()
+        # Part of every configuration.
+        self.sections = {}
 
     def configure(self, *sites, **sections):
+        sections = self.sections | sections
         sections["Scrapy"] = {"DOWNLOAD_DELAY": 0, "RETRY_TIMES": 0} | sections.get("Scrapy", {})
         sections["Crawler"] = {"workers": 1} | sections.get("Crawler", {})
         lines = (
@@ -109,6 +115,10 @@ class Corpus:
         return sorted(urlsplit(each["url"])._replace(scheme="", netloc="").geturl() for each in self.articles())
 
     def sql(self, statement):
+        if self.sections.get("Fleet"):
+            with open_ledger(load(self.folder)) as ledger, ledger.backend.single_statements() as connection:
+                rows = connection.exec_driver_sql(statement)
+                return list(map(tuple, rows)) if rows.returns_rows else []
         with closing(sqlite3.connect(self.folder / "ledger.sqlite", timeout=30)) as connection, connection:
             return connection.execute(statement).fetchall()
 

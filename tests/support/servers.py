@@ -14,6 +14,7 @@ from datetime import datetime
 from http.client import HTTPConnection
 from itertools import count
 from pathlib import Path
+from urllib.parse import quote
 
 from newscrawl.storage.field_types import FIELD_TYPES
 
@@ -109,6 +110,11 @@ class SqlServer(Server):
             names = [column[0] for column in cursor.description or ()]
             return [dict(zip(names, row, strict=True)) for row in cursor.fetchall()] if names else []
 
+    def new_url(self):
+        """The URL of a new, empty database."""
+        self.sql(None, f"CREATE DATABASE {self.quote}{(name := self._new_name())}{self.quote}")
+        return f"{self.scheme}://news:{quote(PASSWORD, safe='')}@{HOST}:{self.port}/{name}"
+
     def read(self, section, archive=False):
         rows = self.sql(section, f"SELECT * FROM {_family(archive)}")
         return [{name: self._plain(name, value) for name, value in row.items()} for row in rows]
@@ -124,6 +130,7 @@ class SqlServer(Server):
 
 class MariaDB(SqlServer):
     pipeline, section_name, password_key = "MySQLStorage", "MySQL", "password"
+    scheme, quote = "mysql", "`"
 
     def section(self):
         return {"host": HOST, "port": self.port, "db": self._new_name(), "username": "news", "password": PASSWORD}
@@ -153,6 +160,7 @@ class MariaDB(SqlServer):
 
 class Postgres(SqlServer):
     pipeline, section_name, password_key = "PostgresqlStorage", "Postgresql", "password"
+    scheme, quote = "postgresql", '"'
     # On SIGTERM it would wait for its clients to leave.
     stop_signal = signal.SIGINT
 
@@ -184,6 +192,9 @@ class Redis(Server):
     def section(self):
         return {"host": HOST, "port": self.port, "db": next(self._numbers), "password": PASSWORD}
 
+    def new_url(self):
+        return f"redis://:{quote(PASSWORD, safe='')}@{HOST}:{self.port}/{next(self._numbers)}"
+
     def client(self, section):
         import redis
 
@@ -208,6 +219,54 @@ class Redis(Server):
     def _ping(self):
         with self.client({"db": 0}) as client:
             client.dbsize()
+
+
+class RabbitMQ(Server):
+    stop_signal = signal.SIGKILL
+
+    def new_url(self):
+        return f"amqp://news:secret@{HOST}:{self.port}/"
+
+    def _prepare(self):
+        self._server = program("rabbitmq-server", "/usr/lib/rabbitmq/bin")
+        (self.folder / "rabbitmq.conf").write_text(
+            f"listeners.tcp.1 = {HOST}:{self.port}\ndefault_user = news\ndefault_pass = secret\n"
+        )
+        places = {
+            "CONFIG_FILE": "rabbitmq.conf",
+            "MNESIA_BASE": "data",
+            "LOG_BASE": "logs",
+            "ENABLED_PLUGINS_FILE": "p",
+        }
+        loopback = "inet_dist_use_interface {127,0,0,1}"
+        self._options["env"] = {f"RABBITMQ_{name}": self.folder / path for name, path in places.items()} | {
+            "PATH": os.defpath,
+            "HOME": self.folder,
+            "LANG": "C.UTF-8",
+            "RABBITMQ_NODENAME": "rabbit@localhost",
+            # The script then becomes the server, and does not stand between it and a signal.
+            "RABBITMQ_ALLOW_INPUT": "1",
+            "RABBITMQ_DIST_PORT": str(free_port()),
+            "RABBITMQ_SERVER_ADDITIONAL_ERL_ARGS": f"-noinput -start_epmd false -kernel {loopback}",
+            "ERL_EPMD_PORT": str(port := free_port()),
+        }
+        # Left to itself, it would start this name server for good, and on every address.
+        self._names = subprocess.Popen([program("epmd"), "-address", HOST, "-port", str(port)], **self._options)
+
+    def __exit__(self, *_):
+        super().__exit__()
+        if names := getattr(self, "_names", None):
+            names.kill()
+            names.wait()
+
+    def _command(self):
+        return [self._server]
+
+    def _ping(self):
+        import kombu
+
+        with kombu.Connection(self.new_url()) as connection:
+            connection.connect()
 
 
 class OpenSearch(Server):

@@ -1,0 +1,126 @@
+"""A worker's way from a task to the engine, through its own copy of the config folder."""
+
+import asyncio
+from collections import Counter
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+
+from newscrawl.config.site import Site
+from newscrawl.discovery.window import DateWindow
+from newscrawl.engine.cc_news import CcNews
+from newscrawl.engine.digests import digests
+from newscrawl.engine.local_runner import LocalRunner
+from newscrawl.engine.runtime import Services
+from newscrawl.engine.turn import Turn
+from newscrawl.engine.warc_choice import Choice
+from newscrawl.engine.warc_file import Stage, WarcFile, files_at
+from newscrawl.engine.warc_run import WarcRun
+from newscrawl.errors import NewscrawlError
+from newscrawl.fleet.tasks import FileTask, Overrides, Report, SiteTask
+from newscrawl.ledger import bookmarks
+from newscrawl.tally import Tally
+
+_ADVICE = "give every machine the same config folder, and restart the workers after a change to config.cfg"
+
+
+@dataclass(slots=True)
+class Duty:
+    """A job that this worker has claimed."""
+
+    task: SiteTask | FileTask
+    must_stop: asyncio.Event = field(default_factory=asyncio.Event)
+    turn: Turn | None = None
+    file: WarcFile | None = None
+    error: str | None = None
+
+    def report(self) -> Report:
+        if file := self.file:
+            report = Report(tally=replace(file.tally), stage=file.stage, position=file.position, size=file.size)
+        else:
+            report = Report(tally=replace(self.turn.tally) if self.turn and self.turn.tally else Tally("", ""))
+        report.tally.error = report.tally.error or self.error
+        return report
+
+
+class Duties:
+    def __init__(self, services: Services) -> None:
+        self._services, self._configuration = services, services.configuration
+        self._runner = LocalRunner(services)
+        self._listed: dict[str, Site] = {}
+        self._listed_for: object = None
+        self._given: Counter[Site] = Counter()
+        self._list_reading, self._file_reading = asyncio.Lock(), asyncio.Lock()
+
+    async def do(self, duty: Duty) -> None:
+        if isinstance(duty.task, SiteTask):
+            await self._run_site(duty, duty.task)
+            return
+        reading = asyncio.create_task(self._read_file(duty, duty.task))
+        stopping = asyncio.create_task(duty.must_stop.wait())
+        stopping.add_done_callback(lambda _: reading.cancel())
+        try:
+            await asyncio.wait([reading])
+        finally:
+            stopping.cancel()
+        if not reading.cancelled():
+            reading.result()
+
+    async def _run_site(self, duty: Duty, task: SiteTask) -> None:
+        site = await self._site_of(task)
+        ours = digests(site, self._configuration.settings, None)
+        if differing := [part for part in ours if ours[part] != task.digests.get(part)]:
+            raise self._mismatch(f"has other settings for it ({', '.join(differing)})")
+        duty.turn = Turn(site, task.repeats, must_stop=duty.must_stop)
+        given = Counter([site] if task.url else [])
+        self._given += given
+        try:
+            if given:
+                self._runner.expect([*self._listed.values(), *self._given])
+            await self._runner.run_at_once(duty.turn)
+        finally:
+            self._given -= given
+
+    async def _site_of(self, task: SiteTask) -> Site:
+        configuration = replace(self._configuration, overrides=_given(task.overrides))
+        if task.url:
+            return replace(configuration.sites_at([task.url])[0], name=task.name)
+        async with self._list_reading:
+            wanted = (await asyncio.to_thread(configuration.site_list_stamp), task.overrides)
+            if wanted != self._listed_for:
+                sites = await asyncio.to_thread(configuration.read_sites, required=False)
+                self._listed, self._listed_for = {site.name: site for site in sites}, wanted
+                self._runner.expect([*sites, *self._given])
+            if task.name not in self._listed:
+                raise self._mismatch("does not have it in its site list")
+            return self._listed[task.name]
+
+    async def _read_file(self, duty: Duty, task: FileTask) -> None:
+        configuration = self._configuration
+        choice = await asyncio.to_thread(
+            Choice, configuration, task.hosts, task.listed, DateWindow(task.since, task.until)
+        )
+        with closing(CcNews(configuration, task.keeps)) as archive:
+            duty.file = file = archive.file_at(task.identity) if task.is_remote else self._shared_file(task)
+            if choice.bookmark_name(file) != task.bookmark_name:
+                raise self._mismatch("has other settings or sites")
+            if task.is_remote:
+                await asyncio.to_thread(archive.fetch, file)
+            async with self._file_reading:
+                bookmark = await self._services.access.ledger.call(bookmarks.recall, task.bookmark_name, choice.window)
+                await WarcRun(file, bookmark, choice, self._services).run()
+            if task.is_remote and file.stage is Stage.DONE:
+                archive.release(file)
+
+    def _shared_file(self, task: FileTask) -> WarcFile:
+        if task.path.is_file() and (file := files_at([task.path])[0]).identity == task.identity:
+            return file
+        raise NewscrawlError(
+            f"worker {self._configuration.worker} does not have this file at {task.path}, with the same size and time"
+        )
+
+    def _mismatch(self, what: str) -> NewscrawlError:
+        return NewscrawlError(f"worker {self._configuration.worker} {what}; {_ADVICE}")
+
+
+def _given(overrides: Overrides) -> dict[str, object]:
+    return overrides.model_dump(exclude_none=True)

@@ -1,0 +1,127 @@
+"""`crawl`, `warc` and `cc-news` when a broker is set: the work is handed out, and reported as usual."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
+from urllib.parse import urlsplit
+
+from newscrawl.config.folder import Configuration
+from newscrawl.config.site import Site
+from newscrawl.engine.cc_news import CcNews
+from newscrawl.engine.crawl import working
+from newscrawl.engine.digests import digests
+from newscrawl.engine.listener import Listener
+from newscrawl.engine.supervisor import Supervisor
+from newscrawl.engine.turn import Turn
+from newscrawl.engine.warc_choice import Choice
+from newscrawl.engine.warc_file import Stage, WarcFile
+from newscrawl.engine.warc_input import unread
+from newscrawl.errors import ConfigError, NewscrawlError
+from newscrawl.fleet.broker import Broker
+from newscrawl.fleet.dispatcher import Dispatcher, Job
+from newscrawl.fleet.stores import prepare_stores
+from newscrawl.fleet.tasks import FileTask, Overrides, Report, SiteTask, files_at_once
+from newscrawl.ledger import sites as ledger_sites
+from newscrawl.ledger.database import Ledger
+from newscrawl.tally import Board
+
+logger = logging.getLogger(__name__)
+
+
+def crawl(configuration: Configuration, board: Board, urls: Sequence[str] = (), once: bool = False) -> None:
+    if any(urlsplit(url).username for url in urls):
+        raise ConfigError("a URL with a password is not handed to a fleet; put it in the site list")
+    stamp = configuration.site_list_stamp()
+    sites = configuration.sites_at(urls) if urls else configuration.read_sites()
+
+    async def supervise(ledger: Ledger, dispatcher: Dispatcher, listener: Listener) -> None:
+        runner = FleetRunner(configuration, ledger, dispatcher, is_listed=not urls, once=once)
+        supervisor = Supervisor(configuration, ledger, runner, board, once)
+        listener.attach(supervisor.stop, is_daemon=supervisor.will_repeat(sites), supervisor=supervisor)
+        await supervisor.run(sites, stamp)
+
+    _lead(configuration, f"{len(sites)} site{'s' * (len(sites) != 1)}", supervise)
+
+
+def read_files(
+    configuration: Configuration, choice: Choice, files: Sequence[WarcFile], archive: CcNews | None = None
+) -> None:
+    async def hand_out(ledger: Ledger, dispatcher: Dispatcher, listener: Listener) -> None:
+        must_stop = asyncio.Event()
+        listener.attach(must_stop.set, is_daemon=False)
+        dispatcher.places_per_worker = files_at_once(is_remote=archive is not None)
+        async with asyncio.TaskGroup() as reads:
+            for file, _ in unread(ledger, choice, files):
+                reads.create_task(_read(file, FileTask.of(file, choice, archive), dispatcher, must_stop))
+
+    _lead(configuration, f"{len(files)} WARC file{'s' * (len(files) != 1)}", hand_out)
+
+
+class FleetRunner:
+    def __init__(
+        self, configuration: Configuration, ledger: Ledger, dispatcher: Dispatcher, is_listed: bool, once: bool
+    ) -> None:
+        self._settings, self._overrides = configuration.settings, Overrides.model_validate(configuration.overrides)
+        self._ledger, self._dispatcher, self._is_listed, self._once = ledger, dispatcher, is_listed, once
+
+    def expect(self, sites: Sequence[Site]) -> None:
+        self._dispatcher.urgent_demand = 0 if self._once else sum(1 for site in sites if site.interval)
+
+    async def run(self, turn: Turn) -> None:
+        site = turn.site
+        task = SiteTask(
+            name=site.name,
+            url=None if self._is_listed else site.url,
+            repeats=turn.repeats,
+            overrides=self._overrides,
+            digests=digests(site, self._settings, None),
+        )
+
+        def follow(report: Report) -> None:
+            (turn.tally or turn.begin()).become(report.tally)
+
+        job = Job(site.name, task, follow, turn.must_stop, is_urgent=turn.repeats)
+        try:
+            await self._dispatcher.carry_out(job)
+            if job.losses and (tally := turn.tally):
+                # A worker that died had stored more than it had reported.
+                stored = await self._ledger.call(ledger_sites.count_new, site.name, job.offered)
+                last = job.latest.tally if job.latest else tally
+                tally.new, tally.known = stored, max(0, last.known + last.new - stored)
+        except NewscrawlError as error:
+            (turn.tally or turn.begin()).error = str(error)
+        finally:
+            if turn.tally:
+                turn.tally.is_running = False
+
+
+async def _read(file: WarcFile, task: FileTask, dispatcher: Dispatcher, must_stop: asyncio.Event) -> None:
+    def follow(report: Report) -> None:
+        file.tally = replace(report.tally)
+        file.stage, file.position, file.size = report.stage, report.position, report.size
+
+    try:
+        await dispatcher.carry_out(Job(file.name, task, follow, must_stop))
+    except NewscrawlError as error:
+        file.tally.error = str(error)
+    if file.tally.error:
+        file.fail(file.tally.error)
+    elif file.stage is Stage.DONE:
+        logger.info("%s is done: %s", file.name, file.tally)
+
+
+def _lead(
+    configuration: Configuration, what: str, work: Callable[[Ledger, Dispatcher, Listener], Awaitable[None]]
+) -> None:
+    async def dispatching(dispatcher: Dispatcher) -> None:
+        tasks = [asyncio.ensure_future(each) for each in (dispatcher.run(), work(ledger, dispatcher, listener))]
+        for ended in (await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED))[0]:
+            ended.result()
+
+    with working(configuration) as ledger, Listener(configuration, ledger) as listener:
+        broker = Broker(configuration.fleet, ledger)
+        broker.check()
+        prepare_stores(configuration, ledger)
+        logger.info("Handing out %s through %s", what, broker)
+        asyncio.run(dispatching(Dispatcher(ledger, broker)))

@@ -1,0 +1,80 @@
+"""What a job asks of a worker, and what the worker reports. Neither holds a password or names any code to run."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, Field, TypeAdapter
+
+from newscrawl.engine.cc_news import CcNews
+from newscrawl.engine.warc_choice import Choice
+from newscrawl.engine.warc_file import Stage, WarcFile
+from newscrawl.tally import Tally
+
+
+class Overrides(BaseModel):
+    """From the lead's command line."""
+
+    start_date: datetime | None = None
+    end_date: datetime | None = None
+    limit: int | None = None
+    crawler: str | None = None
+
+
+class SiteTask(BaseModel):
+    """One run of a site, which the worker finds in its own copy of the config folder unless it has a `url`."""
+
+    kind: Literal["site"] = "site"
+    name: str
+    url: str | None
+    repeats: bool
+    overrides: Overrides
+    # By which the worker sees that its copy is the same.
+    digests: dict[str, str]
+
+
+class FileTask(BaseModel):
+    """One WARC file: on a disk that all can reach or, if it `is_remote`, in CC-NEWS."""
+
+    kind: Literal["file"] = "file"
+    path: Path
+    identity: str
+    is_remote: bool
+    keeps: bool
+    hosts: tuple[str, ...]
+    listed: bool
+    since: datetime | None
+    until: datetime | None
+    # By which the worker sees that its settings are the same.
+    bookmark_name: str
+
+    @classmethod
+    def of(cls, file: WarcFile, choice: Choice, archive: CcNews | None) -> Self:
+        return cls(
+            path=file.path.absolute(),
+            identity=file.identity,
+            is_remote=archive is not None,
+            keeps=bool(archive and archive.keeps),
+            hosts=tuple(choice.given_hosts),
+            listed=choice.listed,
+            since=choice.window.start,
+            until=choice.window.end,
+            bookmark_name=choice.bookmark_name(file),
+        )
+
+
+Task = SiteTask | FileTask
+read_task = TypeAdapter[Task](Annotated[Task, Field(discriminator="kind")]).validate_json
+
+
+class Report(BaseModel):
+    tally: Tally
+    # Of a file.
+    stage: Stage = Stage.WAITING
+    position: int = 0
+    size: int = 0
+
+
+def files_at_once(is_remote: bool) -> int:
+    """Reading one file takes all of a worker's cores. The next can be downloaded meanwhile."""
+    return 2 if is_remote else 1
