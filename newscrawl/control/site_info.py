@@ -9,7 +9,7 @@ from sqlalchemy import Connection, func, select
 from newscrawl import schedule
 from newscrawl.config.folder import Configuration
 from newscrawl.config.site import Site
-from newscrawl.corpus.selection import _sites_called
+from newscrawl.corpus.selection import sites_called
 from newscrawl.corpus.status import SiteStatus, site_statuses
 from newscrawl.discovery.urls import key
 from newscrawl.errors import ConfigError
@@ -86,7 +86,7 @@ def site_infos(configuration: Configuration, typed: str) -> list[SiteInfo]:
 
 
 def _meant(typed: str, names: list[str]) -> list[str]:
-    return [names[place] for place in _sites_called(typed, dict(enumerate(names)))]
+    return [names[place] for place in sites_called(typed, dict(enumerate(names)))]
 
 
 def _counts(connection: Connection, site: Site) -> Counts:

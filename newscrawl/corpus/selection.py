@@ -55,7 +55,7 @@ class Selection:
         names = {row.id: row.name for row in connection.execute(select(sites.c.id, sites.c.name))}
         if not self.sites:
             return names
-        return {site_id: names[site_id] for typed in self.sites for site_id in _sites_called(typed, names)}
+        return {site_id: names[site_id] for typed in self.sites for site_id in sites_called(typed, names)}
 
     def conditions(self, connection: Connection) -> list[ColumnElement[bool]]:
         """Picks from `articles` the current version of each chosen article."""
@@ -100,7 +100,7 @@ def _published(table: Table, compare: Callable[[Any, Any], ColumnElement[bool]],
     return case((is_near, func.coalesce(by_moment, by_clock)), else_=by_clock)
 
 
-def _sites_called(typed: str, names: Mapping[int, str]) -> list[int]:
+def sites_called(typed: str, names: Mapping[int, str]) -> list[int]:
     """A name means that site. Failing that, an address means the sites that are named after it or a part of it."""
     if exact := [site_id for site_id, name in names.items() if name == typed]:
         return exact

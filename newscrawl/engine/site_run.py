@@ -14,6 +14,7 @@ from newscrawl.engine.runtime import Services
 from newscrawl.engine.scope import Scope, is_start
 from newscrawl.engine.visit import Visitor
 from newscrawl.errors import NewscrawlError
+from newscrawl.fetching.gate import CalledOffError
 from newscrawl.ledger import intake, queue
 from newscrawl.ledger.database import chunks
 from newscrawl.ledger.queue import Outcome, Ticket
@@ -95,7 +96,7 @@ class SiteRun:
     async def _discover(self) -> None:
         try:
             await self._chain.discover()
-        except _EnoughError:
+        except (_EnoughError, CalledOffError):
             pass
         except (NewscrawlError, Drop) as error:
             self.stop(str(error))

@@ -17,6 +17,7 @@ from newscrawl.engine.runtime import Services
 from newscrawl.engine.scope import Scope, is_start
 from newscrawl.errors import StoreError
 from newscrawl.fetching.fetcher import Terms
+from newscrawl.fetching.gate import CalledOffError
 from newscrawl.fetching.reply import Reply
 from newscrawl.ledger import articles
 from newscrawl.ledger.queue import Outcome, Ticket
@@ -67,6 +68,8 @@ class Visitor:
                 reply = await self._services.access.fetcher.get(link.url, self._site, terms)
             if not reply.is_html:
                 raise Drop(Reason.NOT_HTML, reply.media_type)
+        except CalledOffError:
+            return None
         except Drop as drop:
             if self.follows_links and not drop.temporary and drop.reason is not Reason.ROBOTS:
                 self.traps.record(link, None, ticket.visited_at is not None)

@@ -52,7 +52,7 @@ class Videos(Step):
 
     async def close_spider(self) -> None:
         if self._downloaders:
-            await unless_interrupted(self._queue.join(), self.resources.interrupted)
+            await unless_interrupted(self._queue.join(), self.resources.stopping)
             for task in self._downloaders:
                 task.cancel()
             await asyncio.wait(self._downloaders)
@@ -88,6 +88,7 @@ class Videos(Step):
     async def _serve(self) -> None:
         while True:
             page = await self._queue.get()
+            await self.resources.gate.opened()
             try:
                 await self._settle(page, await self._download(page))
             except StoreError as error:
