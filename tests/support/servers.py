@@ -71,6 +71,10 @@ class Server:
         self.stop()
         shutil.rmtree(self.folder)
 
+    @property
+    def pid(self):
+        return self._process.pid
+
     def start(self):
         log = self.folder / "log.txt"
         with log.open("a") as output:
