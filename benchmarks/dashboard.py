@@ -1,6 +1,6 @@
 """The dashboard on 100,000 invented articles and a million links, from 10,000 sites of which one has a third.
 
-    python -m benchmarks.dashboard [--articles N] [--links N] [--sites N] [--keep DIR]
+    python -m benchmarks.dashboard [--articles N] [--links N] [--sites N] [--ledger URL] [--keep DIR]
 
 The real command serves, and each page is timed on the clock from the request to its last byte: first while the
 search index is being built, and then once it is whole. The target applies to each page's 90th percentile.
@@ -23,7 +23,8 @@ from urllib.request import ProxyHandler, build_opener
 from sqlalchemy import func, insert, select, update
 
 from benchmarks.invented_corpus import character, invented_articles, store, word
-from newscrawl.ledger.database import Ledger
+from newscrawl.config.folder import load
+from newscrawl.ledger.opening import open_ledger
 from newscrawl.ledger.schema import articles, links, sites
 from newscrawl.records import Article
 
@@ -45,7 +46,7 @@ def spread(count: int, site_count: int) -> Iterator[Article]:
 
 def build(folder: Path, count: int, link_count: int, site_count: int) -> None:
     now = time.time()
-    with Ledger(folder) as ledger:
+    with open_ledger(load(folder)) as ledger:
         store(ledger, spread(count, site_count))
         with ledger.transaction() as connection:
             copied = [each for each in links.c if each.name not in ("id", "key")]
@@ -139,12 +140,14 @@ def main() -> int:
     parser.add_argument("--articles", type=int, default=100_000)
     parser.add_argument("--links", type=int, default=1_000_000)
     parser.add_argument("--sites", type=int, default=10_000)
+    parser.add_argument("--ledger", metavar="URL", default="", help="an empty MySQL or PostgreSQL database")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="build the corpus here, or use the one that is here")
     arguments = parser.parse_args()
     with TemporaryDirectory() as scratch:
         folder = arguments.keep or Path(scratch, "corpus")
         if not folder.exists():
             folder.mkdir()
+            (folder / "config.cfg").write_text(f"[Fleet]\nledger = {arguments.ledger}\n")
             build(folder, arguments.articles, arguments.links, arguments.sites)
         with serving(folder) as address:
             missed = measure(address, pages(arguments.articles))

@@ -21,7 +21,7 @@ from newscrawl.discovery.urls import normalise
 from newscrawl.errors import ConfigError, StoreError
 from newscrawl.web import asking
 from newscrawl.web.asking import Paging
-from newscrawl.web.rendering import Renderer, link
+from newscrawl.web.rendering import Renderer, link, this_page_with
 from newscrawl.web.source import Source, opened
 
 HITS_ON_A_PAGE = 20
@@ -52,9 +52,12 @@ class ArticlePages:
         sites = (row.name for row in survey.sites.values() if row.stored)
         form = {"sites": list(islice(sites, MOST_SITES_SUGGESTED)), "languages": survey.languages}
         try:
-            found, paging = self._search(asking.text("q", asking.LONGEST_QUERY), asking.selection())
+            asked = Paging.asked(HITS_ON_A_PAGE)
+            found = self._search(asking.text("q", asking.LONGEST_QUERY), asking.selection(), asked)
         except BadRequest as error:
             return self.render("search.html", mistake=error.description, **form), 400
+        if (paging := asked.among(found.total)).number < asked.number:
+            return redirect(this_page_with(page=paging.number))
         return self.render("search.html", mistake=None, found=found, paging=paging, **form), 200
 
     def article(self) -> str:
@@ -76,15 +79,12 @@ class ArticlePages:
                 return url if index.ledger.read(article_key_at, url) else None
         return None
 
-    def _search(self, words: str, selection: Selection) -> tuple[_Found, Paging]:
-        asked = Paging.asked(HITS_ON_A_PAGE)
+    def _search(self, words: str, selection: Selection, paging: Paging) -> _Found:
         try:
             with opened(self.source.configuration) as index:
-                found = self._find(index, words, selection, asked)
-                paging = asked.among(found.total)
-                return found if paging.number == asked.number else self._find(index, words, selection, paging), paging
+                return self._find(index, words, selection, paging)
         except NotCrawledError:
-            return _Found(), asked.among(0)
+            return _Found()
         except ConfigError as error:
             raise BadRequest(str(error)) from None
 

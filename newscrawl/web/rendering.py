@@ -55,7 +55,7 @@ def writing(language: str | None) -> dict[str, str]:
     return {"lang": code, "dir": "rtl" if code in _RIGHT_TO_LEFT else "auto"}
 
 
-def _this_page_with(**changes: object) -> str:
+def this_page_with(**changes: object) -> str:
     kept = {name: value for name, value in request.args.items() if name in _LISTS_BY}
     return link(request.path, **kept | changes)
 
@@ -65,7 +65,7 @@ def _environment() -> Environment:
     environment.filters |= {"duration": duration, "moment": moment, "web_address": absolute}
     environment.globals |= {
         "link": link,
-        "this_page_with": _this_page_with,
+        "this_page_with": this_page_with,
         "writing": writing,
         "changed_paragraphs": changed_paragraphs,
     }

@@ -80,7 +80,7 @@ def test_the_result_pages_hold_every_article_once(filled, path, count):
         page = filled.get(following[0])
         seen, following = seen + page.links(".headline"), page.links("[rel=next]")
     assert len(seen) == len(set(seen)) == count
-    assert filled.get(f"{path}&page=99").links(".headline") == seen[40:]
+    assert filled.get(filled.get(f"{path}&page=99").headers["Location"]).links(".headline") == seen[40:]
 
 
 def test_with_no_words_the_latest_is_first_and_the_undated_last(filled):

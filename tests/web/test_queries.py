@@ -30,9 +30,12 @@ def test_articles_count_on_the_day_in_utc_that_they_were_stored(shelf):
     assert activity == {"gazette.example": Activity([1, *[0] * (DAYS - 3), 2, 2], 3, times[-1])}
 
 
-def test_too_many_matches_to_score_come_after_the_titles_with_the_last_stored_first(shelf, monkeypatch):
+@pytest.mark.parametrize(("most_ranked_by_text", "unrelated"), [(1, 10), (100, 0)])
+def test_too_many_matches_to_score_follow_the_titles_newest_first(shelf, monkeypatch, most_ranked_by_text, unrelated):
     monkeypatch.setattr(full_text, "MOST_RANKED_TOGETHER", 1)
-    monkeypatch.setattr(full_text, "MOST_RANKED_BY_TEXT", 1)
+    monkeypatch.setattr(full_text, "MOST_RANKED_BY_TEXT", most_ranked_by_text)
+    for _ in range(unrelated):
+        shelf.add()
     shelf.add("title", title="Ferry")
     shelf.add("older", "ferry ferry")
     shelf.add("unwanted", "ferry bus")

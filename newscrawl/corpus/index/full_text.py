@@ -16,6 +16,7 @@ from sqlalchemy import (
     insert,
     select,
     table,
+    true,
     update,
 )
 
@@ -78,15 +79,18 @@ def best_matches(
 ) -> tuple[int, list[tuple[int, float]]]:
     """How many articles match, and the ledger ids and scores of the best."""
     matches = _matches(query.expression(), filters)
-    total = _count(index, matches)
-    if total <= MOST_RANKED_TOGETHER:
+    counts = (func.count(), func.count().filter(true(), *filters))
+    unfiltered, total = index.execute(_matches(query.expression(), ()).with_only_columns(*counts)).one()
+    # Scoring passes over all matches, however few the filters keep, and BM25 gives a word that most have no weight.
+    is_everywhere = unfiltered > max(MOST_RANKED_TOGETHER, _last_document(index) // 2)
+    if total <= MOST_RANKED_TOGETHER and not is_everywhere:
         return total, _best(index, matches, limit, offset)
     in_title = _matches(query.expression("title"), filters)
     titles = _count(index, in_title)
     best = _best(index, in_title, limit, offset) if offset < titles else []
     if len(best) < limit and offset < total and titles < total:
         others = _matches(f"({query.expression()}) NOT ({query.expression('title')})", filters)
-        pick = _best if total - titles <= MOST_RANKED_BY_TEXT else _latest
+        pick = _latest if is_everywhere or total - titles > MOST_RANKED_BY_TEXT else _best
         best += pick(index, others, limit - len(best), max(offset - titles, 0))
     return total, best
 
