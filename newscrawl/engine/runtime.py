@@ -1,6 +1,7 @@
 """Starts Scrapy, runs one job inside it, and stops it: at the job's end, or soon after a signal."""
 
 import asyncio
+import gc
 import logging
 import os
 import signal
@@ -12,7 +13,6 @@ from typing import Any, Generic, TypeVar
 
 from scrapy import Spider
 from scrapy.crawler import AsyncCrawlerProcess
-from scrapy.downloadermiddlewares import cookies
 from twisted.web._newclient import HTTPClientParser
 
 from newscrawl.config.folder import SETTINGS_FILE, Configuration
@@ -26,6 +26,7 @@ from newscrawl.ledger.database import Ledger
 from newscrawl.pipelines.item import Item, Resources
 from newscrawl.spiders.sources import Access
 from newscrawl.workers.pool import WorkerPool
+from newscrawl.workers.reading import load_extractor
 
 logger = logging.getLogger(__name__)
 
@@ -44,15 +45,25 @@ class Services:
     resources: Resources
 
 
-def run(configuration: Configuration, ledger: Ledger, job: Callable[[Services], Awaitable[Result]]) -> Result | None:
-    """The job's result; None if a Scrapy extension closed the crawl first. Twisted allows one call per process."""
+def run(
+    configuration: Configuration, ledger: Ledger, job: Callable[[Services], Awaitable[Result]], is_offline: bool = False
+) -> Result | None:
+    """The job's result; None if a Scrapy extension closed the crawl first. Twisted allows one call per process.
+
+    An offline job makes no request, and has its pages at hand from the start.
+    """
+    # What the imports made lives to the end, so no collection need look at it, least of all the one at exit.
+    gc.freeze()
     settings = configuration.settings
     addresses = Addresses(settings.scrapy.DOWNLOAD_TIMEOUT)
     with WorkerPool(settings.crawler.workers, settings.crawler.extraction_timeout) as workers:
+        if is_offline:
+            workers.warm_up(load_extractor)
         with _blaming_settings(configuration):
-            process = AsyncCrawlerProcess(scrapy_settings(settings))
+            process = AsyncCrawlerProcess(scrapy_settings(settings, is_offline))
+            has_cookies = process.settings.getbool("COOKIES_ENABLED")
         _quieten_scrapy()
-        _mend_libraries()
+        _mend_libraries(has_cookies)
         from twisted.internet import reactor  # Importing it any earlier would install the wrong one.
 
         runner = _Runner(Resources(configuration, ledger, workers), addresses, job)
@@ -139,10 +150,13 @@ def _blaming_settings(configuration: Configuration) -> Iterator[None]:
         raise ConfigError(f"{place}: Scrapy could not start: {type(error).__name__}: {error}") from error
 
 
-def _mend_libraries() -> None:
+def _mend_libraries(has_cookies: bool) -> None:
     """Two defaults that no setting reaches."""
-    # Scrapy's own would download the public suffix list at the first cookie.
-    cookies._split_domain = suffix_list()
+    if has_cookies:
+        from scrapy.downloadermiddlewares import cookies
+
+        # Scrapy's own would download the public suffix list at the first cookie.
+        cookies._split_domain = suffix_list()
     # A news site's Content-Security-Policy can outgrow Twisted's 16 KiB.
     HTTPClientParser.MAX_LENGTH = LONGEST_HEADER
 

@@ -37,7 +37,7 @@ _FIXED = {
 }
 
 
-def scrapy_settings(settings: Settings) -> ScrapySettings:
+def scrapy_settings(settings: Settings, is_offline: bool = False) -> ScrapySettings:
     scrapy = ScrapySettings()
     users = settings.scrapy.model_dump()
     for name in settings.scrapy.model_extra or ():
@@ -47,8 +47,11 @@ def scrapy_settings(settings: Settings) -> ScrapySettings:
     scrapy.setdict(users | _FIXED | {"ITEM_PIPELINES": _pipelines(settings.scrapy.ITEM_PIPELINES)})
     middlewares = scrapy["DOWNLOADER_MIDDLEWARES_BASE"]
     for path in list(middlewares):
-        if path.rpartition(".")[2].removesuffix("Middleware") in _REPLACED_MIDDLEWARES:
-            middlewares.set(path, None)
+        if is_offline or path.rpartition(".")[2].removesuffix("Middleware") in _REPLACED_MIDDLEWARES:
+            # Scrapy imports even one that is set to None.
+            del middlewares[path]
+    if is_offline:
+        scrapy["COOKIES_ENABLED"] = False
     if scrapy.getbool("COMPRESSION_ENABLED"):
         middlewares.set("newscrawl.engine.unpacking.Unpacker", 591)
     if "WarcStorage" in settings.scrapy.ITEM_PIPELINES:

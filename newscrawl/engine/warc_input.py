@@ -35,7 +35,7 @@ def read_files(
         logger.info("Reading %d WARC file%s into %s", len(files), "s" * (len(files) != 1), ledger.folder)
         if left := list(unread(ledger, choice, files)):
             job = partial(_download_and_read, archive) if archive else _read
-            runtime.run(configuration, ledger, partial(_obeying, listener, partial(job, left, choice)))
+            runtime.run(configuration, ledger, partial(_obeying, listener, partial(job, left, choice)), is_offline=True)
             take_back_unfinished(ledger, writer=ledger.writer)
 
 

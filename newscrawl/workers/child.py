@@ -7,7 +7,6 @@ import pickle
 import sys
 import threading
 import time
-from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -37,19 +36,18 @@ def serve(parent: int, timeout: float) -> None:
     logging.getLogger().addHandler(messages)
     with Path(os.devnull).open("w") as nowhere, suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
         while True:
-            jobs = deque(pickle.load(sys.stdin.buffer))
-            deadline = time.monotonic() + LONGEST_HANDFUL
+            jobs = pickle.load(sys.stdin.buffer)
             # This watchdog needs no interpreter lock, so it also ends a call that is stuck in C.
             faulthandler.dump_traceback_later(timeout + LONGEST_HANDFUL, exit=True, file=nowhere)
-            while jobs:
-                outcome = _outcome(*jobs.popleft())
+            deadline, outcomes = time.monotonic() + LONGEST_HANDFUL, []
+            for function, arguments in jobs:
+                outcomes.append(_outcome(function, arguments))
                 if time.monotonic() > deadline:
-                    jobs.clear()
-                if not jobs:
-                    faulthandler.cancel_dump_traceback_later()
-                results.write(pickle.dumps((outcome, messages.kept, not jobs)))
-                results.flush()
-                messages.kept.clear()
+                    break
+            faulthandler.cancel_dump_traceback_later()
+            results.write(pickle.dumps((outcomes, messages.kept)))
+            results.flush()
+            messages.kept.clear()
     os._exit(0)
 
 

@@ -6,9 +6,9 @@
 import asyncio
 import os
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from queue import LifoQueue
 from typing import Any, Self, TypeVar
@@ -21,8 +21,8 @@ Result = TypeVar("Result")
 Veto = Callable[[], Drop | None]
 
 MOST_WORKERS_BY_DEFAULT = 8
-# Under a backlog, a worker is sent several calls at once, so that it does not wait for this process after each.
-LARGEST_HANDFUL = 8
+# Under a backlog, a worker is sent several calls at once, which spares both processes a switch after each.
+LARGEST_HANDFUL = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,18 +30,6 @@ class _Call:
     job: Job
     unless: Veto | None
     answer: asyncio.Future[Any]
-
-    def settle(self, outcome: object) -> None:
-        """From any thread."""
-        self.answer.get_loop().call_soon_threadsafe(self._set, outcome)
-
-    def _set(self, outcome: object) -> None:
-        if self.answer.cancelled():
-            return
-        if isinstance(outcome, Exception):
-            self.answer.set_exception(outcome)
-        else:
-            self.answer.set_result(outcome)
 
 
 class WorkerPool:
@@ -54,12 +42,13 @@ class WorkerPool:
             self._idle.put(worker)
         self._threads = ThreadPoolExecutor(size, "worker")
         self._waiting: deque[_Call] = deque()
+        self._is_closed = False
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._waiting.clear()
+        self._is_closed = True
         self._threads.shutdown(wait=False, cancel_futures=True)
         for worker in self._workers:
             worker.retire()
@@ -75,37 +64,78 @@ class WorkerPool:
             self._threads.submit(self._serve)
         return await answer
 
+    def warm_up(self, function: Callable[[], None]) -> None:
+        """Start every worker now, and have it call `function`, while this process is busy with its own start."""
+        for _ in self._workers:
+            self._threads.submit(self._warm_up, function)
+
     def has_backlog(self) -> bool:
         return len(self._waiting) > len(self._workers)
+
+    def _warm_up(self, function: Callable[[], None]) -> None:
+        # Whatever is wrong will show again in a call that somebody awaits.
+        with self._idle_worker() as worker, suppress(Drop, OSError):
+            worker.run([(function, ())])
+        self._serve()
 
     def _serve(self) -> None:
         # Looking again once the worker is idle catches a call that came just before, and saw no idle worker.
         while self._waiting:
-            worker = self._idle.get()
-            try:
-                self._run(worker, self._handful())
-            finally:
-                self._idle.put(worker)
+            with self._idle_worker() as worker:
+                if calls := self._handful():
+                    self._run(worker, calls)
 
-    def _handful(self) -> deque[_Call]:
-        calls: deque[_Call] = deque()
+    @contextmanager
+    def _idle_worker(self) -> Iterator[Worker]:
+        worker = self._idle.get()
+        try:
+            yield worker
+        finally:
+            self._idle.put(worker)
+
+    def _handful(self) -> list[_Call]:
+        calls = []
         with suppress(IndexError):
             for _ in range(min(1 + len(self._waiting) // (2 * len(self._workers)), LARGEST_HANDFUL)):
-                call = self._waiting.popleft()
-                if call.unless and (drop := call.unless()):
-                    call.settle(Drop(*drop.args))
-                elif not call.answer.cancelled():
-                    calls.append(call)
+                calls.append(self._waiting.popleft())  # noqa: PERF401 - another thread may take the last one
         return calls
 
-    def _run(self, worker: Worker, calls: deque[_Call]) -> None:
+    def _run(self, worker: Worker, calls: list[_Call]) -> None:
+        calls = [call for call in calls if not (self._is_closed or _is_called_off(call))]
+        if not calls:
+            return
         try:
-            for outcome in worker.run([call.job for call in calls]) if calls else ():
-                calls.popleft().settle(outcome)
+            outcomes = worker.run([call.job for call in calls])
         except Exception as error:
-            while calls:
-                calls.popleft().settle(error)
-        self._waiting.extendleft(reversed(calls))
+            if len(calls) > 1:
+                # Only one at a time shows which of them is to blame.
+                for call in calls:
+                    self._run(worker, [call])
+                return
+            outcomes = [error]
+        self._waiting.extendleft(reversed(calls[len(outcomes) :]))
+        _answer(calls, outcomes)
+
+
+def _is_called_off(call: _Call) -> bool:
+    if drop := call.unless and call.unless():
+        _answer([call], [Drop(*drop.args)])
+    return bool(drop) or call.answer.cancelled()
+
+
+def _answer(calls: list[_Call], outcomes: list[object]) -> None:
+    """From any thread."""
+
+    def settle() -> None:
+        for call, outcome in zip(calls, outcomes, strict=False):
+            if call.answer.cancelled():
+                continue
+            if isinstance(outcome, Exception):
+                call.answer.set_exception(outcome)
+            else:
+                call.answer.set_result(outcome)
+
+    calls[0].answer.get_loop().call_soon_threadsafe(settle)
 
 
 def _usable_cores() -> int:

@@ -6,7 +6,7 @@ import pickle
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from newscrawl.drops import Drop, Reason
@@ -30,38 +30,30 @@ class Worker:
         self._process: subprocess.Popen[bytes] | None = None
         self._is_retired = False
 
-    def run(self, jobs: Sequence[Job]) -> Iterator[object]:
-        """Each job's result or `Drop`, in order. Those after a job that is slow or fatal are left undone."""
-        if self._is_retired:
-            raise Drop(Reason.WORKER, "the workers have stopped", temporary=True)
+    def run(self, jobs: Sequence[Job]) -> list[object]:
+        """Each job's result or `Drop`, as far as the first slow one. If the process dies, a `Drop` is raised."""
         if self._process is None or self._process.poll() is not None:
             self.reap()
             self._process = self._start()
-        process, started = self._process, time.monotonic()
+        process, message, started = self._process, pickle.dumps(jobs), time.monotonic()
         assert process.stdin
         assert process.stdout
         if self._is_retired:
             process.kill()
         try:
-            process.stdin.write(pickle.dumps(jobs))
+            process.stdin.write(message)
             process.stdin.flush()
-            is_last = False
-            while not is_last:
-                outcome, messages, is_last = pickle.load(process.stdout)
-                for name, level, message in messages:
-                    logging.getLogger(name).log(level, "%s", message)
-                yield outcome
-        except (EOFError, OSError, pickle.UnpicklingError):
+            outcomes, logged = pickle.load(process.stdout)
+        except Exception:  # Unpickling what is cut short can raise nearly anything.
             has_overrun = time.monotonic() - started >= self._timeout
             self.reap()
             cause = (
                 f"took over {self._timeout:g} seconds" if has_overrun else f"crashed with status {process.returncode}"
             )
-            yield Drop(Reason.WORKER, f"the worker {cause}", temporary=True)
-        except BaseException:
-            # Its unread results must not be taken for those of the next jobs.
-            self.reap()
-            raise
+            raise Drop(Reason.WORKER, f"the worker {cause}", temporary=True) from None
+        for name, level, text in logged:
+            logging.getLogger(name).log(level, "%s", text)
+        return list(outcomes)
 
     def retire(self) -> None:
         self._is_retired = True

@@ -90,6 +90,10 @@ def read_page(page: Page, recipe: Recipe) -> Reading:
     )
 
 
+def load_extractor() -> None:
+    extract(Document(Page(None, "<h1>A headline</h1><p>Some text."), Locale()))
+
+
 def read_listing(
     parse: Callable[[bytes, str, str | None], Listing],
     body: bytes,
