@@ -9,9 +9,11 @@ CPU time is that of each process with its children. Needs root and nginx, and ru
 
 import argparse
 import itertools
+import statistics
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -19,6 +21,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
+import psycopg
 
 from benchmarks import rig
 from benchmarks.corpus import pages
@@ -36,11 +39,16 @@ class Cost:
     seconds: float
     cpu: dict[str, float]
     peak_mb: dict[str, float]
+    # How long some process held the ledger's lock.
+    writing: float
 
     def each(self, count: int) -> str:
         cpu = ", ".join(f"{name} {1000 * seconds / count:.2f}" for name, seconds in self.cpu.items())
         memory = ", ".join(f"{name} {size:.0f}" for name, size in self.peak_mb.items())
-        return f"{count / self.seconds:.1f} a second; CPU ms each: {cpu}; peak MB: {memory}"
+        rate, writing = count / self.seconds, 1000 * self.writing / count
+        return (
+            f"{rate:.1f} a second; ms of the ledger's lock each: {writing:.2f}; CPU ms each: {cpu}; peak MB: {memory}"
+        )
 
 
 class Fleet:
@@ -72,6 +80,8 @@ class Fleet:
         before = {name: _cpu(pids) for name, pids in others.items()}
         started, lead = time.monotonic(), self._start("crawl")
         peaks, lead_cpu = {"lead": 0.0, "a worker": 0.0}, 0.0
+        looks: list[bool] = []
+        threading.Thread(target=self._watch_lock, args=(lead, looks), daemon=True).start()
         while lead.poll() is None:
             lead_cpu = max(lead_cpu, _cpu([lead.pid]))
             for name, process in (("lead", lead), ("a worker", self._workers[0])):
@@ -81,7 +91,14 @@ class Fleet:
         seconds = time.monotonic() - started
         if lead.returncode:
             sys.exit((self.folder / "log").read_text()[-3000:])
-        return Cost(seconds, {"lead": lead_cpu} | {name: _cpu(others[name]) - before[name] for name in others}, peaks)
+        cpu = {"lead": lead_cpu} | {name: _cpu(others[name]) - before[name] for name in others}
+        return Cost(seconds, cpu, peaks, seconds * statistics.fmean(looks))
+
+    def _watch_lock(self, lead: subprocess.Popen[bytes], looks: list[bool]) -> None:
+        with psycopg.connect(self._url, autocommit=True) as connection:
+            while lead.returncode is None:
+                looks.append(bool(connection.execute("SELECT 1 FROM pg_locks WHERE locktype = 'advisory'").fetchone()))
+                time.sleep(0.03)
 
     def stored(self) -> int:
         return sum(1 for _ in self.folder.rglob("*.html.json"))
@@ -146,7 +163,8 @@ def polls(root: Path, fleet: Fleet, supply: Iterator[bytes]) -> bool:
         return fleet.stored() == stored
 
 
-CASES = {case.__name__: case for case in (scaling, articles, polls)}
+# The relay that adds latency keeps its port, so its case is the last.
+CASES = {case.__name__: case for case in (articles, polls, scaling)}
 
 
 def main() -> int:
@@ -158,7 +176,7 @@ def main() -> int:
     supply = itertools.cycle(html for _, html in pages(args.corpus, ["fundus", "wcxb"]))
     missed = []
     with Postgres(cuts_corners=False) as database, Redis() as broker:
-        for name in args.case or CASES:
+        for name in (each for each in CASES if each in (args.case or CASES)):
             with tempfile.TemporaryDirectory() as folder:
                 if not CASES[name](Path(folder), Fleet(Path(folder), database, broker), supply):
                     missed.append(name)
