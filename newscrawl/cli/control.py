@@ -66,6 +66,15 @@ def ctl(
     return _report(Answer([line for each in controls.info(site) for line in each.lines()]))
 
 
+@click.command()
+@config_option
+def irc(folder: Path | None) -> None:
+    """Take the commands of ctl in the IRC channel that [Irc] names."""
+    from newscrawl.integrations.irc.bot import run
+
+    run(configured(folder))
+
+
 def _report(answer: "Answer") -> int:
     from newscrawl.corpus.plain import plain_line
 
@@ -84,4 +93,4 @@ def _user() -> str:
         return socket.gethostname()
 
 
-COMMANDS = (ctl,)
+COMMANDS = (ctl, irc)

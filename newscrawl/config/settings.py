@@ -7,6 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, field_v
 from newscrawl.config.cc_news import CcNewsSection
 from newscrawl.config.dashboard import DashboardSection
 from newscrawl.config.fleet import FleetSection
+from newscrawl.config.irc import IrcSection
 from newscrawl.config.model import Model
 from newscrawl.config.pipelines import DEFAULT_PIPELINES, in_order
 from newscrawl.config.stores import ElasticsearchSection, MySQLSection, PostgresqlSection, RedisSection
@@ -175,6 +176,7 @@ class Settings(Model):
     cc_news: CcNewsSection = Field(default_factory=CcNewsSection)
     dashboard: DashboardSection = Field(default_factory=DashboardSection)
     fleet: FleetSection = Field(default_factory=FleetSection)
+    irc: IrcSection = Field(default_factory=IrcSection)
 
 
 SECTIONS = (
@@ -193,4 +195,5 @@ SECTIONS = (
     "CcNews",
     "Dashboard",
     "Fleet",
+    "Irc",
 )

@@ -46,12 +46,13 @@ class SiteInfo:
         about = [self.url, status.crawler, pace + " (rushed)" * self.is_rushed, self.wikidata]
         state = status.state + ", paused" * (self.is_paused and status.state != "paused")
         runs = {"last run": status.last_run, "last success": status.last_success, "next run": status.next_run}
+        cause = f"; the last: {status.last_error}" if status.last_error else ""
         lines = [
             f"{status.site}: {state}; {'; '.join(filter(None, about))}",
             "; ".join(f"{name} {_clock(moment)}" for name, moment in runs.items() if moment),
             f"articles: {counts.articles}; links: {counts.queued} queued, {counts.to_retry} to retry, "
             f"{counts.failed} failed",
-            f"failures in a row: {status.failures}; the last: {status.last_error}" if status.failures else "",
+            f"failures in a row: {status.failures}{cause}" if status.failures else "",
         ]
         return [line for line in lines if line]
 

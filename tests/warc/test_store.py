@@ -209,3 +209,11 @@ def test_a_bad_setting_is_named(tmp_path, line, complaint):
     (tmp_path / "config.cfg").write_text(f"[Warc]\n{line}")
     with pytest.raises(ConfigError, match=complaint):
         load(tmp_path)
+
+
+def test_a_response_keeps_the_content_type_that_its_request_had_too(tmp_path):
+    headers = [(b"Content-Type", b"application/json"), (b"X-Key", b"secret")]
+    with opened(tmp_path) as store:
+        store.record([exchange(1, b"{}", method="POST", request_headers=headers, response_headers=headers)])
+    (response,) = of_kind("response", tmp_path)
+    assert (response.http["Content-Type"], response.http["X-Key"]) == ("application/json", "[withheld]")

@@ -1,0 +1,1 @@
+"""The commands of `ctl` in an IRC channel."""

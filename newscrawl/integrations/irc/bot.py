@@ -1,0 +1,72 @@
+"""Hears a channel's commands, and answers them."""
+
+import logging
+import threading
+
+from newscrawl.config.folder import SETTINGS_FILE, Configuration
+from newscrawl.control.controls import Controls
+from newscrawl.corpus.plain import plain_line
+from newscrawl.errors import ConfigError, NewscrawlError
+from newscrawl.integrations.irc.operators import Speaker
+from newscrawl.integrations.irc.outbox import Outbox
+from newscrawl.integrations.irc.vocabulary import WORDS, Request, Word
+
+logger = logging.getLogger(__name__)
+
+MOST_QUESTIONS_AT_ONCE = 2
+
+
+def run(configuration: Configuration) -> None:
+    """Until it is interrupted."""
+    settings = configuration.settings.irc
+    if not (settings.host and settings.channel):
+        raise ConfigError(f"{configuration.folder / SETTINGS_FILE}: [Irc] needs host and channel")
+    try:
+        from newscrawl.integrations.irc.presence import Presence
+    except ModuleNotFoundError as error:
+        if not (error.name or "").startswith(("irc", "jaraco")):
+            raise
+        raise ConfigError("irc needs the irc package: pip install 'newscrawl[irc]'") from None
+    if not settings.operators:
+        logger.warning("[Irc] operators is empty, so nobody can change anything")
+    bot = Bot(configuration)
+    Presence(configuration, bot.hear, bot.outbox).keep()
+
+
+class Bot:
+    def __init__(self, configuration: Configuration) -> None:
+        self.outbox = Outbox(configuration.settings.irc.seconds_per_line)
+        self._configuration = configuration
+        self._questions: list[threading.Thread] = []
+
+    def hear(self, speaker: Speaker, text: str) -> None:
+        name, _, rest = text.strip().partition(" ")
+        # Any other word may be meant for another bot.
+        if (word := WORDS.get(name.lower())) is None:
+            return
+        is_operator = speaker.is_among(self._configuration.settings.irc.operators)
+        self._questions = [each for each in self._questions if each.is_alive()]
+        if not is_operator and (self.outbox.is_backed_up or len(self._questions) >= MOST_QUESTIONS_AT_ONCE):
+            return
+        who = plain_line(speaker.source)
+        if not (is_operator or word.is_for_anyone):
+            logger.warning("%s is no operator, and was refused %s", who, name)
+            self.outbox.post(speaker.nick, [f"only operators can use {name}"], is_urgent=False)
+            return
+        logger.info("%s said %s", who, plain_line(text))
+        request = Request(Controls(self._configuration, f"{who} on IRC"), rest.strip(), is_operator)
+        # A thread each, so that an upload of hours holds up neither the connection nor an abort.
+        work = threading.Thread(target=self._answer, args=(speaker, word, request), daemon=True)
+        work.start()
+        if not is_operator:
+            self._questions.append(work)
+
+    def _answer(self, speaker: Speaker, word: Word, request: Request) -> None:
+        try:
+            lines = word.act(request)
+        except NewscrawlError as error:
+            lines = str(error).splitlines()
+        except Exception:
+            logger.exception("An unexpected error")
+            lines = ["that went wrong; the bot's log says how"]
+        self.outbox.post(speaker.nick, lines, is_urgent=request.is_from_operator)
