@@ -22,7 +22,7 @@ from newscrawl.errors import ConfigError, StoreError
 from newscrawl.web import asking
 from newscrawl.web.asking import Paging
 from newscrawl.web.rendering import Renderer, link, this_page_with
-from newscrawl.web.source import Source, opened
+from newscrawl.web.source import Source
 
 HITS_ON_A_PAGE = 20
 MOST_COPIES = 20
@@ -63,7 +63,7 @@ class ArticlePages:
     def article(self) -> str:
         url, number = asking.text("url"), asking.number("version")
         try:
-            with opened(self.source.configuration) as index:
+            with self.source.opened() as index:
                 if (key := index.ledger.read(article_key_at, url)) is None:
                     raise NotFound("No article is stored for this address; `newscrawl why URL` says why.")
                 if (revision := index.ledger.read(revision_of, key, number)) is None:
@@ -75,13 +75,13 @@ class ArticlePages:
 
     def _stored_url(self, typed: str) -> str | None:
         if url := normalise(typed):
-            with suppress(NotCrawledError), opened(self.source.configuration) as index:
+            with suppress(NotCrawledError), self.source.opened() as index:
                 return url if index.ledger.read(article_key_at, url) else None
         return None
 
     def _search(self, words: str, selection: Selection, paging: Paging) -> _Found:
         try:
-            with opened(self.source.configuration) as index:
+            with self.source.opened() as index:
                 return self._find(index, words, selection, paging)
         except NotCrawledError:
             return _Found()

@@ -56,7 +56,7 @@ def dashboard_at(configuration: Configuration, host: str, port: int) -> Iterator
         if surveys.problem:
             raise surveys.problem
         indexing.wait_for_first(INDEX_PATIENCE)
-        app = create_app(Source(configuration, surveys, indexing), gate)
+        app = create_app(held.enter_context(closing(Source(configuration, surveys, indexing))), gate)
         # It warns whenever two requests arrive together.
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         with _blaming(host, port):

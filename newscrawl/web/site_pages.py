@@ -13,7 +13,7 @@ from newscrawl.web import asking
 from newscrawl.web.asking import Paging
 from newscrawl.web.rendering import Renderer
 from newscrawl.web.site_rows import ORDERS, STATES
-from newscrawl.web.source import Source, opened
+from newscrawl.web.source import Source
 
 SITES_ON_A_PAGE = 50
 LATEST_ARTICLES = 8
@@ -54,7 +54,7 @@ class SitePages:
         reasons = [reason for reason, _ in covered.total.reasons() if charts.series_of(reason) == "failed"]
         latest: list[Citation] = []
         failures: list[Failure] = []
-        with suppress(NotCrawledError), opened(self.source.configuration) as index:
+        with suppress(NotCrawledError), self.source.opened() as index:
             latest = index.ledger.read(last_stored, name, LATEST_ARTICLES)
             failures = index.ledger.read(some_failures, name, reasons, FAILURES_OF_A_KIND)
         return self.render(

@@ -1,8 +1,8 @@
 """Where the pages get what they show."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from contextlib import ExitStack, contextmanager, suppress
+from threading import Lock
 
 from newscrawl.config.folder import Configuration
 from newscrawl.corpus.index.file import Index
@@ -16,11 +16,11 @@ from newscrawl.web.survey import Survey
 PATIENCE = 0.08
 
 
-@dataclass(frozen=True, slots=True)
 class Source:
-    configuration: Configuration
-    surveys: Routine[Survey]
-    indexing: Routine[None]
+    def __init__(self, configuration: Configuration, surveys: Routine[Survey], indexing: Routine[None]) -> None:
+        self.configuration, self.surveys, self.indexing = configuration, surveys, indexing
+        self._kept: Index | None = None
+        self._held, self._opening = ExitStack(), Lock()
 
     @property
     def survey(self) -> Survey:
@@ -31,16 +31,29 @@ class Source:
         self.surveys.refresh(PATIENCE)
         return self.survey
 
+    @contextmanager
+    def opened(self) -> Iterator[Index]:
+        """A ledger on a server stays open, as logging in is slow. A file may be deleted or replaced at any time."""
+        if self.configuration.fleet.ledger:
+            with self._opening:
+                self._kept = self._kept or self._held.enter_context(_opened(self.configuration))
+            yield self._kept
+        else:
+            with _opened(self.configuration) as index:
+                yield index
+
+    def close(self) -> None:
+        self._held.close()
+
 
 @contextmanager
-def opened(configuration: Configuration) -> Iterator[Index]:
-    """For one page at a time, so that a corpus may appear, be reset or be replaced while the dashboard runs."""
+def _opened(configuration: Configuration) -> Iterator[Index]:
     with existing_ledger(configuration) as ledger:
         yield Index(ledger, configuration.working_path)
 
 
 def catch_up(configuration: Configuration) -> None:
-    with suppress(NotCrawledError), opened(configuration) as index:
+    with suppress(NotCrawledError), _opened(configuration) as index:
         for part in (FullText(), Grouping()):
             with index.caught_up(part):
                 pass
