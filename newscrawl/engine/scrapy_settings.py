@@ -3,6 +3,7 @@
 import logging
 from difflib import get_close_matches
 
+from scrapy.settings import BaseSettings
 from scrapy.settings import Settings as ScrapySettings
 
 from newscrawl.config.pipelines import BUILT_IN, DATE_FILTER, PREFIX, STORES
@@ -16,6 +17,10 @@ logger = logging.getLogger(__name__)
 # The fetcher applies robots.txt, retries, redirects and delays itself, from the same settings. Scrapy's own fail open
 # on robots.txt, ignore Retry-After and Crawl-delay, and wait while holding a place that other hosts need.
 _REPLACED_MIDDLEWARES = ("Offsite", "RobotsTxt", "UriUserInfo", "Retry", "JsonValidation", "MetaRefresh", "Redirect")
+# Only a user's own components, or these settings, can make use of what these middlewares and extensions do.
+_FOR_USERS = ("HttpAuth", "DownloadTimeout", "DownloaderStats", "CoreStats")
+_USERS_SETTINGS = ("ADDONS", "DOWNLOADER_", "EXTENSIONS", "HTTPAUTH_", "STATS_")
+_SWITCHES = {"RemoteControl": "REMOTE_CONTROL_ENABLED", "TelnetConsole": "TELNETCONSOLE_ENABLED"}
 _DEFAULTS = {
     "BOT_NAME": "newscrawl",
     "TELNETCONSOLE_ENABLED": False,
@@ -46,21 +51,32 @@ def scrapy_settings(settings: Settings, is_offline: bool = False) -> ScrapySetti
     scrapy.setdict(_DEFAULTS | {"DOWNLOAD_VERIFY_CERTIFICATES": settings.crawler.check_certificate})
     scrapy.setdict(users | _FIXED | {"ITEM_PIPELINES": _pipelines(settings.scrapy.ITEM_PIPELINES)})
     middlewares = scrapy["DOWNLOADER_MIDDLEWARES_BASE"]
-    for path in list(middlewares):
-        if is_offline or path.rpartition(".")[2].removesuffix("Middleware") in _REPLACED_MIDDLEWARES:
-            # Scrapy imports even one that is set to None.
-            del middlewares[path]
+    for components in (middlewares, scrapy["EXTENSIONS_BASE"]):
+        _leave_out(components, _unused(settings, scrapy))
     if is_offline:
+        middlewares.clear()
         scrapy["COOKIES_ENABLED"] = False
     if scrapy.getbool("COMPRESSION_ENABLED"):
         middlewares.set("newscrawl.engine.unpacking.Unpacker", 591)
     if "WarcStorage" in settings.scrapy.ITEM_PIPELINES:
         # Next to the network, where a response is not yet decompressed.
         middlewares.set("newscrawl.pipelines.warc.Recorder", 950)
-    if not scrapy.getbool("REMOTE_CONTROL_ENABLED"):
-        # Scrapy would import it, and a web server with it, just to find it switched off.
-        scrapy["EXTENSIONS_BASE"].pop("scrapy.extensions.remote_control.RemoteControl")
     return scrapy
+
+
+def _unused(settings: Settings, scrapy: ScrapySettings) -> set[str]:
+    unused = {*_REPLACED_MIDDLEWARES, *(name for name, switch in _SWITCHES.items() if not scrapy.getbool(switch))}
+    has_own_pipeline = any(name not in BUILT_IN for name in settings.scrapy.ITEM_PIPELINES)
+    if not (has_own_pipeline or any(name.startswith(_USERS_SETTINGS) for name in settings.scrapy.model_extra or ())):
+        unused.update(_FOR_USERS)
+    return unused
+
+
+def _leave_out(components: BaseSettings, names: set[str]) -> None:
+    """Scrapy would import one that is set to None, and all that it needs."""
+    for path in list(components):
+        if path.rpartition(".")[2].removesuffix("Middleware") in names:
+            del components[path]
 
 
 def _pipelines(names: tuple[str, ...]) -> dict[object, int]:

@@ -21,13 +21,13 @@ class Unpacker:
         codings = response.headers.getlist("Content-Encoding")
         if not codings:
             return response
-        # Only a `TextResponse` has a charset to guess.
-        plain = Response(**{name: getattr(response, name) for name in Response.attributes})
+        parts = {name: getattr(response, name) for name in Response.attributes}
         max_size = min(request.meta.get("download_maxsize") or LARGEST_UNPACKED, LARGEST_UNPACKED)
         if codings != [b"gzip"] or (body := _gunzipped(response.body, max_size)) is None:
-            return plain
-        del plain.headers["Content-Encoding"]
-        return plain.replace(cls=responsetypes.from_args(plain.headers, plain.url, body=body), body=body)
+            # Only a `TextResponse` has a charset to guess.
+            return Response(**parts)
+        del response.headers["Content-Encoding"]
+        return responsetypes.from_args(response.headers, response.url, body=body)(**parts | {"body": body})
 
 
 def _gunzipped(packed: bytes, max_size: int) -> bytes | None:
