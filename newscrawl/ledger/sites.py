@@ -54,8 +54,9 @@ def begin_run(connection: Connection, name: str, digests: Mapping[str, str]) -> 
     """`digests` has one entry for each part of the configuration. Links that a changed part dropped are reopened."""
     row = connection.execute(_BY_KEY, {"site_key": key(name)}).first()
     if row is None:
-        connection.execute(insert(sites), {"key": key(name), "name": name, "digests": digests})
-        row = connection.execute(_BY_KEY, {"site_key": key(name)}).one()
+        now = time.time()
+        connection.execute(insert(sites), {"key": key(name), "name": name, "digests": digests, "unfinished_since": now})
+        return Beginning(connection.execute(_BY_KEY, {"site_key": key(name)}).one().id, now, 0, 0, 0)
     changed = {part for part, digest in digests.items() if row.digests.get(part) != digest}
     if "source" in changed:
         connection.execute(delete(links).where(links.c.site_id == row.id, links.c.article_key.is_(None)))
