@@ -1,5 +1,6 @@
 """Sites on loopback for the crawl benchmarks: nginx in a network namespace, so that no request can leave."""
 
+import asyncio
 import fcntl
 import gzip
 import json
@@ -9,16 +10,18 @@ import socket
 import struct
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+BEHIND_RELAY = 81
 NGINX = """daemon off; master_process off; user root; pid {root}/nginx.pid; error_log {root}/nginx.log crit;
 worker_rlimit_nofile 8192; events {{ worker_connections 4096; }}
 http {{ log_format brief '$msec $server_addr $uri'; access_log {log}; sendfile on; keepalive_requests 100000;
   types {{ text/html html; application/xml xml; text/plain txt; }}
-  server {{ listen 80; root {root}/www/$server_addr; gzip_static always; gunzip on; }} }}
+  server {{ listen {port}; root {root}/www/$server_addr; gzip_static always; gunzip on; }} }}
 """
 
 
@@ -33,9 +36,11 @@ def isolate() -> None:
 
 
 @contextmanager
-def nginx(root: Path, logged: bool = False) -> Iterator[None]:
+def nginx(root: Path, logged: bool = False, latency: float = 0) -> Iterator[None]:
     log = f"{root}/access.log brief" if logged else "off"
-    (root / "nginx.conf").write_text(NGINX.format(root=root, log=log))
+    (root / "nginx.conf").write_text(NGINX.format(root=root, log=log, port=BEHIND_RELAY if latency else 80))
+    if latency:
+        threading.Thread(target=asyncio.run, args=(_relay(latency),), daemon=True).start()
     server = subprocess.Popen(["nginx", "-e", str(root / "nginx.log"), "-c", str(root / "nginx.conf")])
     try:
         time.sleep(0.5)
@@ -45,6 +50,22 @@ def nginx(root: Path, logged: bool = False) -> Iterator[None]:
         server.wait()
 
 
+async def _relay(latency: float) -> None:
+    """Holds each request up on its way to nginx, which cannot wait by itself."""
+
+    async def forward(source: asyncio.StreamReader, target: asyncio.StreamWriter, delay: float) -> None:
+        with closing(target), suppress(ConnectionError):
+            while part := await source.read(2**20):
+                await asyncio.sleep(delay)
+                target.write(part)
+
+    async def connect(requests: asyncio.StreamReader, client: asyncio.StreamWriter) -> None:
+        answers, server = await asyncio.open_connection(client.get_extra_info("sockname")[0], BEHIND_RELAY)
+        await asyncio.gather(forward(requests, server, latency), forward(answers, client, 0))
+
+    await (await asyncio.start_server(connect, "0.0.0.0", 80)).serve_forever()
+
+
 class Site:
     def __init__(self, root: Path, number: int) -> None:
         self.host = f"127.0.{1 + number // 250}.{1 + number % 250}"
@@ -52,15 +73,19 @@ class Site:
         self._folder = root / "www" / self.host
         (self._folder / "news").mkdir(parents=True)
         self.put("robots.txt", f"User-agent: *\nAllow: /\nSitemap: {self.url}sitemap.xml\n")
-        feed = '<link rel="alternate" type="application/rss+xml" href="/feed.xml">'
-        self.put("index.html", f"<!doctype html><title>Front page</title>{feed}")
+        self.link_to([])
 
     def put(self, path: str, text: str) -> None:
         (self._folder / path).write_text(text)
 
+    def link_to(self, paths: Iterable[str]) -> None:
+        feed = '<link rel="alternate" type="application/rss+xml" href="/feed.xml">'
+        links = "".join(f'<a href="/{path}">{path}</a>' for path in paths)
+        self.put("index.html", f"<!doctype html><title>Front page</title>{feed}{links}")
+
     def publish(self, pages: Iterator[bytes], count: int) -> list[str]:
         """Serve `count` pages gzipped, all in the sitemap and the first 20 in the feed."""
-        paths = [f"news/report-number-{number}.html" for number in range(count)]
+        paths = [page_path(number) for number in range(count)]
         for path in paths:
             body = next(pages) + f"<!-- {self.host}/{path} -->".encode()
             (self._folder / f"{path}.gz").write_bytes(gzip.compress(body, 1))
@@ -68,6 +93,10 @@ class Site:
         items = "".join(f"<item><link>{self.url}{path}</link></item>" for path in paths[:20])
         self.put("feed.xml", f'<rss version="2.0"><channel>{items}</channel></rss>')
         return paths
+
+
+def page_path(number: int) -> str:
+    return f"news/report-number-{number}.html"
 
 
 def sitemap(entries: Iterable[str], root: str = "urlset") -> str:

@@ -2,9 +2,12 @@
 
     python -m benchmarks.warc_input CORPUS TRAFILATURA_ENV
 
-The file holds each article page of the corpus once. Each side is timed from the start of its process to its end, and
-is credited with the JSON files that it leaves. newscrawl runs with its defaults, so it also judges each page, saves
-its HTML, keeps the ledger and waits for the disk. trafilatura gets one process for each core and does none of that.
+One file holds each article page of the corpus once. A file of CC-NEWS is some 20 times as large, so start-up counts for
+far less there; a second file therefore holds each page several times, under other hosts. Both must meet the target.
+
+Each side is timed from the start of its process to its end, and is credited with the JSON files that it leaves.
+newscrawl runs with its defaults, so it also judges each page, saves its HTML, keeps the ledger and waits for the disk.
+trafilatura gets one process for each core and does none of that.
 """
 
 import argparse
@@ -12,12 +15,13 @@ import gzip
 import json
 import multiprocessing
 import os
+import re
 import resource
 import subprocess
 import sys
 import time
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -42,7 +46,7 @@ class Run:
         return f"{self.articles:,} articles in {self.seconds:.1f} s, {rate:.0f} a second; CPU {self.cpu_seconds:.1f} s"
 
 
-def write_warc(path: Path, pages: Sequence[tuple[str, bytes]]) -> Path:
+def write_warc(path: Path, pages: Iterable[tuple[str, bytes]]) -> Path:
     with path.open("wb") as file:
         for url, html in pages:
             block = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n" + html
@@ -53,6 +57,13 @@ def write_warc(path: Path, pages: Sequence[tuple[str, bytes]]) -> Path:
             )
             file.write(gzip.compress(head.encode() + block + b"\r\n\r\n", 6))
     return path
+
+
+def repeated(pages: Sequence[tuple[str, bytes]], times: int) -> Iterator[tuple[str, bytes]]:
+    """On its own host, newscrawl would take a repeat for a copy, and spare itself the writing."""
+    for number in range(times):
+        for url, html in pages:
+            yield re.sub(r"//[^/:?#]+", rf"\g<0>.mirror{number}.test", url, count=1) if number else url, html
 
 
 def read_warc(path: Path) -> Iterator[tuple[str, bytes]]:
@@ -117,27 +128,29 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("trafilatura_env", type=Path, help="a virtual environment with trafilatura")
+    parser.add_argument("--repeats", type=int, default=4, help="how often the larger file holds each page")
     arguments = parser.parse_args()
     labelled = corpus.pages(arguments.corpus)
     articles = ((label.get("url") or "", html) for label, html in labelled if "kind" not in label)
     pages = list({url: html for url, html in articles if url.startswith("http")}.items())
 
+    extraction, ratios = 1000 * extraction_seconds(pages) / len(pages), []
     with TemporaryDirectory() as name:
         folder, newscrawl = Path(name), [sys.executable, "-m", "newscrawl", "warc"]
-        warc, few = write_warc(folder / "all.warc.gz", pages), write_warc(folder / "few.warc.gz", pages[:CORES])
-        start_up = timed([*newscrawl, few, "-o"], folder / "few")
-        ours = timed([*newscrawl, warc, "-o"], folder / "ours")
-        theirs = timed([arguments.trafilatura_env / "bin" / "python", "-c", PEER, warc], folder / "theirs")
-
-    extraction = 1000 * extraction_seconds(pages) / len(pages)
-    each = 1000 * (ours.cpu_seconds - start_up.cpu_seconds) / (len(pages) - CORES)
-    ratio = (ours.articles / ours.seconds) / (theirs.articles / theirs.seconds)
-    cpu_ratio = (ours.articles / ours.cpu_seconds) / (theirs.articles / theirs.cpu_seconds)
-    print(f"{len(pages):,} pages, {CORES} cores\nnewscrawl:   {ours}\ntrafilatura: {theirs}")
-    print(f"newscrawl's start-up: {start_up.seconds:.2f} s; CPU {start_up.cpu_seconds:.2f} s")
-    print(f"newscrawl's CPU a page: {extraction:.2f} ms to extract, {each - extraction:.2f} ms for all else")
-    print(f"{ratio:.1f} times trafilatura's articles a second (target {TARGET}); {cpu_ratio:.1f} times by CPU time")
-    return int(ratio < TARGET)
+        start_up = timed([*newscrawl, write_warc(folder / "few.warc.gz", pages[:CORES]), "-o"], folder / "few")
+        print(f"{CORES} cores; newscrawl's start-up: {start_up.seconds:.2f} s; CPU {start_up.cpu_seconds:.2f} s")
+        for times in sorted({1, arguments.repeats}):
+            warc, count = write_warc(folder / f"{times}.warc.gz", repeated(pages, times)), times * len(pages)
+            os.sync()  # Writing that file out is neither side's work.
+            ours = timed([*newscrawl, warc, "-o"], folder / f"ours-{times}")
+            theirs = timed([arguments.trafilatura_env / "bin/python", "-c", PEER, warc], folder / f"theirs-{times}")
+            each = 1000 * (ours.cpu_seconds - start_up.cpu_seconds) / (count - CORES)
+            ratios.append((ours.articles / ours.seconds) / (theirs.articles / theirs.seconds))
+            cpu_ratio = (ours.articles / ours.cpu_seconds) / (theirs.articles / theirs.cpu_seconds)
+            print(f"\n{count:,} pages, {warc.stat().st_size / 1e6:.0f} MB\nnewscrawl:   {ours}\ntrafilatura: {theirs}")
+            print(f"newscrawl's CPU a page: {extraction:.2f} ms to extract, {each - extraction:.2f} ms for all else")
+            print(f"{ratios[-1]:.1f} times trafilatura's rate (target {TARGET}); {cpu_ratio:.1f} times by CPU time")
+    return int(min(ratios) < TARGET)
 
 
 if __name__ == "__main__":
