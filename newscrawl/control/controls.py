@@ -96,9 +96,7 @@ class Controls:
 
     def _ship(self, verb: Verb) -> Answer:
         """A process that records ships its own files. Those of the others, as far as they are here, are ours to do."""
-        from newscrawl.storage.warc.catalogue import writers
-        from newscrawl.storage.warc.shipping import Shipper
-        from newscrawl.storage.warc.store import finish_abandoned
+        from newscrawl.storage.warc.catalogue import writers  # The other actions need no WARC library.
 
         answers: dict[str, Answer] = {}
         if has_ledger(self.configuration):
@@ -107,9 +105,7 @@ class Controls:
         for writer in writers(self.configuration):
             name = writer.worker or LEAD
             if not answers.get(name, Answer()).lines:
-                shipper = Shipper(writer)
-                finish_abandoned(writer)
-                answers[name] = Answer.of(shipper.carry_out(verb))
+                answers[name] = _ship_for(writer, verb)
         answer = _merged(answers)
         return answer if answer.lines else Answer.of(f"{self.configuration.working_path} has no WARC files.")
 
@@ -133,6 +129,17 @@ class Controls:
         self, ledger: Ledger, verb: Verb, names: Sequence[str], sites: Sequence[str] = ()
     ) -> dict[str, Answer]:
         return deliver(ledger, Command(verb, self.sender, sites), names, self.patience)
+
+
+def _ship_for(writer: Configuration, verb: Verb) -> Answer:
+    from newscrawl.storage.warc.shipping import Shipper
+    from newscrawl.storage.warc.store import finish_abandoned
+
+    try:
+        finish_abandoned(writer)
+        return Answer.of(Shipper(writer).carry_out(verb))
+    except NewscrawlError as error:
+        return Answer.of(str(error), went_well=False)
 
 
 def _merged(answers: Mapping[str, Answer]) -> Answer:

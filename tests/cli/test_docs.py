@@ -12,9 +12,14 @@ from newscrawl.records import STORED_FIELDS
 
 ROOT = Path(__file__).parents[2]
 SECTIONS = {name: field.annotation for name, field in Settings.model_fields.items()}
-PAGE_OF_SECTION = {"warc": "warc", "video": "watching", "cc_news": "warc-input", "dashboard": "dashboard", "fleet": "fleet", "irc": "control"} | dict.fromkeys(
-    ("mysql", "postgresql", "elasticsearch", "redis"), "stores"
-)
+PAGE_OF_SECTION = {
+    "warc": "warc",
+    "video": "watching",
+    "cc_news": "warc-input",
+    "dashboard": "dashboard",
+    "fleet": "fleet",
+    "irc": "control",
+} | dict.fromkeys(("mysql", "postgresql", "elasticsearch", "redis"), "stores")
 
 
 @pytest.mark.parametrize(

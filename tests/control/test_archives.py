@@ -1,5 +1,6 @@
 """`ctl` and WARC files: those that a crawl writes, and those that `warc` reads."""
 
+import gzip
 from contextlib import closing
 
 import pytest
@@ -89,5 +90,21 @@ def test_reading_a_warc_file_is_ended_and_taken_up_again(corpus, action, status)
     assert "/news/2" not in corpus.paths()
 
     (corpus.home / "hold").unlink()
+    if action == "stop":
+        controls(corpus).pause(anyway=True)
+        assert "this run does nothing" in corpus.run("warc", file).err
+        assert "/news/2" not in corpus.paths()
+        controls(corpus).resume()
     corpus.run("warc", file)
     assert corpus.paths() == ["/news/1", "/news/2", "/news/3"]
+
+
+def test_cc_news_is_stopped_in_the_middle_of_a_download(web, corpus):
+    path = "crawl-data/CC-NEWS/2024/03/CC-NEWS-20240306000000-00001.warc.gz"
+    web["/crawl-data/CC-NEWS/2024/03/warc.paths.gz"], web[f"/{path}"] = gzip.compress(path.encode()), web.drip
+    corpus.configure(CcNews={"base_url": web.url()})
+    process = corpus.start("cc-news", "--since", "2024-03", "--until", "2024-03")
+    wait_until(lambda: list(corpus.folder.glob("cc-news/*.part")))
+    assert controls(corpus).stop().went_well
+    assert "0 of 1 file done" in process.finish().out
+    assert list(corpus.folder.glob("cc-news/*.part"))

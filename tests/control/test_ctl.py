@@ -3,15 +3,17 @@ import signal
 import threading
 import time
 
+import psutil
 import pytest
 from support.command import wait_until
-from support.pages import article
+from support.pages import article, hub
 from support.web import Answer
 
 from newscrawl.config.folder import load
 from newscrawl.control.controls import Controls, NotRunningError
 from newscrawl.corpus.status import site_statuses
 from newscrawl.errors import ConfigError, NewscrawlError
+from newscrawl.storage.videos import VideoFolder
 
 ONE_AT_A_TIME = {"CONCURRENT_REQUESTS_PER_DOMAIN": 1}
 
@@ -129,6 +131,20 @@ def test_abort_ends_a_stop_that_takes_too_long(web, corpus):
     assert not controls(corpus, patience=1).stop().went_well
     assert controls(corpus).abort().went_well
     process.finish(expect=130)
+
+
+def test_no_video_is_begun_during_a_pause_and_a_stop_leaves_it_to_the_next_run(web, corpus):
+    web["/"], web["/news/1"] = hub(["/news/1"]), ""
+    release = hold_first_article(web)
+    process = corpus.configure({"urls": web.url(), "videoregex": "/news/", "daemonize": "1d"}).start()
+    wait_until(lambda: web.requested("/news"))
+    controls(corpus).pause()
+    release.set()
+    wait_until(corpus.articles)
+    assert not any("video_child" in str(each.cmdline()) for each in psutil.Process(process.popen.pid).children())
+    assert controls(corpus).stop().went_well
+    process.finish()
+    assert [page.url for page in VideoFolder(corpus.folder / "videos").waiting()] == [web.url("/news/1")]
 
 
 def test_a_command_that_went_unanswered_reaches_neither_that_run_nor_the_next(web, corpus):
