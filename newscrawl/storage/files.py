@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from itertools import chain, takewhile
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -38,8 +39,8 @@ class _FileStore(ABC):
         }
         folders = {entry.path.parent for entry in entries}
         with reporting(self._root):
-            for folder in folders:
-                folder.mkdir(parents=True, exist_ok=True)
+            # A new folder's own name must reach the disk too.
+            folders |= {each.parent for folder in folders for each in _make_folder(folder)}
             for name, content in files.items():
                 with open(name + UNFINISHED, "wb") as file:  # noqa: PTH123 - pathlib costs more than the write
                     file.write(content)
@@ -73,6 +74,14 @@ class JsonFiles(_FileStore):
 
     def _content(self, entry: Entry) -> bytes:
         return orjson.dumps(entry.article.get_serializable_dict(), option=orjson.OPT_APPEND_NEWLINE)
+
+
+def _make_folder(folder: Path) -> list[Path]:
+    """Returns the folders that were missing."""
+    missing = list(takewhile(lambda each: not each.is_dir(), chain([folder], folder.parents)))
+    for each in reversed(missing):
+        each.mkdir(exist_ok=True)
+    return missing
 
 
 def erase(path: Path) -> None:
