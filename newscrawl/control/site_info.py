@@ -96,7 +96,9 @@ def _counts(connection: Connection, site: Site) -> Counts:
         return Counts()
     stored = select(func.count()).where(articles.c.standing == Standing.CURRENT, articles.c.site_id == site_id)
     fates = ((Fate.QUEUED, Fate.TAKEN), (Fate.RETRY,), (Fate.FAILED,))
-    return Counts(connection.execute(stored).scalar_one(), *(queue.count(connection, site_id, *each) for each in fates))
+    return Counts(
+        connection.execute(stored).scalar_one(), *(queue.count(connection, site_id, *each).total() for each in fates)
+    )
 
 
 def _clock(moment: datetime) -> str:

@@ -57,8 +57,8 @@ class LocalRunner:
         site = turn.site
         parts = digests(site, self._settings, await self._services.access.fetcher.permissions(site))
         beginning = await self._ledger.call(begin_run, site.name, parts)
-        # The last run may have failed between reserving a version and confirming it.
-        await self._ledger.call(articles.withdraw, erase, self._ledger.folder, site_id=beginning.site_id)
+        if beginning.may_have_pending:
+            await self._ledger.call(articles.withdraw, erase, self._ledger.folder, site_id=beginning.site_id)
         run = SiteRun(site, beginning, self._services, self._settler, tally)
         with _on_stop(turn, run.stop):
             await run.run(turn.repeats)

@@ -85,7 +85,7 @@ class SiteRun:
                 timer.cancel()
         await self._chain.conclude()
         await self._judge()
-        self._tally.waiting = await self._ledger.call(queue.count, self._site_id, Fate.QUEUED, Fate.TAKEN)
+        self._tally.waiting = (await self._ledger.call(queue.count, self._site_id, Fate.QUEUED, Fate.TAKEN)).total()
 
     def stop(self, error: str | None = None) -> None:
         """Finish the links that are being downloaded or stored, and leave the rest in the queue."""

@@ -1,6 +1,7 @@
 """Hands out a site's queued links, and records what became of each."""
 
 import time
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -23,6 +24,11 @@ _NEXT = (
     # Without the reason, PostgreSQL would sort the whole queue each time.
     .order_by(links.c.reason, links.c.position, links.c.id)
     .limit(bindparam("count"))
+)
+_COUNT = (
+    select(links.c.fate, func.count())
+    .where(links.c.site_id == bindparam("site_id"), links.c.fate.in_(bindparam("fates", expanding=True)))
+    .group_by(links.c.fate)
 )
 _UPDATE = update(links).where(links.c.id == bindparam("link_id"))
 _TAKE = update(links).where(links.c.id.in_(bindparam("ids", expanding=True))).values(fate=Fate.TAKEN)
@@ -107,9 +113,9 @@ def reconsider(connection: Connection, site_id: int, reasons: Iterable[Reason]) 
     _requeue(connection, site_id, links.c.fate.in_([Fate.SKIPPED, Fate.FAILED]), links.c.reason.in_(list(reasons)))
 
 
-def count(connection: Connection, site_id: int, *fates: Fate) -> int:
-    query = select(func.count()).where(links.c.site_id == site_id, links.c.fate.in_(fates))
-    return connection.execute(query).scalar_one()
+def count(connection: Connection, site_id: int, *fates: Fate) -> Counter[Fate]:
+    rows = connection.execute(_COUNT, {"site_id": site_id, "fates": fates})
+    return Counter({Fate(fate): number for fate, number in rows})
 
 
 def has_unvisited(connection: Connection, site_id: int) -> bool:

@@ -22,6 +22,7 @@ _REASONS_BY_PART = {
     "access": {reason for reason in Reason if reason.is_failure},
 }
 _UPDATE = update(sites).where(sites.c.id == bindparam("site_id"))
+_UPDATE_BY_KEY = update(sites).where(sites.c.key == bindparam("site_key"))
 _BY_KEY = select(sites).where(sites.c.key == bindparam("site_key"))
 
 
@@ -45,9 +46,11 @@ class Beginning:
 
     site_id: int
     started: float
-    known: int
-    waiting: int
-    already_new: int
+    known: int = 0
+    waiting: int = 0
+    already_new: int = 0
+    # An earlier run may have failed between reserving a version and confirming it.
+    may_have_pending: bool = False
 
 
 def begin_run(connection: Connection, name: str, digests: Mapping[str, str]) -> Beginning:
@@ -56,25 +59,30 @@ def begin_run(connection: Connection, name: str, digests: Mapping[str, str]) -> 
     if row is None:
         now = time.time()
         connection.execute(insert(sites), {"key": key(name), "name": name, "digests": digests, "unfinished_since": now})
-        return Beginning(connection.execute(_BY_KEY, {"site_key": key(name)}).one().id, now, 0, 0, 0)
+        return Beginning(connection.execute(_BY_KEY, {"site_key": key(name)}).one().id, now)
+    # Most runs are polls that find nothing left over, and each statement counts when thousands of sites are polled.
+    fates = queue.count(connection, row.id, Fate.STORED, Fate.QUEUED, Fate.TAKEN, Fate.RETRY)
+    has_loose_ends = bool(fates[Fate.TAKEN] or fates[Fate.RETRY])
     changed = {part for part, digest in digests.items() if row.digests.get(part) != digest}
     if "source" in changed:
         connection.execute(delete(links).where(links.c.site_id == row.id, links.c.article_key.is_(None)))
         connection.execute(delete(sources).where(sources.c.site_id == row.id))
     if "reading" in changed:
         connection.execute(update(links).where(links.c.site_id == row.id).values(page_date=None))
-    queue.reopen_unfinished(connection, row.id)
+    if has_loose_ends:
+        queue.reopen_unfinished(connection, row.id)
     reasons = {reason for part in changed for reason in _REASONS_BY_PART.get(part, ())}
     # What looked like a trap to a run that was cut short may yet prove to lead somewhere.
-    if row.unfinished_since or queue.has_unvisited(connection, row.id):
+    if row.unfinished_since or ((has_loose_ends or fates[Fate.QUEUED]) and queue.has_unvisited(connection, row.id)):
         reasons.add(Reason.TRAP)
     if reasons:
         queue.reconsider(connection, row.id, reasons)
     started = (None if "limit" in changed else row.unfinished_since) or time.time()
     connection.execute(_UPDATE, {"site_id": row.id, "digests": digests, "unfinished_since": started})
     already_new = articles.count_new(connection, row.id, started) if row.unfinished_since else 0
-    known, waiting = (queue.count(connection, row.id, fate) for fate in (Fate.STORED, Fate.QUEUED))
-    return Beginning(row.id, started, known, waiting, already_new)
+    if has_loose_ends or changed or reasons:
+        fates = queue.count(connection, row.id, Fate.STORED, Fate.QUEUED)
+    return Beginning(row.id, started, fates[Fate.STORED], fates[Fate.QUEUED], already_new, has_loose_ends)
 
 
 def count_new(connection: Connection, name: str, since: float) -> int:
@@ -83,9 +91,7 @@ def count_new(connection: Connection, name: str, since: float) -> int:
 
 
 def record_health(connection: Connection, name: str, health: Health) -> None:
-    connection.execute(
-        update(sites).where(sites.c.key == bindparam("site_key")), {"site_key": key(name), **asdict(health)}
-    )
+    connection.execute(_UPDATE_BY_KEY, {"site_key": key(name), **asdict(health)})
 
 
 def health_by_name(connection: Connection) -> dict[str, Health]:

@@ -3,6 +3,7 @@ import sqlite3
 import time
 from contextlib import closing
 
+import pytest
 from support.command import wait_until
 from support.pages import hub
 from support.web import Answer
@@ -121,11 +122,12 @@ def test_the_number_of_sites_in_progress_is_bounded(serve, corpus):
     assert [bool(each.seen) for each in sites] == [True, True, True, False, False, False]
 
 
-def test_a_daemon_reports_a_ledger_that_refuses_writes_and_recovers_with_it(web, corpus):
+@pytest.mark.parametrize("step", ["insert", "update"], ids=["reserving", "confirming"])
+def test_a_daemon_reports_a_ledger_that_refuses_writes_and_recovers_with_it(web, corpus, step):
     process = corpus.configure({"url": web.with_feed(web.publish([1])), "daemonize": 0.3}).start()
     wait_until(lambda: "1 new" in process.err)
     with closing(sqlite3.connect(corpus.folder / "ledger.sqlite", timeout=30)) as connection:
-        connection.execute("create trigger refuse before insert on articles begin select raise(abort, 'no room'); end")
+        connection.execute(f"create trigger refuse before {step} on articles begin select raise(abort, 'full'); end")
         web.with_feed(web.publish([1, 2]))
         wait_until(lambda: "ERROR" in process.err)
         assert "cannot use the ledger" in process.err
