@@ -26,7 +26,7 @@ from newscrawl.pipelines.item import Item
 logger = logging.getLogger(__name__)
 
 # Enough to keep every worker busy while earlier pages wait for the disk.
-MOST_OPEN_PAGES = 384
+MOST_OPEN_PAGES = 1024
 MOST_OPEN_BYTES = 96 * 2**20
 PAGES_PER_HANDFUL = 64
 BYTES_PER_HANDFUL = 16 * 2**20
@@ -115,6 +115,10 @@ class WarcRun:
             # Whether a capture is news depends on what became of the last one of its page.
             await before
         outcome = await self._outcome(candidate, await self._admitter.submit(candidate.capture))
+        # The page makes room for another while its fate waits for a transaction.
+        del candidate
+        self._open[number] = 0
+        self._change.set()
         if outcome.drop:
             # No run tries a single record again.
             outcome.drop.temporary = False
