@@ -6,6 +6,8 @@ from newscrawl.names import choose, choose_or_import
 
 PREFIX = "newscrawl.pipelines."
 EXTRACTOR, DATE_FILTER = "ArticleMasterExtractor", "DateFilter"
+# No user lists it: `with_reservation` finds its place.
+RESERVATION = "Reservation"
 FILE_STORES = ("HtmlFileStorage", "JsonFileStorage")
 DATABASE_STORES = ("MySQLStorage", "PostgresqlStorage", "ElasticsearchStorage", "RedisStorage")
 STORES = (*FILE_STORES, "WarcStorage", *DATABASE_STORES)
@@ -33,6 +35,14 @@ def in_order(pipelines: object) -> object:
         if built_in[position] != name:
             raise ValueError(f"{name} must run before {built_in[position]}; give it a lower number")
     return tuple(names)
+
+
+def with_reservation(names: tuple[str, ...]) -> tuple[str, ...]:
+    """Only new text reaches the stores or, without any, the user's own pipelines behind the date filter."""
+    if RESERVATION in names:
+        return names
+    place = next((place for place, name in enumerate(names) if name in STORES), names.index(DATE_FILTER) + 1)
+    return (*names[:place], RESERVATION, *names[place:])
 
 
 def _name(name: str) -> str:

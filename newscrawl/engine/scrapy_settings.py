@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from scrapy.settings import BaseSettings
 from scrapy.settings import Settings as ScrapySettings
 
-from newscrawl.config.pipelines import BUILT_IN, DATE_FILTER, PREFIX, STORES
+from newscrawl.config.pipelines import BUILT_IN, PREFIX, RESERVATION, with_reservation
 from newscrawl.config.settings import Settings
 from newscrawl.pipelines.hook import OnArticles
 from newscrawl.pipelines.steps import Reservation
@@ -66,7 +66,7 @@ def scrapy_settings(settings: Settings, is_offline: bool = False) -> ScrapySetti
 
 def _unused(settings: Settings, scrapy: ScrapySettings) -> set[str]:
     unused = {*_REPLACED_MIDDLEWARES, *(name for name, switch in _SWITCHES.items() if not scrapy.getbool(switch))}
-    has_own_pipeline = any(name not in BUILT_IN for name in settings.scrapy.ITEM_PIPELINES)
+    has_own_pipeline = any(name not in (*BUILT_IN, RESERVATION) for name in settings.scrapy.ITEM_PIPELINES)
     if not (has_own_pipeline or any(name.startswith(_USERS_SETTINGS) for name in settings.scrapy.model_extra or ())):
         unused.update(_FOR_USERS)
     return unused
@@ -80,8 +80,6 @@ def _leave_out(components: BaseSettings, names: set[str]) -> None:
 
 
 def _pipelines(names: tuple[str, ...]) -> dict[object, int]:
-    steps: list[object] = [PREFIX + name if name in BUILT_IN else name for name in names]
-    first_store = next((place for place, name in enumerate(names) if name in STORES), names.index(DATE_FILTER) + 1)
-    steps.insert(first_store, Reservation)
-    steps += [Videos, OnArticles]
+    ours: dict[str, object] = {RESERVATION: Reservation} | {name: PREFIX + name for name in BUILT_IN}
+    steps = [*(ours.get(name, name) for name in with_reservation(names)), Videos, OnArticles]
     return {step: place for place, step in enumerate(steps)}

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from newscrawl.config.files import blaming
 from newscrawl.config.folder import Configuration, load
-from newscrawl.config.pipelines import DATE_FILTER, EXTRACTOR, STORES
+from newscrawl.config.pipelines import DATE_FILTER, EXTRACTOR, STORES, with_reservation
 from newscrawl.config.settings import ExtractorSection, Settings
 from newscrawl.config.site import Site, build_site
 from newscrawl.config.site_entry import SiteEntry
@@ -25,22 +25,10 @@ def configuration_for(setup: Setup, crawl: Crawl | None) -> Configuration:
     settings = with_reading(configuration.settings, crawl) if crawl else configuration.settings
     if crawl and crawl.output:
         return replace(configuration, settings=settings, output=crawl.output)
-    steps = _without_stores(settings.scrapy.ITEM_PIPELINES) if crawl else (EXTRACTOR, DATE_FILTER)
-    changes = {"ITEM_PIPELINES": steps, "FEEDS": {}}
+    steps = with_reservation(settings.scrapy.ITEM_PIPELINES) if crawl else (EXTRACTOR, DATE_FILTER)
+    changes = {"ITEM_PIPELINES": tuple(name for name in steps if name not in STORES), "FEEDS": {}}
     settings = settings.model_copy(update={"scrapy": settings.scrapy.model_copy(update=changes)})
     return replace(configuration, settings=settings, output=setup.scratch)
-
-
-def _without_stores(steps: tuple[str, ...]) -> tuple[str, ...]:
-    """With no store, an article is reserved right after the date filter, before later steps can change it.
-
-    So that filter moves to the first store's place, behind the user's steps that stood before the stores.
-    """
-    first_store = next((place for place, name in enumerate(steps) if name in STORES), None)
-    if first_store is None:
-        return steps
-    before = (name for name in steps[:first_store] if name != DATE_FILTER)
-    return (*before, DATE_FILTER, *(name for name in steps[first_store:] if name not in STORES))
 
 
 def with_reading(settings: Settings, call: Call) -> Settings:
