@@ -10,6 +10,8 @@ Result = TypeVar("Result")
 # Long enough for a busy crawl to fill a batch, and too short for a quiet one to notice.
 LINGER = 0.02
 MOST_LINGERS = 10
+# Below this size, most of the cost is that of the batch and not of its jobs.
+WORTHWHILE_BATCH = 32
 LARGEST_BATCH = 500
 
 
@@ -41,12 +43,17 @@ class Batcher(Generic[Job, Result]):
         if self._runner:
             await self._runner
 
+    async def _let_fill(self) -> None:
+        for _ in range(MOST_LINGERS):
+            before = len(self._waiting)
+            await asyncio.sleep(self._linger)
+            is_filling = self._linger and before < len(self._waiting) < WORTHWHILE_BATCH
+            if not (is_filling or self._can_wait()):
+                return
+
     async def _run_batches(self) -> None:
         while self._waiting:
-            for _ in range(MOST_LINGERS):
-                await asyncio.sleep(self._linger)
-                if not self._can_wait():
-                    break
+            await self._let_fill()
             batch, self._waiting = self._waiting[:LARGEST_BATCH], self._waiting[LARGEST_BATCH:]
             try:
                 results: Sequence[Any] = await self._run([job for job, _ in batch]) or [None] * len(batch)
