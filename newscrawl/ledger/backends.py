@@ -17,9 +17,9 @@ from sqlalchemy import URL, Connection, Dialect, Engine, create_engine, event, m
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from newscrawl.errors import ConfigError, StoreError
+from newscrawl.ledger.drivers import encoding_problem, mysql_options, postgresql_options, reason_of
 
 LEDGER_FILE = "ledger.sqlite"
-CONNECT_TIMEOUT = 10
 # A writer that has frozen keeps the others waiting until its lease is over, and a little longer.
 LOCK_MARGIN = 60
 _PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "cache_size = -32000", "journal_size_limit = 67108864")
@@ -51,9 +51,7 @@ class Backend(ABC):
         try:
             yield
         except DBAPIError as error:
-            # Further lines repeat a row, or the attempt at each of the host's addresses.
-            reason = str(error.orig).partition("\n")[0]
-            raise self._failed(reason) from error
+            raise self._failed(reason_of(error)) from error
 
     def _failed(self, reason: str) -> StoreError:
         self.failure = f"cannot use the ledger {self}: {reason}"
@@ -117,19 +115,16 @@ class _Server(Backend):
 class Postgresql(_Server):
     # Advisory locks belong to one database. The number is "newscraw" in ASCII.
     _LOCK = "SELECT pg_advisory_xact_lock(7954895453340885367)"
-    _SEVER = text("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = :name")
+    # Ending another user's connection would take a privilege.
+    _SEVER = text(
+        "SELECT pg_terminate_backend(pid) FROM pg_stat_activity "
+        "WHERE application_name = :name AND usename = current_user"
+    )
 
     def __init__(self, url: URL, lease: float) -> None:
         super().__init__(url.difference_update_query(["application_name"]), lease)
         try:
-            self._connect(
-                "postgresql+psycopg",
-                application_name=self._name(self.token),
-                client_encoding="utf8",
-                connect_timeout=CONNECT_TIMEOUT,
-                keepalives_idle=CONNECT_TIMEOUT,
-                keepalives_interval=CONNECT_TIMEOUT,
-            )
+            self._connect("postgresql+psycopg", **postgresql_options(self._name(self.token)))
         except ImportError:
             raise ConfigError("[Fleet] ledger needs psycopg: pip install 'newscrawl[fleet]'") from None
 
@@ -139,12 +134,16 @@ class Postgresql(_Server):
         level = "READ COMMITTED" if writes else "REPEATABLE READ"
         with self.engine.connect().execution_options(isolation_level=level) as connection, connection.begin():
             if writes:
-                connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{self._lease + LOCK_MARGIN}s'; {self._LOCK}")
+                # Nobody severs a writer that is no member, such as a `ctl` that was suspended.
+                connection.exec_driver_sql(
+                    f"SET LOCAL lock_timeout = '{self._lease + LOCK_MARGIN}s'; "
+                    f"SET LOCAL idle_in_transaction_session_timeout = '{self._lease + LOCK_MARGIN // 2}s'; {self._LOCK}"
+                )
             yield connection
 
     def check_fitness(self, connection: Connection) -> None:
-        if (encoding := connection.exec_driver_sql("SHOW server_encoding").scalar_one()) not in ("UTF8", "SQL_ASCII"):
-            raise StoreError(f"the ledger {self} has the encoding {encoding}; choose a UTF8 database")
+        if problem := encoding_problem(connection):
+            raise self._failed(problem)
 
     def sever(self, connection: Connection, token: str) -> None:
         connection.execute(self._SEVER, {"name": self._name(token)})
@@ -161,14 +160,8 @@ class MySQL(_Server):
 
     def __init__(self, url: URL, lease: float) -> None:
         super().__init__(url, lease)
-        self._connect(
-            "mysql+pymysql",
-            # Given text, pymysql would encode it as Latin-1.
-            password=(url.password or "").encode(),
-            charset="utf8mb4",
-            connect_timeout=CONNECT_TIMEOUT,
-            init_command="SET time_zone = '+00:00', sql_mode = 'STRICT_ALL_TABLES'",
-        )
+        session = "SET time_zone = '+00:00', sql_mode = 'STRICT_ALL_TABLES'"
+        self._connect("mysql+pymysql", init_command=session, **mysql_options(url.password))
         self.engine.update_execution_options(isolation_level="REPEATABLE READ")
 
     @contextmanager

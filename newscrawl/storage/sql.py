@@ -13,6 +13,7 @@ from sqlalchemy.engine.interfaces import ReflectedColumn
 from sqlalchemy.exc import DataError, DBAPIError, IntegrityError
 from sqlalchemy.schema import CreateColumn
 
+from newscrawl.ledger.drivers import reason_of
 from newscrawl.storage.field_types import FIELD_TYPES
 from newscrawl.storage.server import ANSWER_TIMEOUT, Server
 from newscrawl.storage.sql_tables import OLD_NAMES, TELLING_COLUMNS, versions_table
@@ -184,7 +185,7 @@ class SqlStore(ABC):
         try:
             yield
         except DBAPIError as error:
-            reason = self._reason(error)
+            reason = reason_of(error)
             is_about_data = isinstance(error, DataError | IntegrityError)
             raise (self._server.refusal if is_about_data else self._server.unusable)(reason) from None
 
@@ -202,9 +203,6 @@ class SqlStore(ABC):
     @abstractmethod
     def _widening(self, connection: Connection, columns: Sequence[Column[Any]]) -> list[str]:
         """The clauses that let news-please's table take any article in these columns."""
-
-    @abstractmethod
-    def _reason(self, error: DBAPIError) -> str: ...
 
 
 def _fitted(row: dict[str, Any], table: Table) -> dict[str, Any]:

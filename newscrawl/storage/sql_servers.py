@@ -6,12 +6,12 @@ from typing import Any
 
 import orjson
 from sqlalchemy import URL, Column, Connection, DateTime, Engine, create_engine, event, inspect
-from sqlalchemy.exc import DBAPIError
 from sqlalchemy.schema import CreateColumn, CreateSchema
 
 from newscrawl.config.folder import Configuration
 from newscrawl.config.stores import reveal
-from newscrawl.storage.server import CONNECT_TIMEOUT, Server
+from newscrawl.ledger.drivers import encoding_problem, mysql_options, postgresql_options
+from newscrawl.storage.server import Server
 from newscrawl.storage.sql import SqlStore
 from newscrawl.storage.store import Entry
 from newscrawl.storage.tls import tls_context
@@ -39,11 +39,8 @@ class MySQLStore(SqlStore):
         return create_engine(
             URL.create("mysql+pymysql", section.username, None, section.host, section.port, database),
             connect_args={
-                # Given text, pymysql would encode it as Latin-1.
-                "password": (self._password or "").encode(),
-                "charset": "utf8mb4",
+                **mysql_options(self._password),
                 "ssl": self._tls,
-                "connect_timeout": CONNECT_TIMEOUT,
                 "read_timeout": timeout,
                 "write_timeout": timeout,
                 "init_command": self._idle_limit and f"SET wait_timeout = {self._idle_limit}",
@@ -70,9 +67,6 @@ class MySQLStore(SqlStore):
     def _widening(self, connection: Connection, columns: Sequence[Column[Any]]) -> list[str]:
         return [*(f"MODIFY {CreateColumn(column).compile(connection)}" for column in columns), "ENGINE = InnoDB"]
 
-    def _reason(self, error: DBAPIError) -> str:
-        return str(error.orig.args[-1] if error.orig and error.orig.args else error.orig)
-
 
 class PostgresqlStore(SqlStore):
     _table_names = ("currentversions", "archiveversions")
@@ -89,14 +83,7 @@ class PostgresqlStore(SqlStore):
             URL.create(
                 "postgresql+psycopg", section.user, self._password, section.host, section.port, database or "postgres"
             ),
-            connect_args={
-                "application_name": "newscrawl",
-                "client_encoding": "utf8",
-                "connect_timeout": CONNECT_TIMEOUT,
-                # A server that vanishes in mid-statement is noticed in minutes, not in the system's two hours.
-                "keepalives_idle": CONNECT_TIMEOUT,
-                "keepalives_interval": CONNECT_TIMEOUT,
-            },
+            connect_args=postgresql_options("newscrawl"),
             json_serializer=_json,
             pool_pre_ping=True,
         )
@@ -111,10 +98,8 @@ class PostgresqlStore(SqlStore):
         return f"CREATE DATABASE {quoted_name} ENCODING 'UTF8' TEMPLATE template0"
 
     def _prepare_database(self, connection: Connection) -> None:
-        encoding = connection.exec_driver_sql("SHOW server_encoding").scalar_one()
-        # SQL_ASCII keeps whatever bytes it is given.
-        if encoding not in ("UTF8", "SQL_ASCII"):
-            raise self._server.unusable(f"its encoding, {encoding}, cannot hold every article; choose a UTF8 database")
+        if problem := encoding_problem(connection):
+            raise self._server.unusable(problem)
         if self._schema and not inspect(connection).has_schema(self._schema):
             connection.execute(CreateSchema(self._schema))
 
@@ -130,10 +115,6 @@ class PostgresqlStore(SqlStore):
 
     def _row(self, entry: Entry) -> dict[str, Any]:
         return {name: _without_nul(value) for name, value in super()._row(entry).items()}
-
-    def _reason(self, error: DBAPIError) -> str:
-        # Further lines repeat the row, or the attempt at each of the host's addresses.
-        return str(error.orig).partition("\n")[0]
 
 
 def _idle_limit(configuration: Configuration) -> int | None:
