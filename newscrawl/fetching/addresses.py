@@ -13,6 +13,8 @@ from newscrawl.drops import Drop, Reason
 
 LIFETIME = 300
 MOST_NAMES_KEPT = 10_000
+# In DNS, so not even a proxy resolves a longer one.
+LONGEST_NAME = 253
 _NAT64 = IPv6Network("64:ff9b::/96")
 
 
@@ -40,7 +42,7 @@ class Addresses:
             self._vetted(name, await self._resolved(name))
         except Drop as drop:
             # Behind a proxy, public names often resolve only there.
-            if drop.reason is Reason.PRIVATE_ADDRESS or not self._proxies:
+            if drop.reason is Reason.PRIVATE_ADDRESS or not self._proxies or len(name) > LONGEST_NAME:
                 raise
 
     async def to_connect_to(self, name: str) -> list[str]:
