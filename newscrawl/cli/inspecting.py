@@ -9,6 +9,7 @@ from newscrawl.cli.options import config_option, configured, print_json
 from newscrawl.errors import ConfigError
 
 if TYPE_CHECKING:
+    from newscrawl.config.folder import Configuration
     from newscrawl.config.site import Site
     from newscrawl.engine.probe import Survey
 
@@ -25,6 +26,8 @@ def check(folder: Path | None, offline: bool) -> int:
     settings_file = configuration.folder / SETTINGS_FILE
     click.echo(f"Settings:  {settings_file}" + ("" if settings_file.exists() else " (absent: the defaults apply)"))
     click.echo(f"Site list: {configuration.site_list}\nArticles:  {configuration.save_path.root}")
+    if configuration.fleet.ledger:
+        _check_fleet(configuration, offline)
     click.echo("Both files are valid.")
     if offline:
         for site in sites:
@@ -74,6 +77,21 @@ def extract(source: str, folder: Path | None, url: str | None, markdown: bool) -
         article = extract(document, section.extractors)
         add_gist(article, section.keywords, section.summary)
         print_json(article.get_serializable_dict())
+
+
+def _check_fleet(configuration: "Configuration", offline: bool) -> None:
+    from newscrawl.ledger.opening import backend_of, has_ledger
+
+    click.echo(f"Ledger:    {backend_of(configuration)}")
+    if configuration.fleet.broker:
+        from newscrawl.fleet.broker import Broker
+
+        broker = Broker(configuration.fleet)
+        click.echo(f"Broker:    {broker}")
+        if not offline:
+            broker.check()
+    if not offline:
+        has_ledger(configuration)
 
 
 def _plan(site: "Site") -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from newscrawl.config.folder import Configuration
-from newscrawl.control.sending import deliver, running
+from newscrawl.control.sending import ENDINGS, deliver, running
 from newscrawl.control.site_info import SiteInfo, site_infos, site_names
 from newscrawl.errors import NewscrawlError
 from newscrawl.ledger import commands
@@ -116,6 +116,10 @@ class Controls:
 
     def _tell_all(self, verb: Verb) -> dict[str, Answer]:
         with self._ledger() as ledger:
+            if verb in ENDINGS and self.configuration.fleet.broker:
+                # First, so that a worker that joins meanwhile finds either this or the command.
+                with ledger.transaction() as connection:
+                    commands.note_ending(connection, self.sender)
             if not (names := running(ledger)):
                 raise NotRunningError(ledger.folder)
             return self._deliver(ledger, verb, names)

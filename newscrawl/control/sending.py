@@ -7,13 +7,15 @@ from contextlib import suppress
 from newscrawl.errors import StoreError
 from newscrawl.ledger import commands, members
 from newscrawl.ledger.backends import Sqlite
-from newscrawl.ledger.commands import Answer, Command, Delivery, Verb
+from newscrawl.ledger.commands import GRAB_PATIENCE, Answer, Command, Delivery, Verb
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.members import LEAD
 from newscrawl.ledger.opening import is_in_use
 
 LOOK_INTERVAL = 0.1
-_ENDINGS = (Verb.STOP, Verb.ABORT)
+ENDINGS = (Verb.STOP, Verb.ABORT)
+# These take as long as they take.
+_SHIPMENTS = (Verb.MOVE, Verb.UPLOAD)
 
 
 def running(ledger: Ledger) -> list[str]:
@@ -40,26 +42,29 @@ def deliver(ledger: Ledger, command: Command, recipients: Collection[str], patie
 
 def _wait(ledger: Ledger, command: Command, numbers: Mapping[str, int], ended: set[str], deadline: float) -> None:
     """Adds to `ended` the recipients that are gone."""
-    awaited, is_ending = dict(numbers), command.verb in _ENDINGS
+    awaited = dict(numbers)
     while awaited:
         time.sleep(LOOK_INTERVAL)
-        is_late = time.monotonic() >= deadline
-        with suppress(*() if is_late else (StoreError,)):
+        lateness = time.monotonic() - deadline
+        with suppress(*() if lateness >= 0 else (StoreError,)):
             alive, found = running(ledger), ledger.read(commands.deliveries, list(awaited.values()))
             for name, number in list(awaited.items()):
-                delivery = found.get(number)
-                if delivery is None or name not in alive:
+                if number not in found or name not in alive:
                     ended.add(name)
-                elif is_ending or not delivery.is_taken:
-                    if not is_late:
-                        continue
-                elif delivery.answer is None:
-                    continue  # An upload takes as long as it takes.
-                del awaited[name]
+                if name in ended or not _is_awaited(command, found[number], lateness):
+                    del awaited[name]
+
+
+def _is_awaited(command: Command, delivery: Delivery, lateness: float) -> bool:
+    if command.verb in ENDINGS or not delivery.is_taken:
+        return lateness < 0
+    # A thread takes the command, and so does that of a process which is too stuck to carry it out.
+    overtime = 2 * GRAB_PATIENCE if command.verb == Verb.GRAB else 0
+    return delivery.answer is None and (command.verb in _SHIPMENTS or lateness < overtime)
 
 
 def _outcome(command: Command, delivery: Delivery | None, has_ended: bool, patience: float) -> Answer:
-    if command.verb in _ENDINGS:
+    if command.verb in ENDINGS:
         if has_ended:
             return (delivery and delivery.answer) or Answer.of("The process has ended.")
         if delivery and delivery.is_taken:
@@ -69,6 +74,8 @@ def _outcome(command: Command, delivery: Delivery | None, has_ended: bool, patie
         return delivery.answer
     if has_ended:
         return Answer.of("the process ended before it answered", went_well=False)
+    if delivery and delivery.is_taken:
+        return Answer.of("the process took the command, but has not answered; it is busy or stuck", went_well=False)
     return Answer.of(
         f"no answer within {patience:g} seconds, so the command was withdrawn; the process is stuck, still starting, "
         "or of a kind that takes no commands, such as sync",

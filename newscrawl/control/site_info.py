@@ -70,7 +70,11 @@ def site_names(configuration: Configuration, ledger: Ledger, typed: str) -> list
 
 
 def site_infos(configuration: Configuration, typed: str) -> list[SiteInfo]:
-    listed = {site.name: site for site in configuration.read_sites()}
+    try:
+        listed = {site.name: site for site in configuration.read_sites()}
+    except ConfigError:
+        # The mistake may quote an entry's secrets, and a channel may be public.
+        raise ConfigError("the site list cannot be read; `newscrawl check --offline` says why") from None
     chosen = [listed[name] for name in _meant(typed, list(listed))]
     orders, counts = Orders(), [Counts()] * len(chosen)
     if has_ledger(configuration):

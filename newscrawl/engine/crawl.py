@@ -2,35 +2,54 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from newscrawl.config.folder import Configuration
 from newscrawl.engine import runtime
 from newscrawl.engine.listener import Listener
 from newscrawl.engine.local_runner import LocalRunner
 from newscrawl.engine.supervisor import Supervisor
+from newscrawl.engine.turn import Runner
+from newscrawl.errors import StoreError
 from newscrawl.ledger import articles, members
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.opening import exclusive
+from newscrawl.pipelines.item import Resources
 from newscrawl.storage.files import erase
 from newscrawl.tally import Board
 
 logger = logging.getLogger(__name__)
 
 
+class Agenda:
+    """The sites of one crawl: `urls`, or else the site list."""
+
+    def __init__(self, configuration: Configuration, board: Board, urls: Sequence[str], once: bool) -> None:
+        self._configuration, self._board, self._once = configuration, board, once
+        self._stamp = configuration.site_list_stamp()
+        self._sites = configuration.sites_at(urls) if urls else configuration.read_sites()
+
+    def __str__(self) -> str:
+        return f"{len(self._sites)} site{'s' * (len(self._sites) != 1)}"
+
+    async def work_through(
+        self, ledger: Ledger, runner: Runner, listener: Listener, resources: Resources | None = None
+    ) -> None:
+        supervisor = Supervisor(self._configuration, ledger, runner, self._board, self._once)
+        is_daemon = supervisor.will_repeat(self._sites)
+        listener.attach(supervisor.stop, is_daemon=is_daemon, supervisor=supervisor, resources=resources)
+        await supervisor.run(self._sites, self._stamp)
+
+
 def crawl(configuration: Configuration, board: Board, urls: Sequence[str] = (), once: bool = False) -> None:
-    """Crawl `urls`, or else the site list. The results are on `board`, also after a `KeyboardInterrupt`."""
-    stamp = configuration.site_list_stamp()
-    sites = configuration.sites_at(urls) if urls else configuration.read_sites()
+    """The results are on `board`, also after a `KeyboardInterrupt`."""
+    agenda = Agenda(configuration, board, urls, once)
     with working(configuration) as ledger, Listener(configuration, ledger) as listener:
         source = "the command line" if urls else configuration.site_list
-        logger.info("Crawling %d site%s from %s into %s", len(sites), "s" * (len(sites) > 1), source, ledger.folder)
+        logger.info("Crawling %s from %s into %s", agenda, source, ledger.folder)
 
         async def supervise(services: runtime.Services) -> None:
-            supervisor = Supervisor(configuration, ledger, LocalRunner(services), board, once)
-            is_daemon = supervisor.will_repeat(sites)
-            listener.attach(supervisor.stop, is_daemon=is_daemon, supervisor=supervisor, resources=services.resources)
-            await supervisor.run(sites, stamp)
+            await agenda.work_through(ledger, LocalRunner(services), listener, services.resources)
 
         runtime.run(configuration, ledger, supervise)
 
@@ -47,13 +66,13 @@ def working(configuration: Configuration) -> Iterator[Ledger]:
         try:
             yield ledger
         except KeyboardInterrupt:
-            # A fleet's workers are still finishing theirs.
-            take_back_unfinished(ledger, writer=ledger.writer)
+            # A fleet's workers are still finishing theirs. If this fails, the next start does it.
+            with suppress(StoreError):
+                take_back_unfinished(ledger, writer=ledger.writer)
             raise
 
 
 def take_back_unfinished(ledger: Ledger, **having: int | None) -> None:
     with ledger.transaction() as connection:
         articles.withdraw(connection, erase, ledger.folder, **having)
-        for leftover in members.leftovers(connection):
-            erase(ledger.folder / leftover.path)
+        members.erase_leftovers(connection, erase, ledger.folder)

@@ -48,9 +48,7 @@ class Listener:
         self._thread = threading.Thread(target=self._listen, name="listener", daemon=True)
 
     def __enter__(self) -> Self:
-        with self._ledger.transaction() as connection:
-            commands.forget_earlier(connection, self._name)
-            self._orders = commands.standing_orders(connection)
+        self._orders = self._ledger.read(commands.standing_orders)
         self._thread.start()
         return self
 

@@ -9,15 +9,12 @@ from typing import TYPE_CHECKING
 from newscrawl.config.folder import Configuration
 from newscrawl.engine.supervisor import Supervisor
 from newscrawl.errors import NewscrawlError
-from newscrawl.ledger.commands import Answer, Command, Orders, Verb
+from newscrawl.ledger.commands import GRAB_PATIENCE, Answer, Command, Orders, Verb
 
 if TYPE_CHECKING:
     from newscrawl.pipelines.item import Resources
 
 logger = logging.getLogger(__name__)
-
-# How long the answer to a grab waits for its result.
-GRAB_PATIENCE = 15
 
 
 class Responder:

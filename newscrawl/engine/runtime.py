@@ -3,11 +3,8 @@
 import asyncio
 import gc
 import logging
-import os
-import signal
-import threading
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -17,9 +14,10 @@ from twisted.web._newclient import HTTPClientParser
 
 from newscrawl.config.folder import SETTINGS_FILE, Configuration
 from newscrawl.discovery.urls import suffix_list
+from newscrawl.engine.interruption import interruptible
 from newscrawl.engine.scrapy_settings import scrapy_settings
 from newscrawl.engine.transport import GuardedResolver, Transport
-from newscrawl.errors import INTERRUPTED, ConfigError, NewscrawlError, StoreError
+from newscrawl.errors import ConfigError, NewscrawlError, StoreError
 from newscrawl.fetching.addresses import Addresses
 from newscrawl.fetching.fetcher import Fetcher
 from newscrawl.ledger.database import Ledger
@@ -32,8 +30,6 @@ logger = logging.getLogger(__name__)
 
 Result = TypeVar("Result")
 
-# Whatever is still stuck by then is abandoned, which the ledger survives as it does any crash.
-GRACE = 3.5
 LONGEST_HEADER = 256 * 1024
 
 
@@ -56,7 +52,7 @@ def run(
     gc.freeze()
     settings = configuration.settings
     addresses = Addresses(settings.scrapy.DOWNLOAD_TIMEOUT)
-    with WorkerPool(settings.crawler.workers, settings.crawler.extraction_timeout) as workers:
+    with ExitStack() as signals, WorkerPool(settings.crawler.workers, settings.crawler.extraction_timeout) as workers:
         if is_offline:
             workers.warm_up(load_extractor)
         with _blaming_settings(configuration):
@@ -70,12 +66,9 @@ def run(
         crawl = process.crawl(_Spider, runner=runner)
         crawl.add_done_callback(lambda _: reactor.stop())  # type: ignore[misc]
         reactor.callWhenRunning(GuardedResolver(addresses, reactor).install)
-        for name in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(name, lambda *_: runner.interrupt(crawl.get_loop()))
+        signals.enter_context(interruptible(lambda: runner.interrupt(crawl.get_loop())))
         process.start(stop_after_crawl=False, install_signal_handlers=False)
         addresses.close()
-    if runner.was_interrupted:
-        raise KeyboardInterrupt
     with _blaming_settings(configuration):
         crawl.result()
     if failures := runner.resources.late_failures:
@@ -107,12 +100,7 @@ class _Runner(Generic[Result]):
             self._task.cancel()
 
     def interrupt(self, loop: asyncio.AbstractEventLoop) -> None:
-        if self.was_interrupted:
-            os._exit(INTERRUPTED)
         self.was_interrupted = True
-        deadline = threading.Timer(GRACE, os._exit, [INTERRUPTED])
-        deadline.daemon = True
-        deadline.start()
         loop.call_soon_threadsafe(self.resources.interrupted.set)
         loop.call_soon_threadsafe(self.resources.stopping.set)
         if self._task:

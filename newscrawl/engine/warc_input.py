@@ -40,16 +40,21 @@ def read_files(
 
 
 async def _obeying(listener: Listener, job: Callable[[Services], Awaitable[None]], services: Services) -> None:
-    """A pause holds the pages. A stop leaves those on their way to the next run, which the bookmark sends back."""
-    resources, reading = services.resources, asyncio.current_task()
+    """A stop leaves the pages on their way to the next run, which the bookmark sends back."""
+    reading = asyncio.current_task()
     assert reading
+    listener.attach(reading.cancel, is_daemon=False, resources=services.resources)
+    await job(pausable(services))
+
+
+def pausable(services: Services) -> Services:
+    """A pause holds requests, and WARC input makes none. With these services, it holds the pages."""
 
     async def process(item: Item) -> None:
-        await resources.gate.opened()
+        await services.resources.gate.opened()
         await services.process(item)
 
-    listener.attach(reading.cancel, is_daemon=False, resources=resources)
-    await job(replace(services, process=process))
+    return replace(services, process=process)
 
 
 async def _read(left: _Unread, choice: Choice, services: Services) -> None:

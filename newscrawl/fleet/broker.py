@@ -4,28 +4,31 @@ import logging
 import os
 import ssl
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from urllib.parse import urlsplit
 
 from newscrawl.config.fleet import FleetSection
 from newscrawl.config.stores import reveal
 from newscrawl.errors import ConfigError, StoreError
-from newscrawl.ledger.database import Ledger
-from newscrawl.ledger.migrations import identity
 
 try:
     from celery import Celery
 except ModuleNotFoundError:
     raise ConfigError("[Fleet] broker needs Celery: pip install 'newscrawl[fleet]'") from None
 
+logger = logging.getLogger(__name__)
+
 TASK = "newscrawl.job"
 TIMEOUT = 5
+# Before Celery may say the same thing again.
+QUIET_SECONDS = 300
 # Kombu by itself accepts any certificate. Options in a `rediss` URL replace these.
 _TLS_BY_SCHEME = {
     "redis": None,
     "amqp": None,
-    "rediss": {"ssl_cert_reqs": ssl.CERT_REQUIRED},
+    "rediss": {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True},
     "amqps": {"cert_reqs": ssl.CERT_REQUIRED, "server_hostname": None},
 }
 _SETTINGS = {
@@ -37,37 +40,50 @@ _SETTINGS = {
     "worker_prefetch_multiplier": 1,
     # A job is the ledger's, and runs on while the broker is away.
     "worker_cancel_long_running_tasks_on_connection_loss": False,
+    # After a new connection, Celery would give places back only as later jobs end, which may take days.
+    "worker_enable_prefetch_count_reduction": False,
     "broker_connection_retry_on_startup": True,
     "broker_connection_max_retries": None,
     "broker_connection_timeout": TIMEOUT,
     # RabbitMQ closes the channel of a job that takes over half an hour.
     "broker_channel_error_retry": True,
-    "broker_transport_options": {"socket_timeout": TIMEOUT, "socket_connect_timeout": TIMEOUT, "max_retries": 0},
+    "broker_transport_options": {
+        # Two are for Redis, and two for RabbitMQ.
+        **dict.fromkeys(("socket_timeout", "socket_connect_timeout", "read_timeout", "write_timeout"), TIMEOUT),
+        "max_retries": 0,
+    },
     "task_publish_retry": False,
     "worker_enable_remote_control": False,
 }
 
 
+class _Summary(logging.Handler):
+    """While a broker is away, Celery logs each attempt to reach it, and a traceback for each job that ends."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._quiet_until: dict[tuple[str, int], float] = {}
+
+    def emit(self, record: logging.LogRecord) -> None:
+        origin = record.pathname, record.lineno
+        if time.monotonic() >= self._quiet_until.get(origin, 0):
+            self._quiet_until[origin] = time.monotonic() + QUIET_SECONDS
+            logger.warning("Celery: %s", " ".join(record.getMessage().split()))
+
+
 class Broker:
-    def __init__(self, settings: FleetSection, ledger: Ledger) -> None:
+    def __init__(self, settings: FleetSection, fleet_identity: str = "") -> None:
         url = reveal(settings.broker, "[Fleet] broker") or ""
-        try:
-            parts = urlsplit(url)
-            self._name = f"{parts.scheme}://{parts.hostname}{f':{parts.port}' if parts.port else ''}"
-            tls = _TLS_BY_SCHEME[parts.scheme]
-        except (KeyError, ValueError):
-            raise ConfigError(
-                "[Fleet] broker: expected a URL such as redis://:password@host/0 or amqp://user:password@host/, or "
-                "with rediss or amqps for TLS; in a password, write / as %2F, # as %23 and ? as %3F"
-            ) from None
+        self._name = _public_part(url)
         # These would outrank config.cfg, and are meant for some other program.
         for name in [each for each in os.environ if each.startswith("CELERY_")]:
             del os.environ[name]
-        queue = f"newscrawl-{ledger.read(identity)}"
         self._app = Celery("newscrawl", broker=url, set_as_current=False, fixups=[])
-        self._app.conf.update(_SETTINGS, broker_use_ssl=tls, task_default_queue=queue)
-        for name in ("celery", "kombu", "amqp"):
-            logging.getLogger(name).setLevel(logging.WARNING)
+        tls = _TLS_BY_SCHEME[urlsplit(url).scheme]
+        self._app.conf.update(_SETTINGS, broker_use_ssl=tls, task_default_queue=f"newscrawl-{fleet_identity}")
+        for library in map(logging.getLogger, ("celery", "kombu", "amqp")):
+            library.setLevel(logging.WARNING)
+            library.handlers, library.propagate = [_Summary()], False
 
     def __str__(self) -> str:
         return self._name
@@ -76,8 +92,10 @@ class Broker:
         with self._reporting(), self._app.connection_for_write() as connection:
             connection.ensure_connection(max_retries=0)
 
-    def announce(self, job_ids: Iterable[int]) -> None:
+    def announce(self, job_ids: Iterable[int], replaces: bool = False) -> None:
         with self._reporting():
+            if replaces:
+                self._app.control.purge()
             for job_id in job_ids:
                 self._app.send_task(TASK, [job_id])
 
@@ -107,4 +125,17 @@ class Broker:
             yield
         # Each transport has errors of its own, and Kombu wraps only some.
         except Exception as error:
-            raise StoreError(f"cannot use the broker {self}: {error or type(error).__name__}") from error
+            raise StoreError(f"cannot use the broker {self}: {str(error) or type(error).__name__}") from error
+
+
+def _public_part(url: str) -> str:
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        # Celery takes a semicolon for the start of a second URL.
+        is_password_cut = "@" in f"{parts.path}{parts.query}{parts.fragment}" or ";" in parts.netloc
+        if parts.scheme in _TLS_BY_SCHEME and parts.hostname and not is_password_cut:
+            return f"{parts.scheme}://{parts.hostname}{f':{parts.port}' if parts.port else ''}"
+    raise ConfigError(
+        "[Fleet] broker: expected a URL such as redis://:password@host/0 or amqp://user:password@host/, or with rediss "
+        "or amqps for TLS; in a password, write / as %2F, # as %23, ; as %3B and ? as %3F"
+    )

@@ -1,6 +1,7 @@
 """A worker's way from a task to the engine, through its own copy of the config folder."""
 
 import asyncio
+import logging
 from collections import Counter
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -14,11 +15,14 @@ from newscrawl.engine.runtime import Services
 from newscrawl.engine.turn import Turn
 from newscrawl.engine.warc_choice import Choice
 from newscrawl.engine.warc_file import Stage, WarcFile, files_at
+from newscrawl.engine.warc_input import pausable
 from newscrawl.engine.warc_run import WarcRun
-from newscrawl.errors import NewscrawlError
-from newscrawl.fleet.tasks import FileTask, Overrides, Report, SiteTask
+from newscrawl.errors import ConfigError, NewscrawlError
+from newscrawl.fleet.tasks import OTHER_RELEASE, FileTask, Overrides, Report, SiteTask, Task
 from newscrawl.ledger import bookmarks
 from newscrawl.tally import Tally
+
+logger = logging.getLogger(__name__)
 
 _ADVICE = "give every machine the same config folder, and restart the workers after a change to config.cfg"
 
@@ -27,11 +31,17 @@ _ADVICE = "give every machine the same config folder, and restart the workers af
 class Duty:
     """A job that this worker has claimed."""
 
-    task: SiteTask | FileTask
+    # None if it cannot be read.
+    task: Task | None
     must_stop: asyncio.Event = field(default_factory=asyncio.Event)
     turn: Turn | None = None
     file: WarcFile | None = None
     error: str | None = None
+
+    @property
+    def has_dropped_pages(self) -> bool:
+        """Unlike a site's run, the reading of a file ends without waiting for the pages that are being stored."""
+        return self.must_stop.is_set() and self.file is not None and self.file.stage is Stage.READING
 
     def report(self) -> Report:
         if file := self.file:
@@ -47,11 +57,14 @@ class Duties:
         self._services, self._configuration = services, services.configuration
         self._runner = LocalRunner(services)
         self._listed: dict[str, Site] = {}
-        self._listed_for: object = None
+        self._list_stamp: object = None
+        self._list_overrides: Overrides | None = None
         self._given: Counter[Site] = Counter()
         self._list_reading, self._file_reading = asyncio.Lock(), asyncio.Lock()
 
     async def do(self, duty: Duty) -> None:
+        if duty.task is None:
+            raise NewscrawlError(f"worker {self._configuration.worker} {OTHER_RELEASE}")
         if isinstance(duty.task, SiteTask):
             await self._run_site(duty, duty.task)
             return
@@ -81,15 +94,22 @@ class Duties:
             self._given -= given
 
     async def _site_of(self, task: SiteTask) -> Site:
-        configuration = replace(self._configuration, overrides=_given(task.overrides))
+        configuration = replace(self._configuration, overrides=task.overrides.model_dump(exclude_none=True))
         if task.url:
             return replace(configuration.sites_at([task.url])[0], name=task.name)
         async with self._list_reading:
-            wanted = (await asyncio.to_thread(configuration.site_list_stamp), task.overrides)
-            if wanted != self._listed_for:
-                sites = await asyncio.to_thread(configuration.read_sites, required=False)
-                self._listed, self._listed_for = {site.name: site for site in sites}, wanted
-                self._runner.expect([*sites, *self._given])
+            stamp = await asyncio.to_thread(configuration.site_list_stamp)
+            if (stamp, task.overrides) != (self._list_stamp, self._list_overrides):
+                try:
+                    sites = await asyncio.to_thread(configuration.read_sites, required=False)
+                except ConfigError as error:
+                    if task.overrides != self._list_overrides:
+                        raise
+                    logger.error("%s; the old site list stays in use", error)
+                else:
+                    self._listed = {site.name: site for site in sites}
+                    self._runner.expect([*sites, *self._given])
+                self._list_stamp, self._list_overrides = stamp, task.overrides
             if task.name not in self._listed:
                 raise self._mismatch("does not have it in its site list")
             return self._listed[task.name]
@@ -104,10 +124,11 @@ class Duties:
             if choice.bookmark_name(file) != task.bookmark_name:
                 raise self._mismatch("has other settings or sites")
             if task.is_remote:
+                await self._services.resources.gate.opened()
                 await asyncio.to_thread(archive.fetch, file)
             async with self._file_reading:
                 bookmark = await self._services.access.ledger.call(bookmarks.recall, task.bookmark_name, choice.window)
-                await WarcRun(file, bookmark, choice, self._services).run()
+                await WarcRun(file, bookmark, choice, pausable(self._services)).run()
             if task.is_remote and file.stage is Stage.DONE:
                 archive.release(file)
 
@@ -120,7 +141,3 @@ class Duties:
 
     def _mismatch(self, what: str) -> NewscrawlError:
         return NewscrawlError(f"worker {self._configuration.worker} {what}; {_ADVICE}")
-
-
-def _given(overrides: Overrides) -> dict[str, object]:
-    return overrides.model_dump(exclude_none=True)

@@ -3,28 +3,31 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import urlsplit
 
 from newscrawl.config.folder import Configuration
 from newscrawl.config.site import Site
 from newscrawl.engine.cc_news import CcNews
-from newscrawl.engine.crawl import working
+from newscrawl.engine.crawl import Agenda, working
 from newscrawl.engine.digests import digests
+from newscrawl.engine.interruption import interruptible
 from newscrawl.engine.listener import Listener
-from newscrawl.engine.supervisor import Supervisor
 from newscrawl.engine.turn import Turn
 from newscrawl.engine.warc_choice import Choice
 from newscrawl.engine.warc_file import Stage, WarcFile
 from newscrawl.engine.warc_input import unread
-from newscrawl.errors import ConfigError, NewscrawlError
+from newscrawl.errors import ConfigError, StoreError
 from newscrawl.fleet.broker import Broker
-from newscrawl.fleet.dispatcher import Dispatcher, Job
+from newscrawl.fleet.dispatcher import Dispatcher
+from newscrawl.fleet.job import Job
 from newscrawl.fleet.stores import prepare_stores
 from newscrawl.fleet.tasks import FileTask, Overrides, Report, SiteTask, files_at_once
 from newscrawl.ledger import sites as ledger_sites
 from newscrawl.ledger.database import Ledger
-from newscrawl.tally import Board
+from newscrawl.ledger.migrations import identity
+from newscrawl.tally import Board, Tally
 
 logger = logging.getLogger(__name__)
 
@@ -32,16 +35,13 @@ logger = logging.getLogger(__name__)
 def crawl(configuration: Configuration, board: Board, urls: Sequence[str] = (), once: bool = False) -> None:
     if any(urlsplit(url).username for url in urls):
         raise ConfigError("a URL with a password is not handed to a fleet; put it in the site list")
-    stamp = configuration.site_list_stamp()
-    sites = configuration.sites_at(urls) if urls else configuration.read_sites()
+    agenda = Agenda(configuration, board, urls, once)
 
     async def supervise(ledger: Ledger, dispatcher: Dispatcher, listener: Listener) -> None:
         runner = FleetRunner(configuration, ledger, dispatcher, is_listed=not urls, once=once)
-        supervisor = Supervisor(configuration, ledger, runner, board, once)
-        listener.attach(supervisor.stop, is_daemon=supervisor.will_repeat(sites), supervisor=supervisor)
-        await supervisor.run(sites, stamp)
+        await agenda.work_through(ledger, runner, listener)
 
-    _lead(configuration, f"{len(sites)} site{'s' * (len(sites) != 1)}", supervise)
+    _lead(configuration, str(agenda), supervise)
 
 
 def read_files(
@@ -50,7 +50,7 @@ def read_files(
     async def hand_out(ledger: Ledger, dispatcher: Dispatcher, listener: Listener) -> None:
         must_stop = asyncio.Event()
         listener.attach(must_stop.set, is_daemon=False)
-        dispatcher.places_per_worker = files_at_once(is_remote=archive is not None)
+        dispatcher.files_per_worker = files_at_once(is_remote=archive is not None)
         async with asyncio.TaskGroup() as reads:
             for file, _ in unread(ledger, choice, files):
                 reads.create_task(_read(file, FileTask.of(file, choice, archive), dispatcher, must_stop))
@@ -82,18 +82,20 @@ class FleetRunner:
             (turn.tally or turn.begin()).become(report.tally)
 
         job = Job(site.name, task, follow, turn.must_stop, is_urgent=turn.repeats)
-        try:
-            await self._dispatcher.carry_out(job)
-            if job.losses and (tally := turn.tally):
-                # A worker that died had stored more than it had reported.
-                stored = await self._ledger.call(ledger_sites.count_new, site.name, job.offered)
-                last = job.latest.tally if job.latest else tally
-                tally.new, tally.known = stored, max(0, last.known + last.new - stored)
-        except NewscrawlError as error:
-            (turn.tally or turn.begin()).error = str(error)
-        finally:
-            if turn.tally:
-                turn.tally.is_running = False
+        await self._dispatcher.carry_out(job)
+        if job.failure:
+            (turn.tally or turn.begin()).error = job.failure
+        if tally := turn.tally:
+            tally.is_running = False
+            if job.has_lost_a_worker:
+                await self._recount(job, tally)
+
+    async def _recount(self, job: Job, tally: Tally) -> None:
+        """A worker that died had stored more than it had reported."""
+        last = job.latest.tally if job.latest else tally
+        with suppress(StoreError):  # A count that is too low is no failure of the site.
+            stored = await self._ledger.call(ledger_sites.count_new, job.label, job.created)
+            tally.new, tally.known = stored, max(0, last.known + last.new - stored)
 
 
 async def _read(file: WarcFile, task: FileTask, dispatcher: Dispatcher, must_stop: asyncio.Event) -> None:
@@ -101,12 +103,10 @@ async def _read(file: WarcFile, task: FileTask, dispatcher: Dispatcher, must_sto
         file.tally = replace(report.tally)
         file.stage, file.position, file.size = report.stage, report.position, report.size
 
-    try:
-        await dispatcher.carry_out(Job(file.name, task, follow, must_stop))
-    except NewscrawlError as error:
-        file.tally.error = str(error)
-    if file.tally.error:
-        file.fail(file.tally.error)
+    job = Job(file.name, task, follow, must_stop)
+    await dispatcher.carry_out(job)
+    if error := job.failure or file.tally.error:
+        file.fail(error)
     elif file.stage is Stage.DONE:
         logger.info("%s is done: %s", file.name, file.tally)
 
@@ -120,8 +120,12 @@ def _lead(
             ended.result()
 
     with working(configuration) as ledger, Listener(configuration, ledger) as listener:
-        broker = Broker(configuration.fleet, ledger)
+        broker = Broker(configuration.fleet, ledger.read(identity))
         broker.check()
         prepare_stores(configuration, ledger)
         logger.info("Handing out %s through %s", what, broker)
-        asyncio.run(dispatching(Dispatcher(ledger, broker)))
+        with asyncio.Runner() as runner:
+            loop = runner.get_loop()
+            task = loop.create_task(dispatching(Dispatcher(ledger, broker)))
+            with interruptible(lambda: loop.is_closed() or loop.call_soon_threadsafe(task.cancel)):
+                loop.run_until_complete(task)

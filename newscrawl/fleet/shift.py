@@ -20,22 +20,23 @@ from newscrawl.ledger.database import Ledger
 logger = logging.getLogger(__name__)
 
 REPORT_INTERVAL = 0.5
-# Before a file that this worker has no room for goes back to the broker.
-PASSING_DELAY = 0.05
+# A file that comes back this soon after it was passed on has found no free worker, and is left to the lead.
+PASSING_MEMORY = 1.0
 
 
 class Shift:
     def __init__(self, ledger: Ledger, broker: Broker, name: str, places: int) -> None:
+        self.is_stopping = False
         self._ledger, self._broker, self._name, self._places = ledger, broker, name, places
         self._loop: asyncio.AbstractEventLoop | None = None
         self._has_answered = threading.Event()
         self._has_answered.set()
         self._ended: Future[None] = Future()
         self._arrivals: asyncio.Queue[tuple[int, Future[None]]] = asyncio.Queue()
-        self._is_stopping = False
         self._claiming = asyncio.Lock()
         self._held: dict[int, Duty] = {}
         self._reported: dict[int, str] = {}
+        self._passed_on: set[int] = set()
 
     def is_responsive(self) -> bool:
         """Whether the event loop has run since the last call. A worker that hangs must lose its lease."""
@@ -57,7 +58,7 @@ class Shift:
                 endless = [tasks.create_task(tenure.run()), tasks.create_task(self._admit(tasks))]
                 consumer = self._broker.consume(self._name, self._places, self._receive)
                 logger.info("Worker %s takes up to %d sites from %s", self._name, self._places, self._broker)
-                while self._held or not self._is_stopping:
+                while self._held or not self.is_stopping:
                     if not consumer.is_alive():
                         raise StoreError(f"Celery has stopped reading from {self._broker}")
                     await asyncio.sleep(REPORT_INTERVAL)
@@ -71,7 +72,7 @@ class Shift:
 
     def stop(self) -> None:
         """Finish the links under way. What is left of each job goes to another worker."""
-        self._is_stopping = True
+        self.is_stopping = True
         for duty in self._held.values():
             duty.must_stop.set()
 
@@ -98,32 +99,39 @@ class Shift:
         # An error of the ledger is this worker's, and not the job's.
         self._ledger.check_sound()
         report = duty.report()
-        await self._ledger.call(jobs.report, {job_id: report.model_dump_json()}, is_finished=not self._is_stopping)
+        await self._ledger.call(jobs.report, {job_id: report.model_dump_json()}, is_finished=not self.is_stopping)
         del self._held[job_id]
         self._reported.pop(job_id, None)
         if isinstance(duty.task, SiteTask):
             logger.info("%s: %s", duty.task.name, report.tally.error or report.tally)
+        if duty.has_dropped_pages and not self.is_stopping:
+            # What is still being written can only be taken back once this lease is over.
+            raise StoreError("the lead has called back a file that was being read")
 
     async def _claim(self, job_id: int) -> Duty | None:
-        if self._is_stopping or (text := await self._ledger.call(jobs.open_task, job_id)) is None:
+        if self.is_stopping or (text := await self._ledger.call(jobs.open_task, job_id)) is None:
             return None
-        try:
-            duty = Duty(read_task(text))
-        except ValueError:
-            logger.error("A job is from another release of newscrawl, and is left to other workers")
-            return None
-        if isinstance(duty.task, SiteTask):
+        duty = Duty(None)
+        with suppress(ValueError):
+            duty.task = read_task(text)
+        if not isinstance(duty.task, FileTask):
             return await self._hold(job_id, duty)
         async with self._claiming:
             files = sum(isinstance(each.task, FileTask) for each in self._held.values())
             if files < files_at_once(duty.task.is_remote):
                 return await self._hold(job_id, duty)
-        await asyncio.sleep(PASSING_DELAY)
-        await asyncio.to_thread(self._broker.announce, [job_id])
+        await self._pass_on(job_id)
         return None
 
+    async def _pass_on(self, job_id: int) -> None:
+        if job_id not in self._passed_on:
+            self._passed_on.add(job_id)
+            asyncio.get_running_loop().call_later(PASSING_MEMORY, self._passed_on.discard, job_id)
+            with suppress(StoreError):  # The lead announces it again.
+                await asyncio.to_thread(self._broker.announce, [job_id])
+
     async def _hold(self, job_id: int, duty: Duty) -> Duty | None:
-        if not await self._ledger.call(jobs.claim, job_id, self._member_id) or self._is_stopping:
+        if not await self._ledger.call(jobs.claim, job_id, self._member_id) or self.is_stopping:
             return None
         self._held[job_id] = duty
         return duty

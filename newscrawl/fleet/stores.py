@@ -26,12 +26,11 @@ def prepare_stores(configuration: Configuration, ledger: Ledger) -> None:
 
 
 def undo_late_writes(configuration: Configuration, ledger: Ledger, worker: str) -> None:
-    """For a worker, before its first job. No check can stop a write that was under way when the process froze."""
+    """For a worker that has no job. No check can stop a write that was under way when the process froze."""
     leftovers = ledger.read(members.leftovers, worker=worker)
-    for leftover in leftovers:
-        erase(ledger.folder / leftover.path)
     _write_to_databases(configuration, ledger, leftovers)
     with ledger.transaction() as connection:
+        members.erase_leftovers(connection, erase, ledger.folder, worker=worker)
         members.forget_leftovers(connection, worker)
 
 

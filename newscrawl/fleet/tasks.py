@@ -11,6 +11,8 @@ from newscrawl.engine.warc_choice import Choice
 from newscrawl.engine.warc_file import Stage, WarcFile
 from newscrawl.tally import Tally
 
+OTHER_RELEASE = "runs another release of newscrawl than the lead; install the same on every machine"
+
 
 class Overrides(BaseModel):
     """From the lead's command line."""

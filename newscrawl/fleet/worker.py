@@ -1,5 +1,6 @@
 """`newscrawl worker`: a name, a lease, and a new beginning whenever the lease is in doubt."""
 
+import json
 import logging
 import os
 import re
@@ -8,7 +9,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
+from dataclasses import asdict, dataclass, replace
 from itertools import count
 from typing import NoReturn
 
@@ -19,45 +20,78 @@ from newscrawl.errors import ConfigError, NewscrawlError, StoreError
 from newscrawl.fleet.broker import Broker
 from newscrawl.fleet.shift import Shift
 from newscrawl.fleet.stores import undo_late_writes
+from newscrawl.ledger import commands, members
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.lease import Lease
+from newscrawl.ledger.migrations import identity
 from newscrawl.ledger.opening import LOCK_FILE, locking, open_ledger
 
 logger = logging.getLogger(__name__)
 
-RETRY_INTERVAL = 2
+SHORTEST_WAIT = 1
+LONGEST_WAIT = 30
 _NAME = re.compile(r"[A-Za-z0-9][\w.-]{0,63}", re.ASCII)
-# Carries a worker's name into its next beginning.
+# The environment variable that holds a worker's `_Career`.
 _RETURNING = "NEWSCRAWL_RETURNING_WORKER"
+
+
+@dataclass(slots=True)
+class _Career:
+    """What a worker carries from one beginning into the next."""
+
+    name: str | None
+    has_worked: bool = False
+    # When the fleet had last been told to end, as the worker first started.
+    last_ending: float | None = None
+    wait: float = SHORTEST_WAIT
 
 
 def work(configuration: Configuration, name: str | None) -> None:
     """A first start fails on whatever is out of reach. After that, a worker waits for it to come back."""
     if not configuration.fleet.broker:
         raise ConfigError(f"{configuration.folder / SETTINGS_FILE}: a worker needs [Fleet] broker and ledger")
-    returning = os.environ.pop(_RETURNING, None)
-    with _named(configuration, returning or name) as configuration:
-        assert configuration.worker
-        has_joined = bool(returning)
+    career = _Career(**json.loads(os.environ.pop(_RETURNING))) if _RETURNING in os.environ else _Career(name)
+    with _named(configuration, career.name) as configuration:
+        career.name, began = configuration.worker, time.monotonic()
         try:
             with open_ledger(configuration) as ledger:
-                broker = Broker(configuration.fleet, ledger)
-                broker.check()
-                shift = Shift(ledger, broker, configuration.worker, configuration.fleet.sites_per_worker)
-                with _lease(configuration, ledger, shift), Listener(configuration, ledger) as listener:
-
-                    async def serve(services: runtime.Services) -> None:
-                        nonlocal has_joined
-                        has_joined = True
-                        listener.attach(shift.stop, is_daemon=True, resources=services.resources)
-                        await shift.run(services)
-
-                    runtime.run(configuration, ledger, serve)
+                _work_a_shift(configuration, ledger, career)
         except StoreError as error:
-            if not has_joined:
+            if not career.has_worked:
                 raise
-            logger.warning("%s; beginning again", error)
-            _begin_again(configuration.worker)
+            is_brief = time.monotonic() - began < 2 * LONGEST_WAIT
+            _begin_again(career, error, career.wait if is_brief else SHORTEST_WAIT)
+
+
+def _work_a_shift(configuration: Configuration, ledger: Ledger, career: _Career) -> None:
+    assert configuration.worker
+    if not career.has_worked:
+        career.last_ending = ledger.read(commands.last_ending)
+    if _has_missed_the_end(ledger, career):
+        return
+    broker = Broker(configuration.fleet, ledger.read(identity))
+    broker.check()
+    shift = Shift(ledger, broker, configuration.worker, configuration.fleet.sites_per_worker)
+
+    async def serve(services: runtime.Services) -> None:
+        career.has_worked = True
+        listener.attach(shift.stop, is_daemon=True, resources=services.resources)
+        await shift.run(services)
+
+    try:
+        with _lease(configuration, ledger, shift), Listener(configuration, ledger) as listener:
+            # Only from here on do commands reach it.
+            if not _has_missed_the_end(ledger, career):
+                runtime.run(configuration, ledger, serve)
+    finally:
+        # One that was told to stop does not come back, whatever failed on its way out.
+        career.has_worked &= not shift.is_stopping
+
+
+def _has_missed_the_end(ledger: Ledger, career: _Career) -> bool:
+    if has_missed := ledger.read(commands.last_ending) != career.last_ending:
+        logger.info("The fleet was stopped while this worker was away, so it ends too")
+    return has_missed
 
 
 @contextmanager
@@ -87,11 +121,13 @@ def _lease(configuration: Configuration, ledger: Ledger, shift: Shift) -> Iterat
     finally:
         # If this fails, the next beginning does it.
         with suppress(StoreError):
-            if has_joined:
+            if has_joined and ledger.read(members.leftovers, worker=name):
                 undo_late_writes(configuration, ledger, name)
 
 
-def _begin_again(name: str) -> NoReturn:
+def _begin_again(career: _Career, cause: StoreError, wait: float) -> NoReturn:
     """As a new program: Twisted runs once in a process, and no thread of the old lease may live on."""
-    time.sleep(RETRY_INTERVAL)
-    os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {_RETURNING: name})
+    logger.warning("%s; beginning again in %d s", cause, wait)
+    time.sleep(wait)
+    carried = json.dumps(asdict(replace(career, wait=min(2 * wait, LONGEST_WAIT))))
+    os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {_RETURNING: carried})

@@ -12,8 +12,10 @@ from newscrawl.ledger.schema import commands, orders
 
 # A sender removes its own commands, unless it is killed.
 LONGEST_KEPT = 7 * 86400
+# How long the answer to a grab waits for its result.
+GRAB_PATIENCE = 15
 
-_PAUSE, _RUSH = "pause", "rush"
+_PAUSE, _RUSH, _ENDING = "pause", "rush", "ending"
 _ORDERS = select(orders)
 _UNTAKEN = (
     select(*commands.c["id", "verb", "sites", "sender"])
@@ -94,6 +96,17 @@ def set_pause(connection: Connection, is_on: bool, sender: str) -> bool:
 def set_rush(connection: Connection, site: str, is_on: bool, sender: str) -> bool:
     """Whether that changed anything."""
     return _set_order(connection, _RUSH, site, is_on, sender)
+
+
+def note_ending(connection: Connection, sender: str) -> None:
+    """For the workers that are between two leases, where no command reaches them."""
+    for is_on in (False, True):
+        _set_order(connection, _ENDING, "", is_on, sender)
+
+
+def last_ending(connection: Connection) -> float | None:
+    """When the fleet was last told to stop or abort."""
+    return connection.execute(select(orders.c.since).where(orders.c.kind == _ENDING)).scalar_one_or_none()
 
 
 def send(connection: Connection, command: Command, recipients: Iterable[str]) -> dict[str, int]:

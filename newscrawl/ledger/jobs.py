@@ -19,8 +19,7 @@ class Standing:
     worker: str | None
     report: str | None
     is_finished: bool
-    # How many workers were removed while they had it.
-    losses: int
+    is_recalled: bool
 
 
 def offer(connection: Connection, tasks: Sequence[tuple[str, str]]) -> Sequence[int]:
@@ -46,14 +45,14 @@ def report(connection: Connection, reports: Mapping[int, str], is_finished: bool
 
 
 def standings(connection: Connection) -> list[Standing]:
-    columns = (jobs.c.id, jobs.c.label, members.c.name, *jobs.c["report", "is_finished", "losses"])
+    columns = (jobs.c.id, jobs.c.label, members.c.name, *jobs.c["report", "is_finished", "is_recalled"])
     query = select(*columns).outerjoin(members, members.c.id == jobs.c.member).order_by(jobs.c.id)
     return [Standing(*row) for row in connection.execute(query)]
 
 
-def recall(connection: Connection, job_id: int) -> None:
-    """Ask its worker to stop it. No other will begin it."""
-    connection.execute(update(jobs).where(jobs.c.id == job_id).values(is_recalled=True))
+def recall(connection: Connection, job_ids: Collection[int]) -> None:
+    """Ask their workers to stop them. No other will begin them."""
+    connection.execute(update(jobs).where(jobs.c.id.in_(job_ids), ~jobs.c.is_finished).values(is_recalled=True))
 
 
 def recalled(connection: Connection, member_id: int) -> Sequence[int]:
@@ -68,8 +67,8 @@ def recall_all(connection: Connection) -> int:
 
 
 def take_back(connection: Connection, member_id: int) -> None:
-    theirs = update(jobs).where(jobs.c.member == member_id, ~jobs.c.is_finished)
-    connection.execute(theirs.values(member=None, report=None, losses=jobs.c.losses + 1))
+    """The lead sees that they are gone, and offers them anew."""
+    connection.execute(delete(jobs).where(jobs.c.member == member_id, ~jobs.c.is_finished))
 
 
 def forget(connection: Connection, job_ids: Collection[int]) -> None:

@@ -3,11 +3,13 @@
 Each renews a lease. One that is removed can write no more, so whatever it held is safe to hand on.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 from sqlalchemy import Connection, delete, insert, literal, select, update
 
-from newscrawl.ledger import host_leases, jobs
+from newscrawl.ledger import commands, host_leases, jobs
 from newscrawl.ledger.column_types import Now
 from newscrawl.ledger.schema import Standing, abandoned, articles, members
 
@@ -51,6 +53,7 @@ def everyone(connection: Connection) -> list[Member]:
 
 
 def join(connection: Connection, name: str, home: str, token: str, places: int, lease: float) -> int:
+    commands.forget_earlier(connection, name)
     connection.execute(insert(members).values(name=name, home=home, token=token, places=places, expires=Now() + lease))
     return int(connection.execute(select(members.c.id).where(members.c.name == name)).scalar_one())
 
@@ -83,6 +86,12 @@ def remove(connection: Connection, member: Member, is_gone: bool = False) -> boo
 def leftovers(connection: Connection, /, **having: str) -> list[Leftover]:
     query = select(*abandoned.c["key", "version", "path"]).filter_by(**having)
     return [Leftover(*row) for row in connection.execute(query)]
+
+
+def erase_leftovers(connection: Connection, /, erase: Callable[[Path], None], folder: Path, **having: str) -> None:
+    """In a transaction that writes, so that no path is forgotten and given to a new version meanwhile."""
+    for leftover in leftovers(connection, **having):
+        erase(folder / leftover.path)
 
 
 def forget_leftovers(connection: Connection, name: str) -> None:

@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 from newscrawl.config.folder import Configuration
 from newscrawl.config.stores import reveal
 from newscrawl.errors import NewscrawlError, StoreError
-from newscrawl.ledger import members
+from newscrawl.ledger import commands, members
 from newscrawl.ledger.backends import LEDGER_FILE, Backend, Sqlite, server_at
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.lease import leading
@@ -51,6 +51,9 @@ def exclusive(configuration: Configuration) -> Iterator[Ledger]:
         if configuration.fleet.ledger:
             held.enter_context(leading(ledger, configuration.fleet.lease_seconds))
             adopt_file(ledger)
+        else:
+            with ledger.transaction() as connection:
+                commands.forget_earlier(connection, members.LEAD)
         yield ledger
 
 

@@ -175,7 +175,6 @@ jobs = Table(
     Column("member", BigInteger),
     Column("is_recalled", Boolean, nullable=False, default=False),
     Column("is_finished", Boolean, nullable=False, default=False),
-    Column("losses", Integer, nullable=False, default=0),
 )
 
 host_leases = Table(
@@ -214,6 +213,7 @@ commands = Table(
 )
 
 # What holds until it is lifted, also for later runs: a pause, and sites that are polled at the shortest interval.
+# A fleet also keeps the time of its last stop here.
 orders = Table(
     "orders",
     metadata,

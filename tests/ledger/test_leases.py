@@ -54,7 +54,7 @@ def test_a_silent_workers_job_hosts_and_versions_go_to_others_and_it_can_write_n
     expire(ledger, "ada")
 
     assert [each.name for each in write(ledger, remove_silent_workers)] == ["ada"]
-    assert write(ben, jobs.claim, job, ben.writer)
+    assert ledger.read(jobs.standings) == []
     assert ben.read(host_leases.held, ben.writer) == {"gazette.example": False, "post.example": False}
     newer = reserve(ben)
     assert (late.path.name, newer.path.name) == ("ferry-0.html", "ferry-1.html")

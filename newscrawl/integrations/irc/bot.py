@@ -6,7 +6,7 @@ import threading
 from newscrawl.config.folder import SETTINGS_FILE, Configuration
 from newscrawl.control.controls import Controls
 from newscrawl.corpus.plain import plain_line
-from newscrawl.errors import ConfigError, NewscrawlError
+from newscrawl.errors import ConfigError, NewscrawlError, StoreError
 from newscrawl.integrations.irc.operators import Speaker
 from newscrawl.integrations.irc.outbox import Outbox
 from newscrawl.integrations.irc.vocabulary import WORDS, Request, Word
@@ -66,6 +66,10 @@ class Bot:
             lines = word.act(request)
         except NewscrawlError as error:
             lines = str(error).splitlines()
+            if isinstance(error, StoreError) and not request.is_from_operator:
+                # It names a database's host, and perhaps its user.
+                logger.warning("%s", error)
+                lines = ["the ledger cannot be read; the bot's log says why"]
         except Exception:
             logger.exception("An unexpected error")
             lines = ["that went wrong; the bot's log says how"]
