@@ -10,9 +10,9 @@ from pathlib import Path
 
 from benchmarks.extractors import article_fields
 from benchmarks.score import page_scores, summarise
-from newscrawl.extraction.builtin.blocks import read_layout
 from newscrawl.extraction.builtin.body import find_body
 from newscrawl.extraction.builtin.reading import Models, read
+from newscrawl.extraction.builtin.region import page_layout
 from newscrawl.extraction.builtin.trees import MODELS
 from training import body, metadata, page_kind
 from training.samples import FOLDS, UNREAD_FOLD, Sample, read_samples
@@ -37,7 +37,7 @@ def fit_models(real: Sequence[Sample], made: Sequence[Sample]) -> dict[int | Non
     kinds, fields = [], []
     for number, sample in enumerate((*real, *made)):
         document = sample.document()
-        layout = read_layout(document.tree)
+        layout = page_layout(document.tree)
         found = find_body(document, layout, bodies[sample.fold]) if layout.blocks else None
         if found:
             kinds += page_kind.prepare(sample, document, found)

@@ -7,8 +7,8 @@ import numpy as np
 
 from benchmarks.corpus import Label
 from benchmarks.score import folded, tokens
-from newscrawl.extraction.builtin.blocks import read_layout
 from newscrawl.extraction.builtin.outline import Numbers
+from newscrawl.extraction.builtin.region import page_layout
 from newscrawl.extraction.builtin.survey import Survey
 from newscrawl.extraction.document import Document
 
@@ -26,7 +26,7 @@ class LabelledPage:
 
 def label_page(label: Label, document: Document) -> LabelledPage | None:
     """None if the labels say nothing about any block of the page."""
-    layout = read_layout(document.tree)
+    layout = page_layout(document.tree)
     if not layout.blocks:
         return None
     survey = Survey(document, layout)

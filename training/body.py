@@ -59,7 +59,7 @@ def fit(examples: Sequence[Example]) -> BodyModel:
         names = sparse.vstack([each.names for each in chosen], "csr")
         targets = np.concatenate([each.targets[each.weights > 0] for each in chosen])
         weights = np.concatenate([each.weights[each.weights > 0] for each in chosen])
-        return fit_lexicon([ancestry, names], targets, weights, penalty=10)
+        return fit_lexicon([ancestry, names], targets, weights, penalty=30)
 
     names, unseen_names = cross_fit(fit_names, folds)
     name_scores = [each.survey.names.scores(lexicon) for each, lexicon in zip(examples, unseen_names, strict=True)]
@@ -76,8 +76,8 @@ def fit(examples: Sequence[Example]) -> BodyModel:
     ]
     targets = [each.targets[shortlist.blocks] for each, shortlist in zip(examples, shortlists, strict=True)]
     weights = [each.weights[shortlist.blocks] for each, shortlist in zip(examples, shortlists, strict=True)]
-    labels, unseen_labels = cross_fit_lexicon([each.labels for each in shortlists], targets, weights, folds, 3)
-    words, unseen_words = cross_fit_lexicon([each.words for each in shortlists], targets, weights, folds, 1)
+    labels, unseen_labels = cross_fit_lexicon([each.labels for each in shortlists], targets, weights, folds, 6)
+    words, unseen_words = cross_fit_lexicon([each.words for each in shortlists], targets, weights, folds, 2)
     second_rows = [each.rows(unseen_labels[page], unseen_words[page]) for page, each in enumerate(shortlists)]
     parts = list(zip(second_rows, targets, weights, strict=True))
     second = fit_network(*_known(parts), units=48, steps=1600, decay=0.7, dropout=0.15)

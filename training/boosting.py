@@ -62,10 +62,10 @@ def export(booster: lightgbm.Booster) -> Forest:
     features = sorted(tests)
     steps = [sorted({threshold for threshold, _, _ in tests[feature]}) for feature in features]
     offsets = np.cumsum([0, *(len(each) + 1 for each in steps)], dtype=np.int32)
-    thresholds = np.full((len(features), max(map(len, steps), default=0)), np.inf, np.float32)
+    thresholds = np.full((max(map(len, steps), default=0), len(features)), np.inf, np.float32)
     masks = np.full((offsets[-1], len(trees)), _ALL_LEAVES, np.uint16)
     for row, feature in enumerate(features):
-        thresholds[row, : len(steps[row])] = steps[row]
+        thresholds[: len(steps[row]), row] = steps[row]
         for threshold, tree, remaining in tests[feature]:
             masks[offsets[row] + steps[row].index(threshold) + 1 : offsets[row + 1], tree] &= remaining
     return Forest(np.array(features, np.int32), thresholds, offsets[:-1], masks, leaves)

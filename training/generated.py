@@ -134,16 +134,19 @@ class Writer:
 
     def teasers(self, count: int) -> str:
         choice = self.random.choice
-        tag, heading = choice(("article", "div", "li", "")), choice(("h2", "h2", "h3", "h3", "h4", "p", "div"))
+        tag = choice(("article", "div", "li", "td", ""))
+        heading = choice(("h2", "h2", "h3", "h3", "h4", "p", "div", "b"))
         name = choice(("teaser", "card", "post", "story", "item", "entry", "article"))
         summary, link = choice(("none", "sentence", "sentence", "cut", "paragraph", "long")), self.random.random()
         dated, pictured, more = self._chance(0.4), self._chance(0.4), self._chance(0.2)
+        # Old templates part their lines with breaks.
+        line = "<br>{}" if heading == "b" else "<p>{}</p>"
         teasers = []
         for story in self.random.choices(self.stories, k=count):
             anchor, title = f'<a href="/news/{_slug(story.title)}">', escape(story.title)
             texts = {"none": [], "sentence": _sentences(story)[:1], "cut": [story.paragraphs[0][:140] + "…"],
                      "paragraph": story.paragraphs[:1], "long": story.paragraphs[:2]}[summary]  # fmt: skip
-            rest = self._box("div", "meta", self._date()) * dated + "".join(f"<p>{escape(t)}</p>" for t in texts)
+            rest = self._box("div", "meta", self._date()) * dated + "".join(line.format(escape(t)) for t in texts)
             if link < 0.15:
                 inner = f"{anchor}<{heading}>{title}</{heading}>{rest}</a>"
             elif link < 0.22:
@@ -151,7 +154,9 @@ class Writer:
             else:
                 inner = f"<{heading}>{anchor}{title}</a></{heading}>{rest}" + f"{anchor}Read more</a>" * more
             inner = '<img src="/thumb.jpg">' * pictured + inner
-            teasers.append(self._box(tag, name, inner) if tag else inner)
+            teasers.append(self._box(tag, name, inner) if tag else f"{inner}<hr>")
+        if tag == "td":
+            return self._box("table", "list", "".join(f"<tr>{teaser}</tr>" for teaser in teasers))
         return self._box("ul", "list", "".join(teasers)) if tag == "li" else "".join(teasers)
 
     def _page(self, title: str, head: str, main: str) -> str:

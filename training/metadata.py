@@ -80,7 +80,7 @@ def _titles(label: Label, headlines: Headlines) -> Iterator[Choice]:
 def _dates(label: Label, places: Places) -> Iterator[Choice]:
     code = language(places.story)
     declared = list(declared_dates(places.story, code))
-    sightings = list(undeclared_dates(places, code))
+    sightings = undeclared_dates(places, code)
     if dating := declared_publication(places, code, declared):
         published, weight = dating.moment.value, _SELF_LABELLED_WEIGHT
         sightings = [each for each in sightings if each.source is not Source.SCRIPT and not _is_meta_tag(each)]

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import numpy as np
 
 from newscrawl.extraction.builtin.body import Body
-from newscrawl.extraction.builtin.page_kind import KindModel, PageSigns
+from newscrawl.extraction.builtin.page_kind import KindModel, PageSigns, claims_of
 from newscrawl.extraction.document import Document
 from training.boosting import fit_forest
 from training.lexicons import cross_fit_lexicon
@@ -45,11 +45,11 @@ def prepare(sample: Sample, document: Document, body: Body) -> list[Example]:
         is_article, weight = True, _UNLABELLED_WEIGHT
     examples = []
     if not is_article or not label["url"] or urlsplit(label["url"])[2:4] not in (("", ""), ("/", "")):
-        examples.append(Example(sample.fold, PageSigns(document, body), is_article, weight))
+        examples.append(Example(sample.fold, PageSigns(claims_of(document), body), is_article, weight))
     page, number = document.page, len(sample.html)
     mute = (None, f"https://example.org/a{number % 97}", f"https://example.org/web/item-no-{number % 97}.html")
     document.page = replace(page, url=mute[number % len(mute)])
-    examples.append(Example(sample.fold, PageSigns(document, body), is_article, weight / 2))
+    examples.append(Example(sample.fold, PageSigns(claims_of(document), body), is_article, weight / 2))
     document.page = page
     return examples
 
@@ -67,7 +67,7 @@ def fit(examples: Sequence[Example]) -> KindModel:
         np.concatenate([each.signs.row(unseen[page] for _, unseen in fitted) for page, each in enumerate(examples)]),
         targets.ravel(),
         weights=weights.ravel(),
-        trees=256,
+        trees=384,
         learning_rate=0.09,
         feature_fraction=0.15,
         extra_trees=True,

@@ -2,25 +2,24 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from importlib.resources import files
+from typing import NamedTuple
 
 from newscrawl.extraction.time_text import Clock, time_after, time_before
 from newscrawl.records import DateOrder, DatePrecision
 
 
-@dataclass(frozen=True, slots=True)
-class Moment:
+class Moment(NamedTuple):
     """A date as exact as its source. With `day` precision, `value` is a naive midnight."""
 
     value: datetime
     precision: DatePrecision
 
 
-@dataclass(frozen=True, slots=True)
-class Mention:
+class Mention(NamedTuple):
     """A date in a text. `readings` has one for each order in which it is valid, under None if order plays no part."""
 
     start: int
@@ -48,6 +47,7 @@ _DATE = re.compile(
     """,
     re.VERBOSE,
 )
+_ISO_8601 = re.compile(r"(?:19|20)\d\d-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-](?:0\d|1[0-4]):?\d\d)?", re.ASCII)
 _STAMP = re.compile(r"(?P<unix>1\d{9})(?:\d{3}|\.\d+)?|(\d{4})(\d\d)(\d\d)(?:T?(\d\d)(\d\d)(\d\d)?(Z|[+-][\d:]+)?)?")
 _WORD = re.compile(r"[^\s\d,،/|'’()\[\]:·•–—-]+")
 # Ordinal endings, and the words that join the parts of a date.
@@ -62,6 +62,10 @@ def parse_date(text: str, order: DateOrder | None = None, language: str | None =
 
 
 def first_mention(text: str, language: str | None = None) -> Mention | None:
+    if _ISO_8601.fullmatch(text):
+        with suppress(ValueError):
+            value = datetime.fromisoformat(text).replace(microsecond=0)
+            return Mention(0, text.index("T"), {None: Moment(value, "second")})
     text = " ".join(text.split())
     if stamp := _STAMP.fullmatch(text):
         if stamp["unix"]:

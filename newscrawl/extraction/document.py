@@ -4,7 +4,7 @@ from functools import cached_property, partial
 
 import turbohtml
 
-from newscrawl.extraction.json_ld import Entity, read_entities
+from newscrawl.extraction.json_ld import Entity, read_entities, types_of
 from newscrawl.records import Locale, Page
 
 
@@ -38,7 +38,15 @@ class Document:
 
     def first_meta(self, *names: str) -> str | None:
         """The content of the first of these lower-case names that the page has."""
-        return next((self.meta[name][0] for name in names if name in self.meta), None)
+        for name in names:
+            if contents := self.meta.get(name):
+                return contents[0]
+        return None
+
+    @cached_property
+    def json_ld_types(self) -> str:
+        """The types of the page's JSON-LD objects, in lower case and with spaces between."""
+        return " ".join([name for entity in self.json_ld for name in types_of(entity)])
 
     @cached_property
     def json_ld(self) -> list[Entity]:

@@ -394,3 +394,35 @@ def test_json_ld_of_any_shape_fails_no_field(caplog):
 def test_a_page_without_text_fails_no_field(html, caplog):
     assert extract(Document(Page(None, html), Locale())).authors == []
     assert not caplog.records
+
+
+def test_authors_in_a_row_of_cards_join_the_one_in_json_ld():
+    cards = "".join(f'<li class="card"><a href="mailto:x">{name}</a></li>' for name in ("Bo Sample", "Ada Example"))
+    lines = f'<ul>{cards}</ul><p><a href="/topics/council">Harbour Council</a></p>'
+    assert read(json_ld(author="Ada Example"), lines).authors == ["Ada Example", "Bo Sample"]
+
+
+@pytest.mark.parametrize("credit", ["Editor: Ada Example", "Edited by Ada Example"])
+def test_an_editor_whom_json_ld_calls_the_author_gives_way_to_the_byline(credit):
+    article = read(json_ld(author="Ada Example"), '<p class="byline">By Bo Sample</p>', after=f"<p>{credit}</p>")
+    assert article.authors == ["Bo Sample"]
+
+
+def test_an_author_who_also_edited_the_text_stays():
+    lines = "<p>Written and edited by Ada Example</p><p>By Our Staff</p>"
+    assert read(json_ld(author="Ada Example"), lines).authors == ["Ada Example"]
+
+
+@pytest.mark.parametrize("name", ["Ada Example", "김하늘"])
+def test_a_person_named_only_in_the_author_tag_is_the_author(name):
+    assert read(meta("author", name)).authors == [name]
+
+
+def test_a_date_line_after_the_standfirst_outranks_a_republication():
+    lines = f'<p class="standfirst">{SENTENCES[0]}</p><div>4 min</div><div class="date">4 April 2024</div>'
+    assert dated(read(published("2024-06-09T08:30:00+02:00"), lines)) == ("2024-04-04T00:00:00", "day", "text")
+
+
+def test_a_date_in_a_distant_sidebar_is_not_the_articles():
+    sidebar = '<div><time datetime="2024-06-01">1 June 2024</time></div>'
+    assert read(body=BODY * 2, after=sidebar).date_publish is None

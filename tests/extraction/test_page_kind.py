@@ -1,8 +1,13 @@
 """These pages are written apart from the training generator, so that they check more than its habits."""
 
+from itertools import pairwise
+
 import pytest
 
 import newscrawl
+from newscrawl.extraction.builtin import read
+from newscrawl.extraction.document import Document
+from newscrawl.records import Locale, Page
 
 STORIES = [
     (
@@ -106,3 +111,12 @@ def test_a_short_item_among_longer_teasers_is_an_article(style):
 )
 def test_a_notice_is_not_an_article(title, main):
     assert not is_article(framed(title, main), "/account")
+
+
+@pytest.mark.parametrize(("path", "is_certain"), [("/news/tram", True), ("/tag/tram", False), ("/forum/7", False)])
+def test_a_declared_article_is_beyond_doubt_only_at_an_articles_address(path, is_certain):
+    head = '<script type="application/ld+json">{"@type": "NewsArticle", "datePublished": "2024-05-03"}</script>'
+    text = "".join(f"<p>{first} {second}</p>" for first, second in pairwise(SENTENCES * 2))
+    html = framed(STORIES[0][0], f"<article><h1>{STORIES[0][0]}</h1>{text}</article>", head)
+    reading = read(Document(Page(f"https://gazette.example{path}", html), Locale()))
+    assert (reading.article_probability == 1) is is_certain

@@ -74,6 +74,8 @@ class Layout:
 
     blocks: Blocks = field(default_factory=Blocks)
     boxes: Boxes = field(default_factory=Boxes)
+    region: Element = field(default_factory=lambda: Element("body"))
+    """The part of the page that was read."""
 
     def tag_of(self, block: int) -> str:
         return self.boxes.tag[self.blocks.box[block]]
@@ -105,12 +107,13 @@ def _printed_length(text: str) -> int:
     return len(text.encode(errors="replace").translate(None, _SPACES_AND_CONTINUATIONS))
 
 
-def read_layout(tree: Node) -> Layout:
-    """Split the text of a page, apart from its frame, into blocks.
+def read_layout(tree: Node, region: Element | None = None) -> Layout:
+    """Split the text of a page, or of one region of it, into blocks. Menus and the like are left out.
 
     This is the extractor's hottest loop, so it keeps its state in local variables.
     """
     root = tree.find("body") or Element("body")
+    region = region if region and region.tag != "html" else root
     blocks, boxes = Blocks(), Boxes([root], ["body"], [0], [0], [0])
     nodes: list[Text] = []
     pieces: list[str] = []
@@ -134,7 +137,7 @@ def read_layout(tree: Node) -> Layout:
         pieces.clear()
         linked = emphasised = 0
 
-    children: Iterator[Node] = iter(root)
+    children: Iterator[Node] = iter(root if region is root else [region])
     unfinished: list[tuple[Iterator[Node], int]] = []
     while True:
         for node in children:
@@ -196,4 +199,4 @@ def read_layout(tree: Node) -> Layout:
                 open_emphases -= 1
     end_block()
     boxes.end[0] = count
-    return Layout(blocks, boxes)
+    return Layout(blocks, boxes, region)

@@ -19,10 +19,10 @@ from newscrawl.extraction.builtin.survey import Survey
 from newscrawl.extraction.builtin.trees import MODELS
 from newscrawl.extraction.document import Document
 
-_SURE_ENOUGH = 0.5
+_SURE_ENOUGH = 0.45
 _SHARE_OF_BEST = 0.6
 _SURE = 0.6
-_BENEFIT_OF_DOUBT = 1.3
+_BENEFIT_OF_DOUBT = 1.4
 """For a block between two sure ones."""
 _LONGEST_REFRAIN = 50
 

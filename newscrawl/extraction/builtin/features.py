@@ -91,7 +91,7 @@ class Shortlist:
 
 
 def _declared(survey: Survey, texts: list[str], shares: Numbers) -> Columns:
-    """Whether the page's description, and the body in its JSON-LD, have each text."""
+    """Whether the page calls itself news, and whether its description and the body in its JSON-LD have each text."""
     body, description = survey.stated_body, survey.description
     stated = np.zeros(len(texts), bool)
     if body:
@@ -99,6 +99,7 @@ def _declared(survey: Survey, texts: list[str], shares: Numbers) -> Columns:
     # A stated body that lacks most of the text is a summary, and its silence means nothing.
     is_whole = shares.dot(stated) > 0.5
     return {
+        "is_news": np.full(len(texts), survey.is_news),
         "stated": stated & is_whole,
         "left_out": ~stated & is_whole,
         "described": np.array([len(text) > _EXCERPT and text[:_EXCERPT] in description for text in texts]),

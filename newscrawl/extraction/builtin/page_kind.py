@@ -15,7 +15,6 @@ from newscrawl.extraction.builtin.outline import Numbers
 from newscrawl.extraction.builtin.survey import TAG_BIT
 from newscrawl.extraction.builtin.trees import MODELS, Floats, Forest, logistic
 from newscrawl.extraction.document import Document
-from newscrawl.extraction.json_ld import types_of
 
 _DECLARED_KINDS = {
     "article": re.compile(r"article|blogposting|recipe"),
@@ -44,13 +43,23 @@ _PRICE = re.compile(r"[$€£]")
 _LONGEST_URL = 500
 _HEADLINE_SIZE = 25
 _STORY_ADDRESS_ODDS = 1.5
+_DOUBTS = ("schema_product", "schema_forum", "path_listing", "path_shop", "path_forum", "query_listing", "is_root")
+_FULL_TEXT = 1000
+_CLEAR_TEXT = 0.9
+
+Signs = dict[str, float]
+
+
+def claims_of(document: Document) -> Signs:
+    """What a page's metadata and address say that it is."""
+    return _declared(document) | _address(document)
 
 
 class PageSigns:
     """The evidence on one page: what it declares, its address, and how its text hangs together."""
 
-    def __init__(self, document: Document, body: Body) -> None:
-        self.values = _declared(document) | _address(document) | _text(body)
+    def __init__(self, claims: Signs, body: Body) -> None:
+        self.values = claims | _text(body)
         survey, outline = body.survey, body.survey.outline
         page_classes = survey.layout.boxes.element[0].attr("class") or ""
         main = outline.box[(body.beliefs * survey.size).argmax()]
@@ -83,9 +92,13 @@ class KindModel:
         np.savez_compressed(folder / "kind_lexicon.npz", lexicons=self.lexicons)
         self.trees.save(folder / "kind.npz")
 
-    def article_probability(self, signs: PageSigns) -> float:
+    def article_probability(self, document: Document, body: Body) -> float:
+        claims = claims_of(document)
+        if _is_beyond_doubt(claims, body):
+            return 1.0
+        signs = PageSigns(claims, body)
         # Few training pages leave the trees in doubt at such an address, too few to learn its worth from.
-        at_story_address = signs.values["path_story"] and not signs.values["path_listing"]
+        at_story_address = claims["path_story"] and not claims["path_listing"]
         log_odds = self.trees.log_odds(signs.row(self.lexicons))
         return float(logistic(log_odds + np.float32(_STORY_ADDRESS_ODDS * at_story_address))[0])
 
@@ -95,8 +108,19 @@ def shipped_kind_model() -> KindModel:
     return KindModel.load(MODELS)
 
 
-def _declared(document: Document) -> dict[str, float]:
-    types = " ".join([name for entity in document.json_ld for name in types_of(entity)])
+def _is_beyond_doubt(claims: Signs, body: Body) -> bool:
+    """An article by its JSON-LD, with a date, a headline and plenty of clear text, as most news pages are."""
+    is_dated = claims["published"] or claims["stated_published"]
+    has_headline = body.survey.is_headline[body.survey.headline]
+    if not (claims["schema_article"] and is_dated and has_headline) or any(claims[doubt] for doubt in _DOUBTS):
+        return False
+    sizes = body.survey.size[body.blocks]
+    size = sizes.sum()
+    return bool(size > _FULL_TEXT and sizes.dot(body.beliefs[body.blocks]) > _CLEAR_TEXT * size)
+
+
+def _declared(document: Document) -> Signs:
+    types = document.json_ld_types
     og_type = (document.first_meta("og:type") or "").lower()
     return {
         **{f"schema_{kind}": len(pattern.findall(types)) for kind, pattern in _DECLARED_KINDS.items()},
@@ -107,7 +131,7 @@ def _declared(document: Document) -> dict[str, float]:
     }
 
 
-def _address(document: Document) -> dict[str, float]:
+def _address(document: Document) -> Signs:
     url = (document.page.url or document.first_meta("og:url") or "")[:_LONGEST_URL].lower()
     parts = _URL.match(url)
     assert parts, "every part of the pattern is optional"
@@ -125,10 +149,11 @@ def _address(document: Document) -> dict[str, float]:
     }
 
 
-def _text(body: Body) -> dict[str, float]:
+def _text(body: Body) -> Signs:
     survey, outline = body.survey, body.survey.outline
     chosen = np.array(body.blocks or [int(body.beliefs.argmax())])
-    sizes, size = survey.size[chosen], survey.size[chosen].sum()
+    sizes = survey.size[chosen]
+    size = sizes.sum()
     span = slice(chosen[0], chosen[-1] + 1)
     headings = survey.under("heading")
     # A teaser is a linked headline, and often a summary after it.
@@ -136,34 +161,30 @@ def _text(body: Body) -> dict[str, float]:
     teasers_before = np.append(0, teasers.cumsum())
     after_teaser = teasers_before[chosen + 1] > teasers_before[np.maximum(chosen - 2, 0)]
     holders = np.bincount(outline.holder[chosen], sizes)
-    prose = (survey.size * (1 - survey.linked) - 30).clip(0, 600) * np.where(survey.stops, 1, 0.5)
     headline = survey.headline
     return {
         "size": size,
-        "paragraphs": (sizes > 80).sum(),
-        "mean_size": sizes.mean(),
+        "paragraphs": np.count_nonzero(sizes > 80),
+        "mean_size": size / len(chosen),
         "longest": sizes.max(),
-        "belief": (body.beliefs[chosen] * sizes).sum() / size,
+        "belief": sizes.dot(body.beliefs[chosen]) / size,
         "best_belief": body.beliefs.max(),
         "share_of_page": size / survey.size.sum(),
-        "share_of_prose": prose[chosen].sum() / (prose.sum() + 1),
         "share_of_span": size / survey.size[span].sum(),
-        "linked": (survey.linked[chosen] * sizes).sum() / size,
-        "page_linked": (survey.linked * survey.size).sum() / survey.size.sum(),
-        "finished": sizes[survey.finished[chosen]].sum() / size,
-        "cut_short": sizes[survey.cut_short[chosen]].sum() / size,
-        "after_teaser": sizes[after_teaser].sum() / size,
+        "linked": sizes.dot(survey.linked[chosen]) / size,
+        "finished": sizes.dot(survey.finished[chosen]) / size,
+        "cut_short": sizes.dot(survey.cut_short[chosen]) / size,
+        "after_teaser": sizes.dot(after_teaser) / size,
         "largest_holder": holders.max() / size,
         "holders": np.count_nonzero(holders) / len(chosen),
-        "teasers": teasers.sum(),
-        "text_per_teaser": size / (teasers.sum() + 1),
-        "teasers_in_span": teasers[span].sum() / len(chosen),
-        "teasers_after": teasers[span.stop : span.stop + 8].sum(),
-        "linked_headings": (teasers & headings).sum(),
+        "teasers": teasers_before[-1],
+        "text_per_teaser": size / (teasers_before[-1] + 1),
+        "teasers_in_span": np.count_nonzero(teasers[span]) / len(chosen),
+        "teasers_after": np.count_nonzero(teasers[span.stop : span.stop + 8]),
+        "linked_headings": np.count_nonzero(teasers & headings),
         "images_in_span": survey.images_before[span].sum() / len(chosen),
-        "repeats": (survey.first_copy != outline.positions).mean(),
-        "article_tags": (survey.tags == TAG_BIT["article"]).sum(),
-        "h1s": survey.under("h1").sum(),
+        "article_tags": np.count_nonzero(survey.tags == TAG_BIT["article"]),
+        "h1s": np.count_nonzero(survey.under("h1")),
         "has_headline": survey.is_headline[headline],
         "headline_size": survey.size[headline],
         "headline_linked": survey.linked[headline],

@@ -7,6 +7,8 @@ from itertools import groupby
 
 from newscrawl.extraction.builtin.blocks import Layout
 
+_CELLS = frozenset(("td", "th"))
+
 
 @dataclass(frozen=True)
 class Passage:
@@ -21,9 +23,11 @@ class Passage:
     @cached_property
     def text(self) -> str:
         text_of = self.layout.blocks.text.__getitem__
+        if _CELLS.isdisjoint(self.layout.boxes.tag):
+            return "\n".join(map(text_of, self.blocks))
         return "\n".join([" | ".join(map(text_of, line)) for line in self.lines])
 
     def _line_of(self, index: int) -> int:
         boxes, box = self.layout.boxes, self.layout.blocks.box[index]
         # A cell with several blocks is a column of the page, and not a datum.
-        return -boxes.parent[box] if boxes.tag[box] in ("td", "th") and boxes.count(box) == 1 else index
+        return -boxes.parent[box] if boxes.tag[box] in _CELLS and boxes.count(box) == 1 else index

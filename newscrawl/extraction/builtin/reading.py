@@ -6,10 +6,10 @@ from functools import cache
 from pathlib import Path
 
 from newscrawl.extraction.builtin import embedded, metadata
-from newscrawl.extraction.builtin.blocks import read_layout
 from newscrawl.extraction.builtin.body import BodyModel, find_body, shipped_body_model
-from newscrawl.extraction.builtin.page_kind import KindModel, PageSigns, shipped_kind_model
+from newscrawl.extraction.builtin.page_kind import KindModel, shipped_kind_model
 from newscrawl.extraction.builtin.passage import Passage
+from newscrawl.extraction.builtin.region import page_layout
 from newscrawl.extraction.document import Document
 from newscrawl.records import Article
 
@@ -47,14 +47,14 @@ class Reading:
 
 def read(document: Document, models: Models | None = None) -> Reading:
     models = models or shipped_models()
-    layout = read_layout(document.tree)
+    layout = page_layout(document.tree)
     blocks: list[int] = []
     probability = 0.0
     if layout.blocks:
         try:
             body = find_body(document, layout, models.body)
             blocks = body.blocks
-            probability = models.kind.article_probability(PageSigns(document, body))
+            probability = models.kind.article_probability(document, body)
         except Exception:
             logger.warning("Could not judge the text of %s", document.page.url, exc_info=True)
     passage = Passage(layout, blocks)

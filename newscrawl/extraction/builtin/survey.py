@@ -116,6 +116,7 @@ class Survey:
         self.is_headline = self.is_title & (in_h1 | in_heading)
         if in_h1[self.headline] and size[self.headline] < _LONGEST_HEADLINE:
             self.is_headline[self.headline] = True
+        self.is_news = "news" in document.json_ld_types
         self.stated_body = stated_body(document)[:_LONGEST_STATED]
         self.description = (document.first_meta("og:description", "description") or "")[:_LONGEST_DESCRIPTION]
 

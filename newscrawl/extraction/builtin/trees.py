@@ -28,7 +28,7 @@ class Forest:
     features: NDArray[np.int32]
     """The columns that the trees test."""
     thresholds: Floats
-    """For each of `features`, its thresholds in rising order (255 at most), padded with infinity."""
+    """A column for each of `features`: its thresholds in rising order (255 at most), padded with infinity."""
     offsets: NDArray[np.int32]
     """For each of `features`, its first row in `masks`."""
     masks: NDArray[np.uint16]
@@ -48,11 +48,11 @@ class Forest:
         step = max(1, min(_ROWS_AT_ONCE, _MASKS_AT_ONCE // max(1, len(self.features) * len(self.leaves))))
         scores = np.empty(len(rows), np.float32)
         columns = np.asarray(rows, np.float32).take(self.features, axis=1)
-        thresholds = np.ascontiguousarray(self.thresholds.T)[:, None, :]
+        thresholds = self.thresholds[:, None, :]
         first_leaves = np.arange(0, self.leaves.size, MAX_LEAVES)
         for start in range(0, len(rows), step):
             exceeded = columns[start : start + step] > thresholds
-            mask_rows = (exceeded.view(np.uint8).sum(axis=0, dtype=np.uint8) + self.offsets).T
+            mask_rows = (np.add.reduce(exceeded.view(np.uint8), dtype=np.uint8) + self.offsets).T
             remaining = np.bitwise_and.reduce(self.masks.take(mask_rows, axis=0), axis=0)
             leftmost = np.bitwise_count(~remaining & (remaining - np.uint16(1)))
             scores[start : start + step] = self.leaves.take(leftmost + first_leaves).sum(axis=1)

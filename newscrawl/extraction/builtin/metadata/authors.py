@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from newscrawl.extraction.builtin.blocks import Layout
+from newscrawl.extraction.builtin.metadata import cues
 from newscrawl.extraction.builtin.metadata.bylines import (
     Byline,
     Source,
@@ -43,6 +44,8 @@ def read_authors(places: Places, forest: Forest) -> list[str]:
     story = places.story
     declared = list(declared_bylines(story))
     listed = gather_credits(story, (each for each in declared if each.source is Source.JSON_LD))
+    if len(listed) == 1 and _is_editor(places, listed[0].name):
+        declared, listed = [each for each in declared if each.names != [listed[0].name]], []
     if (story.is_news and any(not each.is_site for each in listed)) or is_confirmed(places, listed):
         return _names(_with_co_authors(places, listed, declared))
     candidates = gather_credits(story, (*declared, *shown_bylines(places)))
@@ -52,7 +55,9 @@ def read_authors(places: Places, forest: Forest) -> list[str]:
     # What merely looks like a name is as often a heading, so it needs twice the support.
     chances /= [2 if all(byline.is_bare for byline in each.bylines) else 1 for each in candidates]
     likeliest = candidates[int(chances.argmax())]
-    if chances.max() < _LEAST_CHANCE or (likeliest in candidates[: len(listed)] and len(listed) > 1):
+    if chances.max() < _LEAST_CHANCE:
+        return _names(listed or [each for each in candidates if _is_tagged_person(each)])
+    if likeliest in candidates[: len(listed)] and len(listed) > 1:
         return _names(listed)
     chosen = [
         each
@@ -82,6 +87,21 @@ def _with_co_authors(places: Places, listed: list[Credit], declared: list[Byline
     return [first, *(each for each in others if is_name_shaped(each.name))]
 
 
+def _is_editor(places: Places, name: str) -> bool:
+    """Whether the page credits someone with the editing. JSON-LD often names whoever put the text online."""
+    texts = places.story.layout.blocks.text
+    lines = (texts[index] for index in places.usual_lines if name in texts[index])
+    return any(cues.EDITED_BY.search(line.partition(name)[0].lower()) for line in lines)
+
+
+def _is_tagged_person(credit: Credit) -> bool:
+    """Whether the `author` meta tag has this name alone. Sites and web agencies also put their own names there."""
+    is_tagged = any(byline.source is Source.META and len(byline.names) == 1 for byline in credit.bylines)
+    is_caseless = credit.name.lower() == credit.name.upper()
+    is_personal = credit.name.count(" ") <= 2 and (is_caseless or is_name_shaped(credit.name))
+    return is_tagged and is_personal and not credit.is_site
+
+
 def _names(credited: list[Credit]) -> list[str]:
     """Beside a person's name, the site's is that of an employer and not of another author."""
     has_person = any(not each.is_site and not each.name.isupper() for each in credited)
@@ -90,9 +110,12 @@ def _names(credited: list[Credit]) -> list[str]:
 
 def is_confirmed(places: Places, listed: list[Credit]) -> bool:
     """Whether readers see a name that JSON-LD lists. It is otherwise often the site, or whoever uploaded the text."""
-    blocks = places.story.layout.blocks
-    shown = " ".join(blocks.text[index][:300] for index in places.usual_lines).casefold()
-    return any(not each.is_site and len(each.name) > 4 and each.name.casefold() in shown for each in listed)
+    names = [each.name.casefold() for each in listed if not each.is_site and len(each.name) > 4]
+    if not names:
+        return False
+    texts = places.story.layout.blocks.text
+    shown = " ".join([texts[index][:300] for index in places.usual_lines]).casefold()
+    return any(name in shown for name in names)
 
 
 def gather_credits(story: Story, bylines: Iterable[Byline]) -> list[Credit]:
@@ -101,21 +124,23 @@ def gather_credits(story: Story, bylines: Iterable[Byline]) -> list[Credit]:
         for name in byline.names:
             key = folded(name)
             if key not in by_key and len(by_key) < _MOST_CANDIDATES:
-                by_key[key] = Credit(name, key, _is_site(story, name))
+                by_key[key] = Credit(name, key, _is_site(story, name, key))
             if key in by_key:
                 by_key[key].bylines.append(byline)
     return list(by_key.values())
 
 
-def _is_site(story: Story, name: str) -> bool:
-    key = folded(name)
+def _is_site(story: Story, name: str, key: str) -> bool:
     words = set(map(folded, name.replace(".", " ").split()))
     # A short label of the host, such as `amp` or `time`, is also found inside people's names.
     return any(key in site or site in words or (len(site) > 5 and site in key) for site in story.site_names)
 
 
 def credit_rows(story: Story, candidates: list[Credit]) -> Floats:
-    counts = [[sum(byline.source is source for byline in each.bylines) for source in Source] for each in candidates]
+    counts = [[0] * len(Source) for _ in candidates]
+    for each, count in zip(candidates, counts, strict=True):
+        for byline in each.bylines:
+            count[byline.source] += 1
     totals = [sum(map(bool, column)) for column in zip(*counts, strict=True)]
     strongest = [max(each.bylines, key=lambda byline: byline.strength) for each in candidates]
     top_strength = max((byline.strength for byline in strongest), default=0)

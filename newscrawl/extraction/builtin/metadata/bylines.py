@@ -9,7 +9,7 @@ from turbohtml import Element, Text
 
 from newscrawl.extraction.builtin.metadata import cues
 from newscrawl.extraction.builtin.metadata.names import after_lead_in, is_name_shaped, split_names
-from newscrawl.extraction.builtin.metadata.places import NOWHERE, Places, mark_of
+from newscrawl.extraction.builtin.metadata.places import NOWHERE, Places, mark_of, markup_of
 from newscrawl.extraction.builtin.metadata.story import Story, plain_text
 from newscrawl.extraction.json_ld import types_of
 
@@ -23,7 +23,9 @@ _DATED = re.compile(r"\d(?:\d\d\d|:\d\d)")
 _JOINER = re.compile(rf"\W*({cues.CONJUNCTIONS})?\W*")
 _HEADINGS = ("h2", "h3", "h4")
 _LONGEST_LINE = 200
-_MOST_MARKED = 6
+_MOST_MARKED = 3
+_CONVINCING = 1.5
+_CO_AUTHORS_WITHIN = 2
 _MOST_DECLARED = 100
 
 
@@ -80,16 +82,22 @@ def declared_bylines(story: Story) -> Iterator[Byline]:
 
 
 def shown_bylines(places: Places) -> Iterator[Byline]:
-    """The bylines that a reader sees, nearest to the article first."""
+    """The bylines that a reader sees, nearest to the article first. The search ends soon after a convincing one."""
     blocks = places.story.layout.blocks
-    elements = places.story.document.tree.select(_MARKED)[: 10 * _MOST_MARKED]
-    starts = sorted({places.block_of(each) for each in elements if each.tag != "body"}, key=places.nearness)
+    elements = places.container.select(_MARKED)[: 20 * _MOST_MARKED]
+    starts = sorted({places.block_of(each) for each in elements}, key=places.nearness)
     marked = {index + step for index in starts[:_MOST_MARKED] for step in (0, 1) if index + step < len(blocks)}
-    for index in sorted(marked | places.usual_lines, key=places.nearness):
+    reach = len(blocks) + _CO_AUTHORS_WITHIN
+    for nearness, index in sorted([(places.nearness(index), index) for index in marked | places.usual_lines]):
+        if nearness > reach:
+            return
         text = blocks.text[index]
         is_prose = len(text) > 80 and text.endswith(".") and index not in marked
         if len(text) <= _LONGEST_LINE and index != places.headline and not is_prose:
-            yield from _bylines_in(places, index, index in marked)
+            for byline in _bylines_in(places, index, index in marked):
+                if byline.strength >= _CONVINCING:
+                    reach = min(reach, nearness + _CO_AUTHORS_WITHIN)
+                yield byline
 
 
 def linked_bylines(places: Places, name: str) -> Iterator[Byline]:
@@ -97,10 +105,21 @@ def linked_bylines(places: Places, name: str) -> Iterator[Byline]:
     blocks = places.story.layout.blocks
     for index in sorted(places.usual_lines):
         text = blocks.text[index]
-        if blocks.linked[index] > len(name) + 4 and len(text) <= _LONGEST_LINE and name in text:
+        if blocks.linked[index] and text == name:
+            yield from _names_alike(places, index)
+        elif blocks.linked[index] > len(name) + 4 and len(text) <= _LONGEST_LINE and name in text:
             for byline in _bylines_in(places, index, is_marked=False):
                 if byline.wording.links_to_profile and not byline.wording.credits_other_work:
                     yield byline
+
+
+def _names_alike(places: Places, index: int) -> Iterator[Byline]:
+    """The names on the lines next to the one at `index` that are linked in the same markup, as in a row of cards."""
+    blocks = places.story.layout.blocks
+    markup = markup_of(blocks.nodes[index][0])
+    for line in range(max(0, index - 2), min(index + 3, len(blocks))):
+        if blocks.linked[line] and is_name_shaped(blocks.text[line]) and markup_of(blocks.nodes[line][0]) == markup:
+            yield Byline(split_names(blocks.text[line]), Source.MARKED, index)
 
 
 def _bylines_in(places: Places, index: int, is_marked: bool) -> Iterator[Byline]:

@@ -27,6 +27,8 @@ NOT_WRITING = re.compile(
     "photo|foto|image|bild|picture|illustr|video|graphi|grafik|©|powered|design|theme|hosted|sponsor|presented"
     "|edited|editing|review|checked|translat|übersetz|updated by|摄|编辑|編輯"
 )
+EDITED_BY = re.compile(r"(?:^\W*(?:editor|penyunting|(?:责任)?编辑|(?:責任)?編輯) ?[:：]|(?<!and )(?<!& )edited by) ?$")
+"""Stands directly before the name of an editor."""
 CONJUNCTIONS = "and|und|et|och|og|en|y|e|i|a|ve|ja|és|dan|и|та|και|with|mit|avec|con"
 ROLES = (
     "editors?|writers?|reporters?|correspondents?|columnist|contributor|journaliste?|(?:chef)?redakteur(?:in)?"

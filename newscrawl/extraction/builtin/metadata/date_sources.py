@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
 from datetime import tzinfo
 from enum import IntEnum
 from itertools import islice, takewhile
+from typing import NamedTuple
 
 from turbohtml import Element, Node
 
@@ -36,8 +36,7 @@ class Role(IntEnum):
     MODIFIED = 3
 
 
-@dataclass(frozen=True, slots=True)
-class Sighting:
+class Sighting(NamedTuple):
     mention: Mention
     source: Source
     role: Role
@@ -63,7 +62,10 @@ _URL_DATE = re.compile(
     r"(?<![^\W_])(?:(?:19|20)\d\d(?:\d{4}|([/_-])(?:\d\d?|[a-z]{3})\1\d\d?)|\d\d-\d\d-20\d\d)(?=[/_.-]|$)"
 )
 _YEAR = re.compile(r"\d(?:\d\d\d|[./-]\d\d?[./-]\d\d)|['’]\d\d")
-_MOST_OF_A_KIND = 15
+_MOST_OF_A_KIND = 8
+_MOST_ELEMENTS = 150
+_MOST_LINES = 300
+_BESIDE_THE_ARTICLE = 4
 _LONGEST_DATE = 80
 _LONGEST_LINE = 240
 
@@ -75,44 +77,45 @@ def declared_dates(story: Story, language: str | None) -> Iterator[Sighting]:
             if mention := _read(str(value) if isinstance(value, int) else plain_text(value), language):
                 yield Sighting(mention, Source.JSON_LD, role)
     names = (name for name in story.document.meta if _DATE_NAME.search(name) and not _OTHER_EVENT.search(name))
-    for name in islice(names, 2 * _MOST_OF_A_KIND):
+    for name in islice(names, 4 * _MOST_OF_A_KIND):
         contents = story.document.meta[name]
         # A name with many dates belongs to a list of teasers.
         if len(set(contents)) <= 2 and "upload" not in name and (mention := _read(contents[0], language)):
             yield Sighting(mention, Source.META, _role_of(name))
 
 
-def undeclared_dates(places: Places, language: str | None) -> Iterator[Sighting]:
+def undeclared_dates(places: Places, language: str | None) -> list[Sighting]:
     """The dates outside metadata, except those of comments and teasers."""
-    for each in _all_undeclared(places, language):
+    story, blocks = places.story, places.story.layout.blocks
+    elements = story.layout.region.select(_DATED_ELEMENTS)[:_MOST_ELEMENTS]
+    placed = sorted(((places.block_of(each), each) for each in elements), key=lambda each: places.nearness(each[0]))
+    found = [*_own(places, _marked_dates(placed[:_MOST_OF_A_KIND], language))]
+    found += _own(places, _written_dates(places, places.usual_lines, language))
+    # The other lines and the scripts are long to search, and add nothing to a date line.
+    if not any(each.block is not None and places.nearness(each.block) <= _BESIDE_THE_ARTICLE for each in found):
+        lines = {
+            index
+            for index, text in enumerate(blocks.text)
+            if 6 <= len(text) <= _LONGEST_LINE and blocks.linked[index] < 40 and _YEAR.search(text)
+        }
+        found += _own(places, _written_dates(places, lines - places.usual_lines, language))
+        found += _script_dates(story, language)
+    return [*found, *_url_dates(story)]
+
+
+def _own(places: Places, sightings: Iterable[Sighting]) -> Iterator[Sighting]:
+    """The first few sightings with their places, less those in comments and teasers."""
+    for each in islice(sightings, _MOST_OF_A_KIND):
         if each.block is not None and each.node is not None:
             place = places.features(each.block, each.node)
             if not places.is_foreign(each.block, place):
-                yield replace(each, place=place)
-        else:
-            yield each
-
-
-def _all_undeclared(places: Places, language: str | None) -> Iterator[Sighting]:
-    story = places.story
-    elements = story.document.tree.select(_DATED_ELEMENTS)[: 10 * _MOST_OF_A_KIND]
-    placed = sorted(((places.block_of(each), each) for each in elements), key=lambda each: places.nearness(each[0]))
-    yield from _marked_dates(placed[:_MOST_OF_A_KIND], language)
-    lines = [
-        index
-        for index, text in enumerate(story.layout.blocks.text)
-        if 6 <= len(text) <= _LONGEST_LINE and story.layout.blocks.linked[index] < 40 and _YEAR.search(text)
-    ]
-    lines = sorted({*lines, *places.usual_lines}, key=places.nearness)[: 20 * _MOST_OF_A_KIND]
-    yield from islice(_written_dates(places, lines, language), _MOST_OF_A_KIND)
-    yield from _script_dates(story, language)
-    yield from _url_dates(story)
+                yield each._replace(place=place)
 
 
 def date_lines(places: Places, language: str | None) -> Iterator[Sighting]:
     """The dates at the head and foot of the article, which are much quicker to find than all of them."""
     blocks = places.story.layout.blocks
-    lines = sorted((index for index in places.usual_lines if len(blocks.text[index]) <= 120), key=places.nearness)
+    lines = [index for index in places.usual_lines if len(blocks.text[index]) <= 120]
     for sighting in islice(_written_dates(places, lines, language), 4):
         yield sighting
         element = sighting.node and sighting.node.parent
@@ -140,18 +143,17 @@ def _marked_dates(placed: Iterable[tuple[int, Element]], language: str | None) -
 
 
 def _written_dates(places: Places, lines: Iterable[int], language: str | None) -> Iterator[Sighting]:
+    """The dates in the text of some blocks, nearest to the article first."""
     blocks = places.story.layout.blocks
-    for index in lines:
-        text, nodes = blocks.text[index], blocks.nodes[index]
-        if len(text) > _LONGEST_LINE:
-            if places.nearness(index) > 4:
-                continue
-            # Reports open with a dateline, and some close with one.
-            text = f"{text[:_LONGEST_DATE]} … {text[-_LONGEST_DATE:]}"
-        if not _YEAR.search(text):
+    texts = {index: _ends_of(blocks.text[index]) for index in sorted(lines)}
+    dated = [index for index, text in texts.items() if _YEAR.search(text)]
+    for index in sorted(dated, key=places.nearness)[:_MOST_LINES]:
+        text, nodes, is_whole = texts[index], blocks.nodes[index], len(blocks.text[index]) <= _LONGEST_LINE
+        if not is_whole and places.nearness(index) > _BESIDE_THE_ARTICLE:
             continue
         mentions = list(find_dates(text, language))
-        if len(blocks.text[index]) <= _LONGEST_LINE and (spaced := _spaced_out(blocks, index)) != text:
+        may_differ = len(text) <= 10 or (len(nodes) > 1 and is_whole)
+        if may_differ and (spaced := _spaced_out(blocks, index)) != text:
             others = list(find_dates(spaced, language))
             text, mentions = (spaced, others) if len(others) > len(mentions) else (text, mentions)
         label = blocks.text[index - 1] if index and len(blocks.text[index - 1]) < 25 else ""
@@ -159,6 +161,11 @@ def _written_dates(places: Places, lines: Iterable[int], language: str | None) -
             ending = text[mention.end - 4 : mention.end]
             node = next((each for each in nodes if ending in each.data), nodes[0])
             yield Sighting(mention, Source.TEXT, role, index, node)
+
+
+def _ends_of(text: str) -> str:
+    """A short line, or the ends of a paragraph. Reports open with a dateline, and some close with one."""
+    return text if len(text) <= _LONGEST_LINE else f"{text[:_LONGEST_DATE]} … {text[-_LONGEST_DATE:]}"
 
 
 def _spaced_out(blocks: Blocks, index: int) -> str:

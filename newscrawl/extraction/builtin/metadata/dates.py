@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from functools import partial
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -32,8 +32,7 @@ _LEAST_CHANCE = 0.1
 _UNKNOWN = 9999
 
 
-@dataclass(frozen=True, slots=True)
-class Dating:
+class Dating(NamedTuple):
     """A date that could be the article's."""
 
     moment: Moment
@@ -78,7 +77,9 @@ def declared_publication(places: Places, language: str | None, declared: list[Si
 
 def datings(story: Story, language: str | None, sightings: list[Sighting]) -> list[Dating]:
     """Read sightings in the site's order and zone, and drop those that cannot be a time of publication."""
-    order = story.document.locale.date_order or _shown_order(sightings) or _usual_order(story, language)
+    order = story.document.locale.date_order
+    if not order and any(None not in each.mention.readings for each in sightings):
+        order = _shown_order(sightings) or _usual_order(story, language)
     read = ((sighting.mention.read(order), sighting) for sighting in sightings)
     return [Dating(settled, each) for moment, each in read if moment and (settled := _settled(story.document, moment))]
 
@@ -157,12 +158,13 @@ def _original(places: Places, chosen: Dating, candidates: list[Dating]) -> Datin
     roles = {Role.PUBLISHED} if any(each.role is Role.MODIFIED for each in same_day) else set()
     if not places.story.is_news and all(each.source not in (Source.TEXT, Source.URL) for each in same_day):
         roles |= {Role.PUBLISHED, Role.UNNAMED}
-    last_line = min(places.headline + 6, max(places.story.body_start - 1, places.headline + 2))
+    # A standfirst may come before the date line, but the dates in the text itself are of other events.
+    lines = [places.headline + step for step in range(1, 7) if step <= 2 or places.headline + step not in places.body]
     for each in candidates:
         index, mention = each.sighting.block, each.sighting.mention
         is_date_line = (
             index is not None
-            and places.headline < index <= last_line
+            and index in lines
             and len(text := places.story.layout.blocks.text[index]) - (mention.end - mention.start) <= 40
             and not cues.NOT_WRITING.search(text.lower())
         )
@@ -181,7 +183,7 @@ def _most_exact(places: Places, chosen: Dating, candidates: list[Dating]) -> Dat
         return best
     zones = (_zone_showing(value, each.moment.value) for each in sorted(candidates, key=partial(_vagueness, places)))
     zone = next(filter(None, zones), None) or _zone_of_shown_day(places.story, value, candidates) or UTC
-    return replace(best, moment=replace(best.moment, value=value.astimezone(zone)))
+    return Dating(Moment(value.astimezone(zone), best.moment.precision), best.sighting)
 
 
 def _zone_of_shown_day(story: Story, instant: datetime, candidates: list[Dating]) -> tzinfo | None:

@@ -8,6 +8,7 @@ from newscrawl.extraction.builtin.metadata.story import Story, folded, plain_tex
 from newscrawl.extraction.json_ld import types_of
 
 _TAG_SEPARATOR = re.compile(r"[,;，、|]")
+_ABSOLUTE = re.compile(r"https?://[\w.-]+(?:/\S*)?", re.ASCII)
 _MOST_TAGS = 50
 _LONGEST_TAG = 80
 _NARROWEST_PHOTO = 200
@@ -71,11 +72,7 @@ def _images(story: Story) -> Iterator[object]:
 def _photos_in_article(story: Story) -> Iterator[str | None]:
     if not story.body:
         return
-    boxes = story.layout.boxes
-    box = story.layout.blocks.box[story.body_start]
-    while boxes.end[box] <= story.body_end:
-        box = boxes.parent[box]
-    element = boxes.element[box]
+    element = story.box_around(story.body_start, story.body_end)
     for image in (element.closest("article") or element).iter_elements("img"):
         width = image.attr("width") or ""
         if not (width.isdecimal() and len(width) < 4 and int(width) < _NARROWEST_PHOTO):
@@ -86,6 +83,8 @@ def _photos_in_article(story: Story) -> Iterator[str | None]:
 def _first_web_address(story: Story, references: Iterable[object]) -> str | None:
     for reference in references:
         if isinstance(reference, str) and reference.strip():
+            if _ABSOLUTE.fullmatch(reference):
+                return reference
             try:
                 address = urljoin(story.document.base_url or story.url, reference.strip())
                 parts = urlsplit(address)

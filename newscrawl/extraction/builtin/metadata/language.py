@@ -6,7 +6,8 @@ import pycld2
 
 from newscrawl.extraction.builtin.metadata.story import Story
 
-_SAMPLE_LENGTH = 1500
+_SAMPLE_LENGTH = 540
+_SAMPLED_BLOCKS = 6
 _TAG = re.compile(r"([a-z]{2,3})(?:[-_][a-z0-9]+)*")
 # CLD2 raises an error on control characters and noncharacters.
 _REFUSED = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe-\U0010ffff]")
@@ -15,7 +16,7 @@ _TWO_LETTER_CODES = {
     "fra": "fr", "fre": "fr", "spa": "es", "por": "pt", "ita": "it", "rus": "ru", "ara": "ar", "zho": "zh", "jpn": "ja",
 }  # fmt: skip
 # Within each group, a publisher's word is better than detection.
-_LOOKALIKES = ({"bs", "hr", "sr"}, {"id", "ms"}, {"xh", "zu"})
+_LOOKALIKES = {code: group for group in ({"bs", "hr", "sr"}, {"id", "ms"}, {"xh", "zu"}) for code in group}
 
 
 def declared_tag(story: Story) -> str | None:
@@ -33,11 +34,13 @@ def declared_tag(story: Story) -> str | None:
 
 
 def language(story: Story) -> str | None:
-    expected = _code(story.document.locale.language) or _code(declared_tag(story))
     reliable, _, guesses = pycld2.detect(_REFUSED.sub(" ", _sample(story)), isPlainText=True)
     detected = _code(guesses[0][1]) if reliable else None
+    if detected and detected != "la" and detected not in _LOOKALIKES:
+        return detected
+    expected = _code(story.document.locale.language) or _code(declared_tag(story))
     # Paywalls fill the page with lorem ipsum, which reads as Latin.
-    if not detected or (expected and detected == "la") or any({detected, expected} <= group for group in _LOOKALIKES):
+    if not detected or (expected and detected == "la") or expected in _LOOKALIKES.get(detected, ()):
         return expected
     return detected
 
@@ -46,9 +49,9 @@ def _sample(story: Story) -> str:
     blocks = story.layout.blocks
     if story.body:
         # Spread over the article, so that an opening quotation or notice does not decide.
-        texts = [blocks.text[index] for index in story.body[:: len(story.body) // 12 + 1]]
+        texts = [blocks.text[index] for index in story.body[:: len(story.body) // _SAMPLED_BLOCKS + 1]]
     else:
-        texts = story.stated_texts("articleBody") or sorted(blocks.text, key=len)[-12:]
+        texts = story.stated_texts("articleBody") or sorted(blocks.text, key=len)[-_SAMPLED_BLOCKS:]
     return " ".join(text[: _SAMPLE_LENGTH // len(texts)] for text in texts)
 
 

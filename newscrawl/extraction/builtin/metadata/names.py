@@ -5,7 +5,7 @@ import re
 from newscrawl.extraction.builtin.metadata import cues
 from newscrawl.extraction.date_text import find_dates
 
-_LEAD_IN = re.compile(rf"(?<![\w-])(?:(?:{cues.BYLINE})(?: ?[:：/／|] ?| |$)|(?:记者|記者)(?=\w))", re.IGNORECASE)
+_LEAD_IN = re.compile(rf"(?<![\w-])(?:(?:{cues.BYLINE})(?: ?[:：/／|] ?| |$)|(?:记者|記者)(?=\w))")
 _NAME_SHAPE = re.compile(
     r"""
     (?:^|[,|·•/–—-]\ )
@@ -48,9 +48,10 @@ def split_names(byline: str) -> list[str]:
 
 def after_lead_in(text: str) -> str | None:
     """What follows a word such as `by` where that introduces names, and otherwise None."""
-    if not (match := _LEAD_IN.search(text)):
+    # Searching lower case is far quicker than ignoring case. Only İ would change the text's length.
+    if not (match := _LEAD_IN.search(text.replace("İ", "I").lower())):
         return None
-    before, word, rest = text[: match.start()].rstrip(), match[0], text[match.end() :]
+    before, word, rest = text[: match.start()].rstrip(), text[match.start() : match.end()], text[match.end() :]
     if not before[-1:].isalpha() or not word.endswith(" ") or word.endswith(": "):
         # `Di` is also a first name.
         return None if word == "Di " and " " not in rest else rest

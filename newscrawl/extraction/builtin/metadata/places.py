@@ -15,7 +15,7 @@ _MARKS = {
     "modified": "modif|updat",
     "date": "date|time|datum|fecha",
     "author": "author|autor|auteur|byline|by-line|writer|creator|journalist|reporter|contributor|signature",
-    "name": "name|vcard|\\bfn\\b",
+    "name": "name|vcard|fn\\b",
     "byline": "meta|info|detail",
     "article": "article|entry|post|story",
     "header": "head|title|hero",
@@ -26,7 +26,10 @@ _MARKS = {
     "caption": "caption|credit|figure|photo|image|copyright|quote|tweet",
     "role": "bio|descr|job|role|position|social|twitter|follow|label|categor|tag",
 }
-_MARK = re.compile("|".join(f"({pattern})" for pattern in _MARKS.values()))
+_MARK_WORD = re.compile("|".join(_MARKS.values()))
+_MARK_OF_WORD = {
+    word.removesuffix("\\b"): mark for mark, words in enumerate(_MARKS.values()) for word in words.split("|")
+}
 _NEAR_LEVELS = 3
 _MOST_LEVELS = 12
 _FAR = 1000
@@ -53,6 +56,11 @@ class Places:
             (story.body_end - 2, story.body_end + 7),
         )
         return {index for start, end in spans for index in range(max(0, start), min(end, len(story.layout.blocks)))}
+
+    @cached_property
+    def container(self) -> Element:
+        """The smallest box that holds both the headline and the body."""
+        return self.story.box_around(min(self.headline, self.story.body_start), self.story.body_end)
 
     def nearness(self, index: int) -> int:
         """Blocks to the headline or to an end of the body."""
@@ -91,7 +99,7 @@ class Places:
             index - self.headline,
             index - story.body_start,
             index - story.body_end,
-            index in self._body,
+            index in self.body,
             story.layout.tag_of(index) in ("h1", "h2", "h3", "h4"),
             len(blocks.text[index]),
             blocks.linked_share(index),
@@ -119,7 +127,7 @@ class Places:
         return {element: box for box, element in enumerate(self.story.layout.boxes.element)}
 
     @cached_property
-    def _body(self) -> frozenset[int]:
+    def body(self) -> frozenset[int]:
         return frozenset(self.story.body)
 
 
@@ -128,9 +136,14 @@ def mark_of(features: tuple[float, ...], name: str) -> float:
     return features[_MARK_COLUMNS[name]]
 
 
+def markup_of(node: Node) -> tuple[tuple[str, str | None], ...]:
+    """The nearest tags and classes, which are the same for all that one template made."""
+    return tuple((element.tag, element.attr("class")) for element in islice(_lineage(node), _NEAR_LEVELS))
+
+
 @lru_cache(maxsize=8192)
 def _marks_in(name: str) -> tuple[int, ...]:
-    return tuple(match.lastindex - 1 for match in _MARK.finditer(name.lower()) if match.lastindex)
+    return tuple([_MARK_OF_WORD[word] for word in _MARK_WORD.findall(name.lower())])
 
 
 def _lineage(node: Node) -> Iterator[Element]:

@@ -4,11 +4,13 @@ import html
 import re
 from collections.abc import Sequence
 from functools import cached_property
-from urllib.parse import urlsplit
+
+from turbohtml import Element
 
 from newscrawl.extraction.builtin.blocks import Layout
 from newscrawl.extraction.document import Document
 from newscrawl.extraction.json_ld import Entity, types_of
+from newscrawl.extraction.provenance import source_domain
 
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
@@ -28,6 +30,8 @@ class Story:
     @cached_property
     def entities(self) -> list[Entity]:
         """The JSON-LD that describes this page, best first: its article, and then the page as a whole."""
+        if not self.document.json_ld:
+            return []
         articles, pages = [], []
         for entity in self.document.json_ld:
             types = types_of(entity)
@@ -56,6 +60,14 @@ class Story:
     def stated_texts(self, key: str) -> list[str]:
         return [text for value in self.stated(key) if (text := plain_text(value))]
 
+    def box_around(self, first: int, last: int) -> Element:
+        """The smallest box that holds the blocks from `first` to `last`."""
+        blocks, boxes = self.layout.blocks, self.layout.boxes
+        box = blocks.box[first] if blocks else 0
+        while boxes.end[box] <= last:
+            box = boxes.parent[box]
+        return boxes.element[box] if box else self.layout.region
+
     @cached_property
     def page_title(self) -> str | None:
         # Drawings have titles too.
@@ -65,10 +77,7 @@ class Story:
 
     @cached_property
     def host(self) -> str:
-        try:
-            return (urlsplit(self.url).hostname or "").removeprefix("www.")
-        except ValueError:
-            return ""
+        return source_domain(self.url) or ""
 
     @cached_property
     def url(self) -> str:

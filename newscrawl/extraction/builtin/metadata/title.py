@@ -1,8 +1,8 @@
 """The headline: the best of the page's headings and declared titles."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from turbohtml import Element
@@ -34,6 +34,7 @@ class Headline:
     share: float = 0
     """How much of its heading the text is."""
     element: Element | None = None
+    words: set[str] = field(default_factory=set)
     overlaps: list[float] = field(default_factory=list)
     """For each kind of declared title, the share of words that it has in common with this text."""
 
@@ -52,29 +53,36 @@ class Headlines:
         )
         self._titles = [plain_text(title)[:_LONGEST] for title in titles]
         self._by_key: dict[str, Headline] = {}
-        self._add_shown()
+        self._add_headings()
+        # Most pages leave no doubt, and then there is no need for further candidates.
+        self._undisputed = self._likeliest = self._find_undisputed()
+        if not self._undisputed:
+            shown = (each for each in self.candidates if each.block is not None)
+            self._likeliest = max(shown, key=self._fit, default=None)
+
+    @cached_property
+    def candidates(self) -> list[Headline]:
+        self._add_repeats()
         self._add_declared()
-        self.candidates = [each for each in self._by_key.values() if each.key]
+        candidates = [each for each in self._by_key.values() if each.key]
         title_words = [_words(title) for title in self._titles]
-        for each in self.candidates:
-            words = _words(each.text)
+        for each in candidates:
+            words = each.words = _words(each.text)
             each.overlaps = [len(words & other) / len(words | other) if other else -1 for other in title_words]
-        self._likeliest = max((each for each in self.candidates if each.block is not None), key=self._fit, default=None)
+        return candidates
 
     @property
     def block(self) -> int:
         """Where the article starts on the page."""
         likeliest = self._likeliest
-        if likeliest and likeliest.block is not None and self._fit(likeliest) > 0.25:
+        if likeliest and likeliest.block is not None and (self._undisputed or self._fit(likeliest) > 0.25):
             return likeliest.block
         return self._story.body_start
 
     def best(self, forest: Forest) -> str | None:
-        if not self.candidates:
+        if not (self._undisputed or self.candidates):
             return None
-        chosen = self._likeliest
-        if not (chosen and self._is_undisputed(chosen)):
-            chosen = self.candidates[int(forest.log_odds(self.rows()).argmax())]
+        chosen = self._undisputed or self.candidates[int(forest.log_odds(self.rows()).argmax())]
         # Some templates repeat the whole `<title>` as the heading.
         for cut in _SEPARATOR.finditer(chosen.text):
             rest, names = folded(chosen.text[cut.end() :]), self._story.site_names
@@ -94,7 +102,6 @@ class Headlines:
         for each in self.candidates:
             key, shown = each.key, each.block is not None
             names = f"{each.element.attr('class')} {each.element.attr('itemprop')}".lower() if each.element else ""
-            words = _words(each.text)
             rows.append([
                 *each.declared,
                 *each.overlaps,
@@ -119,15 +126,18 @@ class Headlines:
                 len(_SEPARATOR.findall(each.text)),
                 key in story.site_names,
                 any(key.endswith(name) or key.startswith(name) for name in story.site_names),
-                sum(word in address for word in words) / len(words),
+                sum(word in address for word in each.words) / len(each.words),
             ])  # fmt: skip
         return np.array(rows, np.float32)
 
-    def _is_undisputed(self, headline: Headline) -> bool:
-        """Whether a whole main heading is also what JSON-LD and Open Graph say, as far as the page has them."""
-        agreement = [how for how, title in zip(headline.declared, self._titles[:2], strict=False) if title]
-        is_branded = headline.key in self._story.site_names
-        return headline.level == headline.share == 1 and 2 in agreement and all(agreement) and not is_branded
+    def _find_undisputed(self) -> Headline | None:
+        """A whole main heading that JSON-LD and Open Graph agree with, or the `<title>` of a page without them."""
+        titles = {title for title in self._titles[:2] if title} or {self._titles[3]}
+        for each in self._by_key.values():
+            is_main = each.level == each.share == 1 and each.key
+            if is_main and all(_is_mostly(title, each.key) for title in titles):
+                return None if each.key in self._story.site_names else each
+        return None
 
     def _fit(self, headline: Headline) -> float:
         """A rough score for a heading: like a declared title, of a high level, and shortly before the body."""
@@ -138,48 +148,63 @@ class Headlines:
 
     def _candidate(self, text: str) -> Headline:
         key = folded(text)
-        return self._by_key.setdefault(key, Headline(text, key))
+        if key not in self._by_key:
+            self._by_key[key] = Headline(text, key)
+        return self._by_key[key]
 
-    def _add_shown(self) -> None:
-        start = self._story.body_start
-        shown = sorted(self._shown(), key=lambda each: (each[0] > 1, abs(each[1] - start)))
-        for level, index, element, texts in shown[:_MOST_HEADINGS]:
-            for text in texts:
-                headline = self._candidate(text.replace("\xad", ""))
-                if level < headline.level or headline.block is None:
-                    headline.level, headline.block, headline.element = level, index, element
-                    headline.share = len(text) / len(texts[0])
+    def _add_headings(self) -> None:
+        blocks, boxes, start = self._story.layout.blocks, self._story.layout.boxes, self._story.body_start
+        headings = [
+            (level > 1, abs(boxes.start[box] - start), box)
+            for box, level in enumerate(map(_LEVELS.get, boxes.tag))
+            if level and (level == 1 or -8 <= boxes.start[box] - start <= 1) and boxes.count(box) <= 4
+        ]
+        for *_, box in sorted(headings)[:_MOST_HEADINGS]:
+            first, end = boxes.start[box], boxes.end[box]
+            parts = blocks.text[first:end]
+            if len(whole := " ".join(parts)) <= _LONGEST:
+                # Headings also hold kickers, labels and subtitles.
+                parts += (" ".join(node.data.split()) for nodes in blocks.nodes[first:end] for node in nodes)
+                for text in dict.fromkeys([whole, *parts]):
+                    if 4 * len(text) > len(whole):
+                        self._add_shown(text, first, box, len(text) / len(whole))
 
-    def _shown(self) -> Iterator[tuple[int, int, Element, list[str]]]:
-        """The level, block, element and texts of headings, and of other blocks that repeat a declared title."""
-        blocks, boxes = self._story.layout.blocks, self._story.layout.boxes
-        start = self._story.body_start
-        for box in [box for box, tag in enumerate(boxes.tag) if tag in _LEVELS]:
-            level, first, end = _LEVELS[boxes.tag[box]], boxes.start[box], boxes.end[box]
-            if (level == 1 or -8 <= first - start <= 1) and end - first <= 4:
-                parts = blocks.text[first:end]
-                whole = " ".join(parts)
-                if len(whole) <= _LONGEST:
-                    # Headings also hold kickers, labels and subtitles.
-                    parts += (" ".join(node.data.split()) for nodes in blocks.nodes[first:end] for node in nodes)
-                    yield level, first, boxes.element[box], [whole, *(p for p in parts if 4 * len(p) > len(whole))]
-        declared = "\n".join(self._titles)
-        for index, text in enumerate(blocks.text[: self._story.body_end + 1]):
-            if len(text) >= 10 and text in declared:
-                box = blocks.box[index]
-                yield _LEVELS.get(boxes.tag[box], _NO_HEADING), index, boxes.element[box], [text]
+    def _add_repeats(self) -> None:
+        """Other blocks that repeat a declared title."""
+        story, blocks, declared = self._story, self._story.layout.blocks, "\n".join(self._titles)
+        texts = blocks.text[: story.body_end + 1]
+        repeats = [index for index, text in enumerate(texts) if len(text) >= 10 and text in declared]
+        for index in sorted(repeats, key=lambda index: abs(index - story.body_start))[:_MOST_HEADINGS]:
+            self._add_shown(texts[index], index, blocks.box[index], 1)
+
+    def _add_shown(self, text: str, block: int, box: int, share: float) -> None:
+        boxes = self._story.layout.boxes
+        headline, level = self._candidate(text.replace("\xad", "")), _LEVELS.get(boxes.tag[box], _NO_HEADING)
+        if level < headline.level or headline.block is None:
+            headline.level, headline.block, headline.element, headline.share = level, block, boxes.element[box], share
 
     def _add_declared(self) -> None:
-        for kind, title in enumerate(self._titles):
-            self._candidate(title).declared[kind] = 2
-            cuts = list(_SEPARATOR.finditer(title))
-            pairs = [(title[: cut.start()], title[cut.end() :]) for cut in cuts[-3:]]
-            pairs += [(title[cut.end() :], title[: cut.start()]) for cut in cuts[:2]]
-            for kept, dropped in pairs:
+        for title in dict.fromkeys(filter(None, self._titles)):
+            kinds = [kind for kind, each in enumerate(self._titles) if each == title]
+            for kept, dropped in [(title, ""), *_cuts(title)]:
                 headline = self._candidate(kept)
-                headline.declared[kind] = headline.declared[kind] or 1
-                headline.cut_length = len(dropped)
-                headline.cut_site_name |= any(name in folded(dropped) for name in self._story.site_names)
+                for kind in kinds:
+                    headline.declared[kind] = headline.declared[kind] or (1 if dropped else 2)
+                if rest := folded(dropped):
+                    headline.cut_length = len(dropped)
+                    headline.cut_site_name |= any(name in rest for name in self._story.site_names)
+
+
+def _is_mostly(title: str, key: str) -> bool:
+    """Whether a folded text is a title, or the larger part of it."""
+    return folded(title) == key or any(len(kept) > len(rest) and folded(kept) == key for kept, rest in _cuts(title))
+
+
+def _cuts(title: str) -> list[tuple[str, str]]:
+    """The ways to cut a part off a title: what is kept, and what is dropped."""
+    cuts = list(_SEPARATOR.finditer(title))
+    ends = [(title[: cut.start()], title[cut.end() :]) for cut in cuts[-3:]]
+    return ends + [(title[cut.end() :], title[: cut.start()]) for cut in cuts[:2]]
 
 
 def _words(text: str) -> set[str]:
