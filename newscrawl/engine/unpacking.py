@@ -27,7 +27,8 @@ class Unpacker:
             # Only a `TextResponse` has a charset to guess.
             return Response(**parts)
         del response.headers["Content-Encoding"]
-        return responsetypes.from_args(response.headers, response.url, body=body)(**parts | {"body": body})
+        parts["body"] = body
+        return responsetypes.from_args(response.headers, response.url, body=body)(**parts)
 
 
 def _gunzipped(packed: bytes, max_size: int) -> bytes | None:
