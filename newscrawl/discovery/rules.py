@@ -27,6 +27,10 @@ class UrlRules:
         for pattern in self.exclude:
             if pattern.search(url):
                 return Drop(Reason.IGNORED, f"matches exclude {pattern.text}")
+        return self.filters_out(url)
+
+    def filters_out(self, url: str) -> Drop | None:
+        """By `positive` and `negative` alone, which can judge any text."""
         for text in self.negative:
             if text in url:
                 return Drop(Reason.IGNORED, f"holds the negative {text}")
