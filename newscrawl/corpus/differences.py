@@ -1,7 +1,8 @@
 """Word-level differences between two texts.
 
-`difflib` is quadratic in repeated tokens. So paragraphs are compared first, then the sentences of those that differ,
-then the words of those sentences; and a stretch that would still cost too much counts as replaced.
+`difflib` is quadratic in repeated tokens and in the number of edits. So paragraphs are compared first, then the
+sentences of those that differ, then the words of those sentences. A long stretch is first halved at a token that both
+texts have once, and one that would still cost too much counts as replaced.
 """
 
 import re
@@ -15,6 +16,7 @@ from typing import Literal
 from newscrawl.corpus.words import word_spans
 
 MOST_COMPARISONS = 200_000
+LONGEST_UNHALVED = 200
 
 Kind = Literal["same", "removed", "added"]
 _Splitter = Callable[[str], list[str]]
@@ -76,6 +78,12 @@ def _shared(before: list[str], after: list[str]) -> int:
 
 
 def _align(before: list[str], after: list[str], finer: Sequence[_Splitter]) -> Iterator[Passage]:
+    if len(before) + len(after) > LONGEST_UNHALVED and (anchor := _anchor(before, after)):
+        old, new = anchor
+        yield from _align(before[:old], after[:new], finer)
+        yield Passage("same", before[old])
+        yield from _align(before[old + 1 :], after[new + 1 :], finer)
+        return
     counts = Counter(after)
     if sum(counts[token] for token in before if token != " ") > MOST_COMPARISONS:
         yield from _compare("".join(before), "".join(after), finer)
@@ -88,6 +96,17 @@ def _align(before: list[str], after: list[str], finer: Sequence[_Splitter]) -> I
             yield Passage("same", removed)
         else:
             yield from _compare(removed, added, finer)
+
+
+def _anchor(before: list[str], after: list[str]) -> tuple[int, int] | None:
+    """Both places of a token near the middle that each side has once, and that has not moved."""
+    old, new = Counter(before), Counter(after)
+    places = {token: at for at, token in enumerate(after) if new[token] == old[token] == 1}
+    pairs = [(at, places[token]) for at, token in enumerate(before) if token in places]
+    ranks, count = {at: rank for rank, at in enumerate(places.values())}, len(pairs)
+    middle = range(count // 4, count - count // 4)
+    best = min(middle, key=lambda rank: (abs(ranks[pairs[rank][1]] - rank), abs(2 * rank - count)), default=None)
+    return None if best is None else pairs[best]
 
 
 def _words(text: str) -> list[str]:

@@ -1,9 +1,11 @@
 import random
+from collections import Counter
+from unittest.mock import patch
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from newscrawl.corpus.differences import differences
+from newscrawl.corpus.differences import LONGEST_UNHALVED, differences
 
 TEXT = st.lists(st.sampled_from(["sea", "wall", " ", ". ", "\n", "京", "。", "é", "-"])).map("".join)
 
@@ -22,9 +24,10 @@ def test_only_the_changed_words_are_marked():
 
 
 @settings(max_examples=200, derandomize=True, deadline=None, database=None)
-@given(TEXT, TEXT)
-def test_the_passages_spell_both_texts(old, new):
-    passages = differences(old, new)
+@given(TEXT, TEXT, st.sampled_from([0, LONGEST_UNHALVED]))
+def test_the_passages_spell_both_texts(old, new, longest_unhalved):
+    with patch("newscrawl.corpus.differences.LONGEST_UNHALVED", longest_unhalved):
+        passages = differences(old, new)
     assert "".join(each.text for each in passages if each.kind != "added") == old
     assert "".join(each.text for each in passages if each.kind != "removed") == new
 
@@ -35,3 +38,11 @@ def test_one_edit_in_a_very_long_repetitive_text_is_found():
         ("removed", "old"),
         ("added", "new"),
     ]
+
+
+def test_many_scattered_edits_are_found_and_a_moved_sentence_does_not_spoil_them():
+    old = [f"Item {number} is sold. " for number in range(3000)]
+    new = [each.replace("sold", "kept") if at % 3 == 1 else each for at, each in enumerate(old)]
+    new.insert(3, moved := new.pop(1500))
+    found = Counter(changes("".join(old), "".join(new)))
+    assert found == {("removed", "sold"): 1000, ("added", "kept"): 1000, ("added", moved): 1, ("removed", moved): 1}
