@@ -64,7 +64,7 @@ def measure(originals: list[dict], most_changed: float) -> tuple[float, float, i
     chance.shuffle(articles)
     with TemporaryDirectory() as name, Ledger(Path(name)) as ledger:
         store(ledger, articles)
-        groups = largest_groups(Index(ledger, Path(name)), Selection(), len(articles)).groups
+        groups = largest_groups(Index(ledger), Selection(), len(articles)).groups
     found = [_story(one.url) == _story(other.url) for group in groups for one, other in combinations(group, 2)]
     true_pairs = sum(size * (size - 1) // 2 for size in Counter(_story(each.url) for each in articles).values())
     return sum(found) / max(len(found), 1), sum(found) / true_pairs, true_pairs

@@ -5,6 +5,7 @@ import pytest
 
 pytest.register_assert_rewrite("support")
 
+from support.browser import chromium  # noqa: E402
 from support.command import Corpus  # noqa: E402
 from support.servers import SERVERS, NotInstalledError, RabbitMQ  # noqa: E402
 from support.web import Web  # noqa: E402
@@ -31,8 +32,8 @@ def corpus(tmp_path):
         yield folder
 
 
-def _server_fixture(name, kind):
-    @pytest.fixture(scope="session", name=name)
+def _server_fixture(name, kind, scope="session"):
+    @pytest.fixture(scope=scope, name=name)
     def running():
         try:
             with kind() as server:
@@ -45,6 +46,8 @@ def _server_fixture(name, kind):
 
 mysql, postgresql, elasticsearch, redis = (_server_fixture(name, kind) for name, kind in SERVERS.items())
 rabbitmq = _server_fixture("rabbitmq", RabbitMQ)
+# While it is open, Playwright holds the thread's event loop.
+browser = _server_fixture("browser", chromium, scope="module")
 
 
 @pytest.fixture(params=["sqlite", "mysql", "postgresql"])

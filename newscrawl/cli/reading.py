@@ -120,7 +120,7 @@ def report(folder: Path | None, selection: "Selection", by: "Unit | None", page:
         from newscrawl.corpus.pages import report_page
 
         with whole_file(page) as file:
-            file.write(report_page(covered, index.working_path.name, now).encode(errors="replace"))
+            file.write(report_page(covered, index.ledger.folder.name, now).encode(errors="replace"))
         click.echo(f"Wrote {click.format_filename(page)}", err=as_json)
     if as_json:
         print_json(covered)
@@ -151,10 +151,10 @@ def _opened(folder: Path | None) -> Iterator["Index"]:
     """The ledger with its index, which is not touched until a tool needs it."""
     from newscrawl.cli.indexing import IndexingProgress
     from newscrawl.corpus.index.file import Index
-    from newscrawl.corpus.selection import existing_ledger
+    from newscrawl.corpus.opening import existing_ledger
 
     with existing_ledger(configured(folder)) as ledger:
-        yield Index(ledger, ledger.folder, IndexingProgress())
+        yield Index(ledger, IndexingProgress())
 
 
 COMMANDS = (export, search, why, history, report, duplicates)

@@ -7,7 +7,7 @@ from typing import Self
 
 from sqlalchemy import Connection, case, func, select
 
-from newscrawl.corpus.citations import Citation, records_by_id
+from newscrawl.corpus.citations import Citation, citations
 from newscrawl.discovery.urls import key
 from newscrawl.ledger.schema import Fate, Standing, articles, links, sites
 
@@ -62,9 +62,7 @@ def activity_by_site(connection: Connection, now: float) -> dict[str, Activity]:
 
 def last_stored(connection: Connection, site: str, limit: int) -> list[Citation]:
     own = select(articles.c.id).where(_IS_CURRENT, articles.c.site_id == _site_id(connection, site))
-    ids = connection.scalars(own.order_by(articles.c.stored_at.desc()).limit(limit)).all()
-    records = records_by_id(connection, ids)
-    return [Citation.of(records[each]) for each in ids if each in records]
+    return citations(connection, connection.scalars(own.order_by(articles.c.stored_at.desc()).limit(limit)).all())
 
 
 def some_failures(connection: Connection, site: str, reasons: Iterable[str], each: int) -> list[Failure]:

@@ -15,6 +15,8 @@ from newscrawl.ledger.schema import Standing, articles, links, sites
 
 Record = Mapping[str, Any]
 
+RECORDS_AT_ONCE = 200
+
 
 @dataclass(frozen=True, slots=True)
 class Citation:
@@ -32,9 +34,17 @@ class Citation:
 
 
 def records_by_id(connection: Connection, ids: Sequence[int]) -> dict[int, Record]:
+    """In the order of `ids`, without any that the ledger has lost since the index took them in."""
     query = select(articles.c.id, articles.c.record)
     rows = (row for chunk in chunks(ids) for row in connection.execute(query.where(articles.c.id.in_(chunk))))
-    return {row.id: orjson.loads(row.record) for row in rows}
+    found = {row.id: row.record for row in rows}
+    return {each: orjson.loads(found[each]) for each in ids if each in found}
+
+
+def citations(connection: Connection, ids: Sequence[int]) -> list[Citation]:
+    # A few at a time, as a citation is a small part of its record.
+    records = (each for chunk in chunks(ids, RECORDS_AT_ONCE) for each in records_by_id(connection, chunk).values())
+    return list(map(Citation.of, records))
 
 
 def moment(seconds: float | None) -> datetime | None:

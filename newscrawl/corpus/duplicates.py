@@ -6,7 +6,7 @@ from itertools import groupby
 
 from sqlalchemy import Column, ColumnElement, Integer, MetaData, Select, Table, func, insert, select
 
-from newscrawl.corpus.citations import Citation, records_by_id, stored_key
+from newscrawl.corpus.citations import Citation, citations, stored_key
 from newscrawl.corpus.index.file import Index, Snapshot
 from newscrawl.corpus.index.groups import EARLIEST_FIRST, Grouping, members, stories
 from newscrawl.corpus.selection import Selection
@@ -34,9 +34,7 @@ def largest_groups(index: Index, selection: Selection, limit: int, url: str | No
     with index.caught_up(Grouping()) as snapshot:
         for _, rows in groupby(snapshot.index.execute(query), lambda row: row.group_id):
             if (total := total + 1) <= limit:
-                ids = [row.article_id for row in rows]
-                records = records_by_id(snapshot.ledger, ids)
-                groups.append([Citation.of(records[each]) for each in ids if each in records])
+                groups.append(citations(snapshot.ledger, [row.article_id for row in rows]))
     return Groups(total, groups)
 
 
@@ -46,8 +44,7 @@ def copies_of(snapshot: Snapshot, article_key: int, limit: int) -> tuple[int, li
     others = others.where(_in_group_of(article_key), members.c.key != article_key)
     total = snapshot.index.execute(others.with_only_columns(func.count())).scalar_one()
     ids = snapshot.index.scalars(others.order_by(*EARLIEST_FIRST).limit(limit)).all()
-    records = records_by_id(snapshot.ledger, ids)
-    return total, [Citation.of(records[each]) for each in ids if each in records]
+    return total, citations(snapshot.ledger, ids)
 
 
 def later_copies(snapshot: Snapshot, selection: Selection) -> Callable[[Sequence[int]], set[int]]:

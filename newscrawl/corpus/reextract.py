@@ -13,8 +13,9 @@ from dataclasses import dataclass, replace
 
 from newscrawl.config.folder import Configuration
 from newscrawl.config.site import Site
+from newscrawl.corpus.opening import existing_ledger
 from newscrawl.corpus.rereading import reread
-from newscrawl.corpus.selection import Selection, existing_ledger
+from newscrawl.corpus.selection import Selection
 from newscrawl.corpus.store_names import configured_stores
 from newscrawl.drops import Drop
 from newscrawl.extraction.heuristics import Heuristics

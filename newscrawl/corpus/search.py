@@ -1,13 +1,12 @@
 """Ranked full-text search, and the newest articles for a search with no words."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import Connection, func, select
 
 from newscrawl.corpus.citations import Citation, Record, records_by_id
 from newscrawl.corpus.index.file import Index, Snapshot
-from newscrawl.corpus.index.full_text import FullText, best_matches, documents
+from newscrawl.corpus.index.full_text import FullText, Search, best_matches, documents
 from newscrawl.corpus.query import Query, parse_query
 from newscrawl.corpus.selection import Selection
 from newscrawl.corpus.snippets import Snippet, snippet
@@ -38,16 +37,14 @@ def search(index: Index, text: str, selection: Selection, limit: int = 10, offse
     if not query.wanted:
         return Results(text, 0, [])
     with index.caught_up(FullText()) as snapshot:
-        return Results(text, *matching(snapshot, query, filters, limit, offset))
+        return Results(text, *matching(snapshot, Search(query, filters, limit, offset)))
 
 
-def matching(
-    snapshot: Snapshot, query: Query, filters: Sequence[ColumnElement[bool]], limit: int, offset: int
-) -> tuple[int, list[Hit]]:
-    """How many articles match a query that wants something, and the best of them. `filters` are on `documents`."""
-    total, best = best_matches(snapshot.index, query, filters, limit, offset)
-    records = records_by_id(snapshot.ledger, [article_id for article_id, _ in best])
-    return total, [_hit(records[each], score, query) for each, score in best if each in records]
+def matching(snapshot: Snapshot, asked: Search) -> tuple[int, list[Hit]]:
+    """How many articles match, and the best of them."""
+    total, scores = best_matches(snapshot.index, asked)
+    records = records_by_id(snapshot.ledger, list(scores))
+    return total, [_hit(record, scores[each], asked.query) for each, record in records.items()]
 
 
 def newest(connection: Connection, selection: Selection, limit: int, offset: int) -> tuple[int, list[Hit]]:
@@ -62,8 +59,7 @@ def newest(connection: Connection, selection: Selection, limit: int, offset: int
         first, last = max(offset, start), min(offset + limit, end)
         if first < last:
             ids += connection.scalars(latest_first.where(condition).limit(last - first).offset(first - start))
-    records = records_by_id(connection, ids)
-    return total, [_hit(records[each], 0, Query((), ())) for each in ids if each in records]
+    return total, [_hit(record, 0, Query((), ())) for record in records_by_id(connection, ids).values()]
 
 
 def _hit(record: Record, score: float, query: Query) -> Hit:

@@ -2,30 +2,22 @@
 
 import operator
 from bisect import bisect
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import MAXYEAR, MINYEAR, UTC, datetime, timedelta
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Table, case, func, select
 
-from newscrawl.config.folder import Configuration
 from newscrawl.discovery.urls import absolute, identity
 from newscrawl.discovery.window import DateWindow
 from newscrawl.errors import ConfigError
-from newscrawl.ledger.database import Ledger
-from newscrawl.ledger.opening import has_ledger, open_ledger
 from newscrawl.ledger.schema import Standing, articles, sites
 from newscrawl.names import choose
 
 # Looking for a near miss among thousands of names takes a second, so only its neighbours in the alphabet are tried.
 MOST_NAMES_COMPARED = 400
 _WIDEST_ZONE_GAP = timedelta(days=2)
-
-
-class NotCrawledError(ConfigError):
-    """The folder has no ledger yet."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,18 +65,6 @@ class Selection:
         if self.languages:
             filters.append(table.c.language.in_(self.languages))
         return filters
-
-
-@contextmanager
-def existing_ledger(configuration: Configuration) -> Iterator[Ledger]:
-    """The ledger of a folder that has been crawled into. Reading it never holds up a crawl."""
-    working_path = configuration.working_path
-    if not has_ledger(configuration):
-        raise NotCrawledError(
-            f"nothing has been crawled into {working_path}; name the corpus with -c DIR, or crawl first"
-        )
-    with open_ledger(configuration) as ledger:
-        yield ledger
 
 
 def _published(table: Table, compare: Callable[[Any, Any], ColumnElement[bool]], end: datetime) -> ColumnElement[bool]:

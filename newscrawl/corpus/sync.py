@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 
 from newscrawl.config.folder import Configuration
+from newscrawl.corpus.opening import require_ledger
 from newscrawl.corpus.store_names import configured_stores, described, named_stores
 from newscrawl.errors import ConfigError
-from newscrawl.ledger.opening import exclusive, has_ledger
+from newscrawl.ledger.opening import exclusive
 from newscrawl.storage.refill import Filled, refill
 from newscrawl.storage.registry import open_store
 
@@ -15,8 +16,7 @@ def sync(configuration: Configuration, words: Sequence[str]) -> Iterator[tuple[s
     """Each store's description and counts, as soon as it is done."""
     if not (names := named_stores(words, configured_stores(configuration))):
         raise ConfigError("ITEM_PIPELINES has no store; add one, or name it, as in `newscrawl sync mysql`")
-    if not has_ledger(configuration):
-        raise ConfigError(f"nothing has been crawled into {configuration.working_path} yet")
+    require_ledger(configuration)
     # A crawl beside it could archive a version at the moment that it is written here.
     with exclusive(configuration) as ledger, ExitStack() as opened:
         stores = {name: opened.enter_context(open_store(name, configuration)) for name in names}

@@ -11,7 +11,7 @@ from newscrawl.web import access, metrics
 from newscrawl.web.article_pages import ArticlePages
 from newscrawl.web.rendering import Renderer
 from newscrawl.web.site_pages import SitePages
-from newscrawl.web.source import Source
+from newscrawl.web.source import NotCountedError, Source
 
 _Answer = tuple[str, int, list[tuple[str, str]]]
 
@@ -61,15 +61,22 @@ def create_app(source: Source, gate: access.Gate) -> Flask:
     def unavailable(error: NewscrawlError) -> _Answer:
         return explain(ServiceUnavailable(str(error)))
 
+    @app.errorhandler(NotCountedError)
+    def counting(_: NotCountedError) -> _Answer:
+        return render("counting.html"), 503, [("Refresh", "2"), ("Retry-After", "2")]
+
     return app
 
 
 def _metrics(source: Source) -> Response:
-    survey = source.fresh_survey()
-    if problem := source.surveys.problem:
+    try:
+        figures = source.figures()
+    except NewscrawlError as error:
+        return _plain(ServiceUnavailable(str(error)))
+    if problem := source.problem:
         # Old figures would pass for a healthy crawl. This way, Prometheus marks the target as down.
         return _plain(ServiceUnavailable(str(problem)))
-    return Response(survey.metrics, content_type=metrics.CONTENT_TYPE)
+    return Response(figures.checkup.metrics + figures.survey.metrics, content_type=metrics.CONTENT_TYPE)
 
 
 def _plain(error: HTTPException) -> Response:

@@ -12,13 +12,15 @@ from newscrawl.corpus.citations import Citation, article_key_at
 from newscrawl.corpus.duplicates import copies_of
 from newscrawl.corpus.history import revision_of
 from newscrawl.corpus.index.file import Index
-from newscrawl.corpus.index.full_text import FullText, documents
+from newscrawl.corpus.index.full_text import FullText, Search, documents
 from newscrawl.corpus.index.groups import Grouping
+from newscrawl.corpus.opening import NotCrawledError
 from newscrawl.corpus.query import parse_query
 from newscrawl.corpus.search import Hit, matching, newest
-from newscrawl.corpus.selection import NotCrawledError, Selection
+from newscrawl.corpus.selection import Selection
 from newscrawl.discovery.urls import normalise
 from newscrawl.errors import ConfigError, StoreError
+from newscrawl.ledger.database import Ledger
 from newscrawl.web import asking
 from newscrawl.web.asking import Paging
 from newscrawl.web.rendering import Renderer, link, this_page_with
@@ -48,9 +50,7 @@ class ArticlePages:
         """After a mistake, the form comes back as it was filled in."""
         if url := self._stored_url(asking.text("q")):
             return redirect(link("/article", url=url))
-        survey = self.source.survey
-        sites = (row.name for row in survey.sites.values() if row.stored)
-        form = {"sites": list(islice(sites, MOST_SITES_SUGGESTED)), "languages": survey.languages}
+        form = self._suggestions()
         try:
             asked = Paging.asked(HITS_ON_A_PAGE)
             found = self._search(asking.text("q", asking.LONGEST_QUERY), asking.selection(), asked)
@@ -63,45 +63,52 @@ class ArticlePages:
     def article(self) -> str:
         url, number = asking.text("url"), asking.number("version")
         try:
-            with self.source.opened() as index:
-                if (key := index.ledger.read(article_key_at, url)) is None:
+            with self.source.opened() as ledger:
+                if (key := ledger.read(article_key_at, url)) is None:
                     raise NotFound("No article is stored for this address; `newscrawl why URL` says why.")
-                if (revision := index.ledger.read(revision_of, key, number)) is None:
+                if (revision := ledger.read(revision_of, key, number)) is None:
                     raise NotFound("The article has no such version.")
-                copies = self._copies(index, key)
+                copies = self._copies(ledger, key)
         except NotCrawledError:
             raise NotFound("Nothing has been crawled yet.") from None
         return self.render("article.html", revision=revision, copies=copies)
 
+    def _suggestions(self) -> dict[str, list[str]]:
+        if not (survey := self.source.surveys.result):
+            return {"sites": [], "languages": []}
+        sites = (name for name, totals in survey.sites.items() if totals.stored)
+        return {"sites": list(islice(sites, MOST_SITES_SUGGESTED)), "languages": survey.languages}
+
     def _stored_url(self, typed: str) -> str | None:
         if url := normalise(typed):
-            with suppress(NotCrawledError), self.source.opened() as index:
-                return url if index.ledger.read(article_key_at, url) else None
+            with suppress(NotCrawledError), self.source.opened() as ledger:
+                return url if ledger.read(article_key_at, url) else None
         return None
 
     def _search(self, words: str, selection: Selection, paging: Paging) -> _Found:
         try:
-            with self.source.opened() as index:
-                return self._find(index, words, selection, paging)
+            with self.source.opened() as ledger:
+                return self._find(ledger, words, selection, paging)
         except NotCrawledError:
             return _Found()
         except ConfigError as error:
             raise BadRequest(str(error)) from None
 
-    def _find(self, index: Index, words: str, selection: Selection, paging: Paging) -> _Found:
+    def _find(self, ledger: Ledger, words: str, selection: Selection, paging: Paging) -> _Found:
         if not words:
-            return _Found(*index.ledger.read(newest, selection, paging.size, paging.offset))
-        query, filters = parse_query(words), index.ledger.read(selection.filters, documents)
+            return _Found(*ledger.read(newest, selection, paging.size, paging.offset))
+        query, filters = parse_query(words), ledger.read(selection.filters, documents)
         if not query.wanted:
             return _Found()
-        with index.as_it_is(FullText()) as (snapshot, behind):
-            total, hits = matching(snapshot, query, filters, paging.size, paging.offset) if snapshot else (0, [])
+        with Index(ledger).as_it_is(FullText()) as (snapshot, behind):
+            asked = Search(query, filters, paging.size, paging.offset, is_hurried=True)
+            total, hits = matching(snapshot, asked) if snapshot else (0, [])
         return _Found(total, hits, behind, self._indexing_problem())
 
-    def _copies(self, index: Index, key: int) -> _Found:
+    def _copies(self, ledger: Ledger, key: int) -> _Found:
         """The article itself can be read whatever is wrong with the index."""
         try:
-            with index.as_it_is(Grouping()) as (snapshot, behind):
+            with Index(ledger).as_it_is(Grouping()) as (snapshot, behind):
                 total, copies = copies_of(snapshot, key, MOST_COPIES) if snapshot else (0, [])
         except StoreError as error:
             return _Found(problem=str(error))

@@ -31,7 +31,7 @@ class Renderer:
     def __call__(self, template: str, **values: object) -> str:
         shared = {
             "corpus_name": self._source.configuration.working_path.name,
-            "problem": self._source.surveys.problem,
+            "problem": self._source.problem,
             "path": request.path,
             "asked": request.args,
             "now": time.time(),

@@ -4,7 +4,6 @@ import logging
 import os
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from threading import Condition, Event, Thread
 from typing import Generic, TypeVar, cast
 
@@ -22,6 +21,8 @@ LONGEST_ROUND = 86400
 # While nobody asks, a routine rests so many times longer, and at least these seconds.
 IDLE_FACTOR = 4
 LEAST_IDLE_REST = 2
+# The seconds that a round counts as if its process fails.
+FAILED_ROUND = 0.5
 
 
 class Routine(Generic[Result]):
@@ -31,22 +32,25 @@ class Routine(Generic[Result]):
         self.result: Result | None = None
         self.problem: NewscrawlError | None = None
         self._job, self._configuration, self._rest = job, configuration, rest
-        self._rounds, self._is_rested = 0, False
+        self._last_seconds: float | None = None
+        self._is_rested = False
         self._finished, self._wanted, self._closing = Condition(), Event(), Event()
         self._worker = Worker(LONGEST_ROUND)
         self._thread = Thread(target=self._repeat, daemon=True)
         self._thread.start()
 
-    def wait_for_first(self, patience: float | None = None) -> bool:
+    def wait_for_first(self, patience: float) -> None:
         with self._finished:
-            return self._finished.wait_for(lambda: self._rounds > 0, patience)
+            self._finished.wait_for(lambda: self._last_seconds is not None, patience)
 
     def refresh(self, patience: float) -> None:
-        """Start a round now, unless one is running or was just run, and wait for it briefly."""
+        """Start a round now, unless one is running or was just run, and wait for it if it is likely to end in time."""
         with self._finished:
             if self._is_rested:
                 self._wanted.set()
-                self._finished.wait(patience)
+                # A round that took twice as long may only have been held up.
+                if self._last_seconds and self._last_seconds < 2 * patience:
+                    self._finished.wait(patience)
 
     def close(self) -> None:
         self._closing.set()
@@ -56,29 +60,30 @@ class Routine(Generic[Result]):
         self._worker.reap()
 
     def _repeat(self) -> None:
-        with suppress(Drop):  # From a worker that has been retired.
-            while not self._closing.is_set():
-                rest = self._rest * self._round()
-                self._closing.wait(rest)
-                self._is_rested = True
-                self._wanted.wait(max(IDLE_FACTOR * rest, LEAST_IDLE_REST))
-                with self._finished:
-                    self._is_rested = False
-                    self._wanted.clear()
+        while not self._closing.is_set():
+            rest = self._rest * self._round()
+            self._closing.wait(rest)
+            self._is_rested = True
+            self._wanted.wait(max(IDLE_FACTOR * rest, LEAST_IDLE_REST))
+            with self._finished:
+                self._is_rested = False
+                self._wanted.clear()
 
     def _round(self) -> float:
-        (answer,) = self._worker.run([(_timed, (self._job, self._configuration))])
+        try:
+            (answer,) = self._worker.run([(_timed, (self._job, self._configuration))])
+        except Drop as death:
+            answer = death
         if isinstance(answer, Drop):
-            answer = NewscrawlError(answer.detail), LEAST_IDLE_REST
+            answer = NewscrawlError(answer.detail), FAILED_ROUND
         outcome, seconds = cast("tuple[Result | NewscrawlError, float]", answer)
         with self._finished:
             if not isinstance(outcome, NewscrawlError):
                 self.result, self.problem = outcome, None
             elif str(outcome) != str(self.problem) and not self._closing.is_set():
                 self.problem = outcome
-                if self._rounds:  # A first round's problem is for whoever waits for it.
-                    logger.warning("%s", outcome)
-            self._rounds += 1
+                logger.warning("%s", outcome)
+            self._last_seconds = seconds
             self._finished.notify_all()
         return seconds
 

@@ -1,11 +1,14 @@
-"""One site's health and totals, and the orders that sites can be listed in."""
+"""One site's health and totals, and the orders that sites can be listed in.
 
-from collections.abc import Callable
-from typing import NamedTuple, get_args
+The records are flat, so that the server takes in ten thousand of them in an instant.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Self, get_args
 
 from newscrawl.config.site import Site
 from newscrawl.corpus import charts
-from newscrawl.corpus.activity import Activity
+from newscrawl.corpus.activity import DAYS, Activity
 from newscrawl.corpus.coverage import SiteCoverage
 from newscrawl.corpus.status import SiteStatus, State
 from newscrawl.ledger.sites import Health
@@ -15,10 +18,7 @@ NOT_LISTED = "not listed"
 STATES = (*get_args(State), NOT_LISTED)
 
 
-class SiteRow(NamedTuple):
-    """Flat, so that the server takes in ten thousand of them in an instant."""
-
-    name: str
+class SiteHealth(NamedTuple):
     state: str
     needs_attention: bool
     crawler: str | None
@@ -29,44 +29,56 @@ class SiteRow(NamedTuple):
     next_run: float | None
     failures: int
     last_error: str | None
-    stored: int
-    waiting: int
-    failed: int
-    skipped: int
-    gaps: int
-    daily: list[int]
-    in_24_hours: int
-    last_stored: float | None
+
+    @classmethod
+    def of(cls, health: Health, status: SiteStatus | None, site: Site | None) -> Self:
+        return cls(
+            state=status.state if status else NOT_LISTED,
+            needs_attention=bool(status and status.needs_attention),
+            crawler=health.crawler,
+            worker=status.worker if status else None,
+            interval=site.interval if site else None,
+            last_run=health.last_run,
+            last_success=health.last_success,
+            next_run=status.next_run.timestamp() if status and status.next_run else None,
+            failures=health.failures,
+            last_error=health.last_error,
+        )
+
+
+class SiteTotals(NamedTuple):
+    stored: int = 0
+    waiting: int = 0
+    failed: int = 0
+    gaps: int = 0
+    daily: Sequence[int] = (0,) * DAYS
+    in_24_hours: int = 0
+    last_stored: float | None = None
+
+    @classmethod
+    def of(cls, covered: SiteCoverage, activity: Activity) -> Self:
+        return cls(
+            stored=covered.total.stored,
+            waiting=covered.total.waiting,
+            failed=charts.split(covered.total)["failed"],
+            gaps=len(covered.gaps),
+            daily=activity.daily,
+            in_24_hours=activity.in_24_hours,
+            last_stored=activity.last_stored,
+        )
+
+
+class SiteRow(NamedTuple):
+    name: str
+    health: SiteHealth
+    totals: SiteTotals
 
 
 # Sorting is stable, and the rows start out by name.
 ORDERS: dict[str, Callable[[SiteRow], float]] = {
-    "attention": lambda row: -row.needs_attention,
+    "attention": lambda row: -row.health.needs_attention,
     "name": lambda _: 0,
-    "articles": lambda row: -row.stored,
-    "recent": lambda row: -row.in_24_hours,
-    "success": lambda row: row.last_success or 0,
+    "articles": lambda row: -row.totals.stored,
+    "recent": lambda row: -row.totals.in_24_hours,
+    "success": lambda row: row.health.last_success or 0,
 }
-
-
-def site_row(
-    covered: SiteCoverage, health: Health, activity: Activity, status: SiteStatus | None, site: Site | None
-) -> SiteRow:
-    return SiteRow(
-        name=covered.site,
-        state=status.state if status else NOT_LISTED,
-        needs_attention=bool(status and status.needs_attention),
-        crawler=health.crawler,
-        worker=status.worker if status else None,
-        interval=site.interval if site else None,
-        last_run=health.last_run,
-        last_success=health.last_success,
-        next_run=status.next_run.timestamp() if status and status.next_run else None,
-        failures=health.failures,
-        last_error=health.last_error,
-        **charts.split(covered.total),
-        gaps=len(covered.gaps),
-        daily=activity.daily,
-        in_24_hours=activity.in_24_hours,
-        last_stored=activity.last_stored,
-    )

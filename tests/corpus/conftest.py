@@ -1,94 +1,9 @@
-from datetime import UTC, date, datetime
-from itertools import count
-
 import pytest
-from click.testing import CliRunner
-from sqlalchemy import select
-
-from newscrawl.cli.main import newscrawl
-from newscrawl.corpus.coverage import coverage
-from newscrawl.corpus.duplicates import largest_groups
-from newscrawl.corpus.index.file import Index
-from newscrawl.corpus.search import search
-from newscrawl.corpus.selection import Selection
-from newscrawl.ledger import articles, intake, queue, schema, sites
-from newscrawl.records import Article, Link, Origin
-
-
-class Shelf:
-    """A ledger that a test fills through the crawl's own queries, and the tools that read it."""
-
-    def __init__(self, ledger, folder):
-        self.ledger, self.folder, self.index = ledger, folder, Index(ledger, folder)
-        self._numbers = count()
-
-    def article(self, name=None, text="", site="gazette.example", published=None, **fields):
-        name = next(self._numbers) if name is None else name
-        return Article(
-            url=f"https://{site}/{name}",
-            site=site,
-            maintext=text,
-            date_publish=published and datetime.fromisoformat(published),
-            date_download=datetime(2024, 6, 1, tzinfo=UTC),
-            **{"title": f"Story {name}", "language": "en"} | fields,
-        )
-
-    def add(self, *arguments, **fields):
-        self.store([self.article(*arguments, **fields)])
-
-    def store(self, stored, confirmed=True):
-        with self.ledger.transaction() as connection:
-            site_ids = {name: self._site_id(connection, name) for name in {each.site for each in stored}}
-            claims = [
-                articles.Claim(each, site_ids[each.site], None, encoding=None, place=self._place(each))
-                for each in stored
-            ]
-            ids = [grant.id for grant in articles.reserve(connection, claims, self.folder)]
-            assert all(ids)
-            articles.confirm(connection, ids if confirmed else [])
-
-    def meet(self, name, drop=None, site="gazette.example", published=None):
-        """A link that is dropped after a visit, or else left in the queue."""
-        listed = published and datetime.fromisoformat(published)
-        link = Link(f"https://{site}/{name}", Origin.FEED, f"https://{site}/feed", published=listed)
-        with self.ledger.transaction() as connection:
-            site_id = self._site_id(connection, site)
-            intake.add(connection, intake.Intake(site_id, 0, 0, lambda _: None), [link])
-            if drop:
-                queue.settle(connection, [queue.Outcome(queue.take(connection, site_id, 1)[0], drop)])
-
-    def found(self, query, limit=100, offset=0, **filters):
-        return [_name(hit) for hit in search(self.index, query, Selection(**filters), limit, offset).hits]
-
-    def groups(self, **filters):
-        return [list(map(_name, group)) for group in largest_groups(self.index, Selection(**filters), 100).groups]
-
-    def coverage(self, by=None, **filters):
-        with self.ledger.transaction(writes=False) as connection:
-            return coverage(connection, Selection(**filters), date(2025, 1, 1), by)
-
-    def run(self, *arguments, expect=0):
-        """The command in this process, printing as it would to a terminal."""
-        result = CliRunner().invoke(
-            newscrawl, [*map(str, arguments), "-c", str(self.folder)], color=True, catch_exceptions=False
-        )
-        assert result.exit_code == expect, result.output
-        return result
-
-    def _place(self, article):
-        return lambda nth: self.folder / "data" / f"{hash(article.url)}-{nth}.html"
-
-    def _site_id(self, connection, name):
-        known = connection.scalar(select(schema.sites.c.id).where(schema.sites.c.name == name))
-        return known or sites.begin_run(connection, name, {}).site_id
-
-
-def _name(article):
-    return article.url.rpartition("/")[2]
+from support.shelf import Shelf
 
 
 @pytest.fixture
-def shelf(corpus, ledger, monkeypatch):
+def shelf(ledger, monkeypatch):
     # Commands run in this process must not take over its logging.
     monkeypatch.setattr("newscrawl.cli.logs.start_logging", lambda _: None)
-    return Shelf(ledger, corpus.folder)
+    return Shelf(ledger)

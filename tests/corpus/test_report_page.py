@@ -1,23 +1,12 @@
 """The HTML report, in a real browser."""
 
-import os
-import shutil
 from datetime import date, timedelta
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from newscrawl.drops import Drop, Reason
 
 HOSTILE = '"><img src=x onerror=alert(1)><script>alert(1)</script>' + "long" * 30
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        (pytest.fail if os.environ.get("NEWSCRAWL_TEST_NO_SKIP") == "1" else pytest.skip)("chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture

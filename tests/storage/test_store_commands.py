@@ -9,9 +9,10 @@ from support.servers import PASSWORD, free_port
 from newscrawl.config.folder import load
 from newscrawl.corpus.index import INDEX_FILE
 from newscrawl.corpus.index.file import Index
+from newscrawl.corpus.opening import existing_ledger
 from newscrawl.corpus.reset import Reset
 from newscrawl.corpus.search import search
-from newscrawl.corpus.selection import Selection, existing_ledger
+from newscrawl.corpus.selection import Selection
 from newscrawl.corpus.sync import sync
 from newscrawl.errors import ConfigError, StoreError
 from newscrawl.storage import refill
@@ -106,7 +107,7 @@ def test_html_and_warc_refill_each_other_and_reset_all_leaves_nothing(bench, web
 
     corpus.run()
     with existing_ledger(load(corpus.folder)) as ledger:
-        search(Index(ledger, corpus.folder), "harbour", Selection())
+        search(Index(ledger), "harbour", Selection())
     derived = [corpus.folder / INDEX_FILE, *corpus.folder.rglob("*.warc.gz")]
     assert [path.exists() for path in derived] == [True, True]
     assert "starts from nothing" in corpus.run("-reset-all", "-no-confirm").err

@@ -7,11 +7,10 @@ from urllib.parse import urlencode, urlsplit
 
 import lxml.html
 import pytest
-from corpus.conftest import Shelf
-from corpus.test_report_page import browser  # noqa: F401
 from prometheus_client.parser import text_string_to_metric_families
 from support.command import Corpus, wait_until
 from support.pages import sentences
+from support.shelf import Shelf
 
 from newscrawl.config.folder import load
 from newscrawl.drops import Drop, Reason
@@ -58,7 +57,12 @@ class Dashboard:
         samples = (sample for family in families for sample in family.samples)
         return {(each.name.removeprefix("newscrawl_"), *each.labels.values()): each.value for each in samples}
 
+    def wait_for_count(self):
+        wait_until(lambda: self.get("/metrics").status == 200)
+        return self
+
     def wait_for_index(self, url):
+        self.wait_for_count()
         wait_until(lambda: not self.get("/search", q="any").texts(".notice"))
         wait_until(lambda: not self.get("/article", url=url).texts(".notice"))
 
@@ -66,11 +70,6 @@ class Dashboard:
 @pytest.fixture
 def dashboard(corpus):
     return lambda *arguments, **options: Dashboard(corpus, *arguments, **options)
-
-
-@pytest.fixture
-def shelf_in():
-    return lambda ledger: Shelf(ledger, ledger.folder)
 
 
 @pytest.fixture(scope="session")
@@ -85,7 +84,7 @@ def filled(tmp_path_factory):
         idle = [f"https://idle-{number:02}.example/" for number in range(55)]
         corpus.configure({"url": "https://gazette.example/", "daemonize": 600}, "https://wire.example/", *idle)
         with open_ledger(load(corpus.folder)) as ledger:
-            _fill(Shelf(ledger, corpus.folder))
+            _fill(Shelf(ledger))
         served = Dashboard(corpus)
         served.wait_for_index("https://gazette.example/wall")
         yield served

@@ -3,6 +3,7 @@
 from base64 import b64encode
 
 import pytest
+from support.command import wait_until
 
 pytestmark = pytest.mark.xdist_group("dashboard")
 
@@ -59,7 +60,8 @@ def test_the_token_admits_prometheus_and_a_browser_and_is_never_shown(corpus, da
     ]
     assert {served.get(path, headers).status for headers in wrong for path in ("/", "/metrics", "/nothing")} == {401}
     assert served.get("/", token=TOKEN).status == 401
-    assert served.get("/metrics", {"Authorization": f"Bearer {TOKEN}", "Host": "crawler.example"}).status == 200
+    prometheus = {"Authorization": f"Bearer {TOKEN}", "Host": "crawler.example"}
+    wait_until(lambda: served.get("/metrics", prometheus).status == 200)
 
     with browser.new_context(http_credentials={"username": "me", "password": TOKEN}) as context:
         page = context.new_page()

@@ -2,10 +2,13 @@
 
 import pytest
 from sqlalchemy import update
+from support.shelf import Shelf
 
 from newscrawl.corpus.activity import DAY, DAYS, Activity, activity_by_site
 from newscrawl.corpus.differences import Passage, changed_paragraphs, differences
 from newscrawl.corpus.index import full_text
+from newscrawl.corpus.query import parse_query
+from newscrawl.corpus.search import matching
 from newscrawl.corpus.selection import MOST_NAMES_COMPARED, Selection
 from newscrawl.errors import ConfigError
 from newscrawl.ledger.database import Ledger
@@ -13,9 +16,9 @@ from newscrawl.ledger.schema import articles
 
 
 @pytest.fixture
-def shelf(corpus, shelf_in):
+def shelf(corpus):
     with Ledger(corpus.folder) as ledger:
-        yield shelf_in(ledger)
+        yield Shelf(ledger)
 
 
 def test_articles_count_on_the_day_in_utc_that_they_were_stored(shelf):
@@ -31,21 +34,20 @@ def test_articles_count_on_the_day_in_utc_that_they_were_stored(shelf):
 
 
 @pytest.mark.parametrize(("most_ranked_by_text", "unrelated"), [(1, 10), (100, 0)])
-def test_too_many_matches_to_score_follow_the_titles_newest_first(shelf, monkeypatch, most_ranked_by_text, unrelated):
+def test_only_a_hurried_search_leaves_very_many_matches_unscored(shelf, monkeypatch, most_ranked_by_text, unrelated):
     monkeypatch.setattr(full_text, "MOST_RANKED_TOGETHER", 1)
     monkeypatch.setattr(full_text, "MOST_RANKED_BY_TEXT", most_ranked_by_text)
-    for _ in range(unrelated):
-        shelf.add()
     shelf.add("title", title="Ferry")
     shelf.add("older", "ferry ferry")
     shelf.add("unwanted", "ferry bus")
     shelf.add("newer", "a ferry")
-    assert [shelf.found("ferry -bus", 2, offset) for offset in range(4)] == [
-        ["title", "newer"],
-        ["newer", "older"],
-        ["older"],
-        [],
-    ]
+    shelf.store([shelf.article() for _ in range(unrelated)])
+    assert shelf.found("ferry -bus") == ["title", "older", "newer"]
+
+    with shelf.index.caught_up(full_text.FullText()) as snapshot:
+        asked = (full_text.Search(parse_query("ferry -bus"), (), 2, offset, is_hurried=True) for offset in range(4))
+        pages = [[hit.url.rpartition("/")[2] for hit in matching(snapshot, each)[1]] for each in asked]
+    assert pages == [["title", "newer"], ["newer", "older"], ["older"], []]
 
 
 def test_a_mistyped_site_is_recognised_among_many(shelf):

@@ -1,5 +1,6 @@
 """The command from start to stop, beside whatever else happens to the corpus."""
 
+import os
 import socket
 import sqlite3
 import threading
@@ -8,15 +9,16 @@ from contextlib import closing
 import psutil
 from support.command import PATIENCE, wait_until
 from support.pages import article
+from support.shelf import Shelf
 
 from newscrawl.corpus.index import INDEX_FILE
 from newscrawl.drops import Drop, Reason
-from newscrawl.ledger import members
+from newscrawl.ledger import commands, members
 from newscrawl.ledger.database import Ledger
 
 
 def test_it_follows_a_crawl_from_an_empty_folder_and_changes_nothing(corpus, web, dashboard):
-    served = dashboard()
+    served = dashboard().wait_for_count()
     assert served.get("/").texts("h2") == ["Nothing has been crawled yet"]
     assert [served.get(path).status for path in ("/coverage", "/search?q=a", "/metrics", "/article")] == [
         200,
@@ -32,7 +34,7 @@ def test_it_follows_a_crawl_from_an_empty_folder_and_changes_nothing(corpus, web
     corpus.configure({"url": web.with_feed(paths), "name": "gazette"})
     crawl = corpus.start()
     wait_until(lambda: served.metrics().get(("articles", "gazette")) == 2)
-    assert served.get("/").texts(".state") == ["running"]
+    wait_until(lambda: served.get("/").texts(".state") == ["running"])
     wait_until(lambda: served.get("/search", q="harbour").texts("h2") == ["2 articles"])
     may_answer.set()
     crawl.finish()
@@ -46,13 +48,13 @@ def test_it_follows_a_crawl_from_an_empty_folder_and_changes_nothing(corpus, web
     workers = psutil.Process(served.process.popen.pid).children()
     served.process.stop()
     assert state() == before
-    assert [each.is_running() for each in workers] == [False, False]
+    assert [each.is_running() for each in workers] == [False] * 3
 
 
-def test_no_page_waits_for_the_index_and_each_says_what_it_lacks(corpus, dashboard, shelf_in):
+def test_no_page_waits_for_the_index_and_each_says_what_it_lacks(corpus, dashboard):
     url = "https://gazette.example/a"
     with Ledger(corpus.folder) as ledger, closing(sqlite3.connect(corpus.folder / INDEX_FILE, timeout=60)) as index:
-        shelf = shelf_in(ledger)
+        shelf = Shelf(ledger)
         shelf.add("a", "ferry")
         served = dashboard()
         served.wait_for_index(url)
@@ -74,7 +76,7 @@ def test_no_page_waits_for_the_index_and_each_says_what_it_lacks(corpus, dashboa
 
 def test_old_figures_never_pass_for_new_ones(corpus, dashboard):
     corpus.configure("https://gazette.example/")
-    served = dashboard()
+    served = dashboard().wait_for_count()
     corpus.list_sites({"url": "https://gazette.example/", "limti": 3})
     wait_until(lambda: served.get("/metrics").status == 503)
     page = served.get("/")
@@ -82,15 +84,42 @@ def test_old_figures_never_pass_for_new_ones(corpus, dashboard):
     assert "did you mean 'limit'" in page.texts(".notice")[0]
     assert page.texts(".state") == ["not run yet"]
 
-    for worker in psutil.Process(served.process.popen.pid).children():
-        worker.kill()
     corpus.list_sites("https://wire.example/")
     wait_until(lambda: served.get("/metrics").status == 200)
     assert served.get("/").texts(".notice, th[scope=row]") == ["wire.example"]
 
 
-def test_every_page_works_on_each_kind_of_ledger(ledger, dashboard, shelf_in):
-    shelf, url = shelf_in(ledger), "https://gazette.example/a"
+def test_a_pause_shows_and_needs_no_attention(corpus, dashboard):
+    corpus.configure("https://gazette.example/")
+    with Ledger(corpus.folder) as ledger, ledger.transaction() as connection:
+        commands.set_pause(connection, True, "ada")
+    served = dashboard().wait_for_count()
+    assert served.get("/", state="paused").texts(".troubled, .chips a, .state") == ["all 1", "paused 1", "paused"]
+    metrics = served.metrics()
+    assert (metrics["sites", "paused"], metrics["site_needs_attention", "gazette.example"]) == (1, 0)
+
+
+def test_articles_can_be_read_before_there_are_figures_which_come_even_after_a_kill(corpus, dashboard):
+    with Ledger(corpus.folder) as ledger:
+        Shelf(ledger).add("a", "ferry")
+    # Reading a pipe lasts for as long as the test likes.
+    os.mkfifo(site_list := corpus.folder / "input_data.hjson")
+    served = dashboard()
+    waiting = served.get("/")
+    assert (waiting.status, waiting.headers["Refresh"], waiting.texts("h1")) == (503, "2", ["Counting the corpus"])
+    assert served.get("/metrics").status == 503
+    assert served.get("/search").texts(".headline") == ["Story a"]
+    assert served.get("/article", url="https://gazette.example/a").texts("h1") == ["Story a"]
+    with site_list.open("w"):
+        site_list.unlink()
+        # One of them is in the middle of its round.
+        for worker in psutil.Process(served.process.popen.pid).children():
+            worker.kill()
+    assert served.wait_for_count().get("/").texts(".state") == ["not listed"]
+
+
+def test_every_page_works_on_each_kind_of_ledger(ledger, dashboard):
+    shelf, url = Shelf(ledger), "https://gazette.example/a"
     shelf.add("undated", "A ferry.")
     for text in ("One ferry.", "Two ferries."):
         shelf.add("a", text, published="2024-03-05")

@@ -84,31 +84,32 @@ class Snapshot:
 @dataclass(frozen=True, slots=True)
 class Index:
     ledger: Ledger
-    working_path: Path
     progress: Progress = lambda _done, _total: None
 
     @contextmanager
     def caught_up(self, part: Part) -> Iterator[Snapshot]:
         with self._connection() as index:
-            total = 0
+            done = total = 0
             while True:
                 # The mark is read first: in an older view of the ledger, it would seem to be from another ledger.
                 index.exec_driver_sql("BEGIN")
                 mark = _mark(index, part)
                 with self.ledger.transaction(writes=False) as ledger:
-                    is_sound = mark is not None and _belongs(mark, ledger)
-                    behind = _count_after(mark if mark and is_sound else _START, ledger)
-                    if is_sound and not behind:
+                    mark = mark if mark and _belongs(mark, ledger) else None
+                    if mark and not ledger.scalar(select(articles.c.id).where(*_after(mark)).limit(1)):
                         yield Snapshot(ledger, index)
                         return
+                    # Counting before every batch would be quadratic.
+                    if done >= total:
+                        total = done + _count_after(mark or _START, ledger)
                 index.rollback()
-                total = max(total, behind)
-                self.progress(total - behind, total)
+                self.progress(done, total)
                 if not _lock(index):
                     continue
                 # A busy crawl is always a little ahead, so the view that gave the last batch is the one to use.
                 with self.ledger.transaction(writes=False) as ledger:
-                    is_last = _advance(part, index, ledger)
+                    taken, is_last = _advance(part, index, ledger)
+                    done += taken
                     index.commit()
                     if is_last:
                         self.progress(total, total)
@@ -130,14 +131,14 @@ class Index:
 
     @contextmanager
     def _connection(self) -> Iterator[Connection]:
-        path = self.working_path / INDEX_FILE
+        path = self.ledger.folder / INDEX_FILE
         engine = create_engine(URL.create("sqlite"), creator=lambda: _connect(path), poolclass=NullPool)
         try:
             with engine.connect() as connection:
                 yield connection
         except DBAPIError as error:
             if _code(error.orig) in _DAMAGED:
-                discard(self.working_path)
+                discard(self.ledger.folder)
                 raise StoreError(f"the index {path} was damaged; run the command again to rebuild it") from error
             raise StoreError(f"cannot use the index {path}: {error.orig}") from error
 
@@ -170,8 +171,8 @@ def _code(error: BaseException | None) -> int:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
-def _advance(part: Part, index: Connection, ledger: Connection) -> bool:
-    """Take in one batch, and say whether it was the last."""
+def _advance(part: Part, index: Connection, ledger: Connection) -> tuple[int, bool]:
+    """Take in one batch. Gives its size, and whether it was the last."""
     # Only for writing: a search reads each page once, and is slowed by filling a large cache.
     index.exec_driver_sql("PRAGMA cache_size = -32000")
     mark = _mark(index, part)
@@ -188,7 +189,7 @@ def _advance(part: Part, index: Connection, ledger: Connection) -> bool:
         part.absorb(index, changes)
         mark = _Mark(*changes[-1][: len(_START)])
     index.exec_driver_sql("REPLACE INTO marks VALUES (?, ?, ?, ?, ?, ?)", (part.name, FORMAT, *mark))
-    return len(changes) < BATCH and size < BATCH_CHARACTERS
+    return len(changes), len(changes) < BATCH and size < BATCH_CHARACTERS
 
 
 def _mark(index: Connection, part: Part) -> _Mark | None:

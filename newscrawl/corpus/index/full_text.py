@@ -1,6 +1,7 @@
 """The words of every current article, in SQLite's FTS5. The text itself stays in the ledger."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import orjson
 from sqlalchemy import (
@@ -28,7 +29,7 @@ from newscrawl.ledger.schema import Standing
 TITLE_WEIGHT = 5
 # Words that so many articles have say little about any, and scoring them all is slow: titles then come first.
 MOST_RANKED_TOGETHER = 25_000
-# If so many are left after those, they are not scored at all.
+# If so many are left after those, a hurried search does not score them at all.
 MOST_RANKED_BY_TEXT = 25_000
 
 # FTS5 cannot forget a text that it does not hold, so a document that is out of date only loses its article.
@@ -74,24 +75,34 @@ class FullText:
         return 2 * stale > _last_document(index)
 
 
-def best_matches(
-    index: Connection, query: Query, filters: Sequence[ColumnElement[bool]], limit: int, offset: int
-) -> tuple[int, list[tuple[int, float]]]:
-    """How many articles match, and the ledger ids and scores of the best."""
-    matches = _matches(query.expression(), filters)
+@dataclass(frozen=True, slots=True)
+class Search:
+    """A query that wants something, and the stretch of its results to give. `filters` are on `documents`."""
+
+    query: Query
+    filters: Sequence[ColumnElement[bool]]
+    limit: int
+    offset: int = 0
+    # For a page, which must answer in time even if the order of very many matches suffers.
+    is_hurried: bool = False
+
+
+def best_matches(index: Connection, search: Search) -> tuple[int, dict[int, float]]:
+    """How many articles match, and the scores of the best by ledger id, in order."""
+    query, filters, limit, offset = search.query, search.filters, search.limit, search.offset
     counts = (func.count(), func.count().filter(true(), *filters))
     unfiltered, total = index.execute(_matches(query.expression(), ()).with_only_columns(*counts)).one()
-    # Scoring passes over all matches, however few the filters keep, and BM25 gives a word that most have no weight.
-    is_everywhere = unfiltered > max(MOST_RANKED_TOGETHER, _last_document(index) // 2)
-    if total <= MOST_RANKED_TOGETHER and not is_everywhere:
-        return total, _best(index, matches, limit, offset)
+    # Scoring passes over all matches, however few the filters keep.
+    is_too_slow = search.is_hurried and unfiltered > max(MOST_RANKED_TOGETHER, _last_document(index) // 2)
+    if total <= MOST_RANKED_TOGETHER and not is_too_slow:
+        return total, _best(index, _matches(query.expression(), filters), limit, offset)
     in_title = _matches(query.expression("title"), filters)
-    titles = _count(index, in_title)
-    best = _best(index, in_title, limit, offset) if offset < titles else []
+    titles = index.execute(in_title.with_only_columns(func.count())).scalar_one()
+    best = _best(index, in_title, limit, offset) if offset < titles else {}
     if len(best) < limit and offset < total and titles < total:
         others = _matches(f"({query.expression()}) NOT ({query.expression('title')})", filters)
-        pick = _latest if is_everywhere or total - titles > MOST_RANKED_BY_TEXT else _best
-        best += pick(index, others, limit - len(best), max(offset - titles, 0))
+        is_too_slow |= search.is_hurried and total - titles > MOST_RANKED_BY_TEXT
+        best |= (_latest if is_too_slow else _best)(index, others, limit - len(best), max(offset - titles, 0))
     return total, best
 
 
@@ -101,18 +112,14 @@ def _matches(expression: str, filters: Sequence[ColumnElement[bool]]) -> Select[
     return found.where(_words.c.words.match(expression), documents.c.article_id.is_not(None), *filters)
 
 
-def _count(index: Connection, matches: Select[int]) -> int:
-    return index.execute(matches.with_only_columns(func.count())).scalar_one()
-
-
-def _best(index: Connection, matches: Select[int], limit: int, offset: int) -> list[tuple[int, float]]:
+def _best(index: Connection, matches: Select[int], limit: int, offset: int) -> dict[int, float]:
     score = func.bm25(_words.c.words, TITLE_WEIGHT, 1).label("score")
     best = matches.add_columns(score).order_by(score, documents.c.id.desc()).limit(limit).offset(offset)
-    return [(row.article_id, -row.score) for row in index.execute(best)]
+    return {row.article_id: -row.score for row in index.execute(best)}
 
 
-def _latest(index: Connection, matches: Select[int], limit: int, offset: int) -> list[tuple[int, float]]:
-    return [(each, 0.0) for each in index.scalars(matches.order_by(_words.c.rowid.desc()).limit(limit).offset(offset))]
+def _latest(index: Connection, matches: Select[int], limit: int, offset: int) -> dict[int, float]:
+    return dict.fromkeys(index.scalars(matches.order_by(_words.c.rowid.desc()).limit(limit).offset(offset)), 0.0)
 
 
 def _last_document(index: Connection) -> int:

@@ -1,0 +1,62 @@
+"""How the sites and workers are doing. It reads no link or article, so it stays fresh however large the corpus."""
+
+import time
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from newscrawl.config.files import blaming
+from newscrawl.config.folder import SETTINGS_FILE, Configuration
+from newscrawl.config.site import Site
+from newscrawl.config.sites import selected
+from newscrawl.corpus.opening import NotCrawledError, existing_ledger
+from newscrawl.corpus.status import site_statuses
+from newscrawl.corpus.workers import WorkerStatus, worker_statuses
+from newscrawl.ledger.sites import Health, health_by_name
+from newscrawl.web.metrics import health_metrics
+from newscrawl.web.site_rows import SiteHealth
+
+
+@dataclass(frozen=True, slots=True)
+class Checkup:
+    """`sites` are those of the site list and of the ledger, by name."""
+
+    taken: float
+    sites: dict[str, SiteHealth]
+    workers: list[WorkerStatus]
+    metrics: bytes
+
+    @property
+    def states(self) -> Counter[str]:
+        return Counter(each.state for each in self.sites.values())
+
+
+@dataclass(frozen=True, slots=True)
+class _SiteList:
+    stamp: str
+    configuration: Configuration = field(compare=False)
+
+
+def take_checkup(configuration: Configuration) -> Checkup:
+    listed = _read_sites(_SiteList(repr((configuration.site_list, configuration.site_list_stamp())), configuration))
+    now = time.time()
+    statuses = {each.site: each for each in site_statuses(configuration, now, list(listed.values()))}
+    health: dict[str, Health] = {}
+    workers: list[WorkerStatus] = []
+    with suppress(NotCrawledError), existing_ledger(configuration) as ledger:
+        health, workers = ledger.read(health_by_name), ledger.read(worker_statuses)
+    sites = {
+        name: SiteHealth.of(health.get(name, Health()), statuses.get(name), listed.get(name))
+        for name in sorted({*listed, *health})
+    }
+    return Checkup(now, sites, workers, health_metrics(sites, workers, now))
+
+
+@lru_cache(maxsize=1)
+def _read_sites(site_list: _SiteList) -> dict[str, Site]:
+    """Only after an edit, because a long list takes seconds. A corpus from the command line has none."""
+    configuration = site_list.configuration
+    sites, files = configuration.read_sites(required=False), configuration.settings.files
+    with blaming(f"{configuration.folder / SETTINGS_FILE}: [Files]"):
+        return {site.name: site for site in sites and selected(sites, files.include_only, files.exclude)}
