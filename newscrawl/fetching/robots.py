@@ -3,7 +3,7 @@
 import asyncio
 import re
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -19,24 +19,31 @@ FAILURE_LIFETIME = 1.0
 MOST_KEPT = 10_000
 _END = "="
 _GROUP_TOKEN = re.compile(r"(?<![^\r\n])([ \t]*user[- ]?agent[ \t:]+\w[\w-]*)[^\r\n]*", re.IGNORECASE)
+# With the misspellings of "disallow" that Protego accepts.
+_RFC_LINE = re.compile(r"(?<![^\r\n])[ \t]*(?:user[- ]?agent|allow|di\w{4,6}w)\b[^\r\n#]*", re.IGNORECASE)
+_COMPATIBLE = re.compile(r"\bcompatible; *([\w-]+)")
 
 
 class Rules:
-    """Protego lets the group of `News` bind `newscrawl`; the RFC wants whole tokens. So each token gets an end mark."""
+    """Protego, given the text in a form that it reads as the RFC does.
+
+    It lets the group of `News` bind `newscrawl`, so each token gets an end mark. It lets any other record end a group's
+    list of agents. That suits `Crawl-delay`, but must not change a rule, so the rules are parsed on their own.
+    """
 
     def __init__(self, text: str) -> None:
         self.digest = key(text)
-        self._parsed = Protego.parse(_GROUP_TOKEN.sub(rf"\1{_END}", text))
-
-    @property
-    def sitemaps(self) -> list[str]:
-        return list(self._parsed.sitemaps)
+        marked = _GROUP_TOKEN.sub(rf"\1{_END}", text)
+        self._rules = Protego.parse("\n".join(each for line in _RFC_LINE.findall(marked) for each in _spellings(line)))
+        whole = Protego.parse(marked)
+        self.sitemaps = list(whole.sitemaps)
+        self._whole = whole if "delay" in text.lower() else None
 
     def allows(self, url: str, agent: str) -> bool:
-        return self._parsed.can_fetch(url, _tokens(agent))
+        return self._rules.can_fetch(url, _tokens(agent))
 
     def crawl_delay(self, agent: str) -> float:
-        return max(0.0, self._parsed.crawl_delay(_tokens(agent)) or 0.0)
+        return max(0.0, (self._whole and self._whole.crawl_delay(_tokens(agent))) or 0.0)
 
 
 @dataclass(slots=True)
@@ -68,7 +75,7 @@ class Robots:
     async def _fetch(self, entry: _Entry, root: str, get: Callable[[str], Awaitable[Reply]]) -> None:
         url, text, entry.failure = f"{root}robots.txt", "", None
         try:
-            text = (await get(url)).body[:LARGEST_READ].decode("utf-8-sig", errors="replace")
+            text = _whole_lines((await get(url)).body).decode("utf-8-sig", errors="replace")
         except Drop as drop:
             if drop.reason in (Reason.PRIVATE_ADDRESS, Reason.HOST_UNAVAILABLE):
                 entry.failure = drop
@@ -81,8 +88,25 @@ class Robots:
         entry.expiry = time.monotonic() + (FAILURE_LIFETIME if entry.failure else self._lifetime)
 
 
+def _whole_lines(body: bytes) -> bytes:
+    """Cut inside its path, a rule would cover more than it says."""
+    if len(body) <= LARGEST_READ:
+        return body
+    return body[: max(body.rfind(end, 0, LARGEST_READ) for end in (b"\n", b"\r")) + 1]
+
+
+def _spellings(line: str) -> Iterator[str]:
+    """In a query, a slash and its escape are the same to the RFC, and not to Protego."""
+    yield line
+    path, _, query = line.partition("?")
+    if "/" in (plain := re.sub("%2[Ff]", "/", query)):
+        yield from (f"{path}?{each}" for each in (plain, plain.replace("/", "%2F")))
+
+
 @lru_cache
 def _tokens(agent: str) -> str:
     """The product's name. An agent that starts as a browser's does has it somewhere further on."""
     words = re.findall(r"[\w-]+", agent)
+    if agent.startswith("Mozilla") and (named := _COMPATIBLE.search(agent)) and named[1] != "MSIE":
+        words = [named[1]]
     return " ".join(word + _END for word in (words if agent.startswith("Mozilla") else words[:1]))
