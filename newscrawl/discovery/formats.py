@@ -35,7 +35,7 @@ def parse_listing(body: bytes, url: str, encoding: str | None = None, layout: La
     head = decoded(body[:_HEAD_SIZE], encoding).lstrip()
     if head.startswith("{"):
         return feeds.parse_json_feed(decoded(body, encoding), url, layout)
-    if head.startswith(("http://", "https://")):
+    if head[:8].lower().startswith(("http://", "https://")):
         return sitemaps.parse_text_sitemap(decoded(body, encoding), url)
     if _GDELT_LINE.match(head):
         return gdelt.parse_index(decoded(body, encoding), url)

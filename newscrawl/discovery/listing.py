@@ -17,6 +17,8 @@ from newscrawl.records import Link
 LARGEST_LISTING = 64 * 2**20
 LONGEST_TITLE = 1000
 _FULL_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+# The sitemap schema lets a bare day have a zone, which `fromisoformat` would take for its time.
+_ZONE_OF_A_DAY = re.compile(r"(?<=^\d{4}-\d\d-\d\d)(?:Z|[+-]\d\d:\d\d)$")
 _OFFSET_COLON = re.compile(r"(?<=[+-]\d\d):(?=\d\d$)")
 
 
@@ -54,7 +56,7 @@ def listed_time(text: object) -> datetime | None:
     text = text.strip()
     with suppress(ValueError, OverflowError):
         if _FULL_ISO_DAY.match(text):
-            moment = datetime.fromisoformat(text)
+            moment = datetime.fromisoformat(_ZONE_OF_A_DAY.sub("", text))
         else:
             moment = parsedate_to_datetime(_OFFSET_COLON.sub("", text))
         # Publishing systems write year 1 or the Unix epoch for "unknown".

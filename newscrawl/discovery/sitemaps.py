@@ -41,8 +41,14 @@ def _entries(text: str, tag: str) -> Iterator[etree._Element]:
 
 
 def _children(element: etree._Element) -> dict[str, etree._Element]:
+    """By local name. An extension's element, such as `image:loc`, never replaces the protocol's own."""
     # Parsed without its root, an entry does not know its prefixes, so they stay in the tags.
-    return {child.tag.rpartition("}")[2].rpartition(":")[2]: child for child in element if isinstance(child.tag, str)}
+    children: dict[str, etree._Element] = {}
+    for child in element.iterchildren("*"):
+        name = child.tag.rpartition("}")[2].rpartition(":")[2]
+        if name not in children or element.tag.startswith(child.tag.removesuffix(name)):
+            children[name] = child
+    return children
 
 
 def _text(fields: dict[str, etree._Element], name: str) -> str | None:

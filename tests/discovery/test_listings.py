@@ -78,3 +78,29 @@ def test_a_page_lists_its_feeds_and_not_its_other_alternates():
 def test_an_unreadable_listing_is_a_drop(body):
     with pytest.raises(Drop, match="unreadable"):
         parse_listing(body, URL)
+
+
+@pytest.mark.parametrize("entry", ["<loc>/a</loc>{image}", "{image}<loc>/a</loc>"])
+def test_an_extensions_element_does_not_replace_the_protocols(entry):
+    body = f"<urlset><url>{entry.format(image='<image:loc>/a.jpg</image:loc>')}</url></urlset>"
+    assert [link.url for link in parse_listing(body.encode(), URL).links] == ["https://gazette.example/a"]
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("2024-03-05+01:00", "2024-03-05 00:00:00"),
+        ("2024-03-05Z", "2024-03-05 00:00:00"),
+        ("2024-03-05T10:00+01:00", "2024-03-05 10:00:00+01:00"),
+        ("2024-03-05T10:00:30.123456789Z", "2024-03-05 10:00:30.123456+00:00"),
+        ("2024-03", "None"),
+    ],
+)
+def test_a_sitemaps_date_gains_no_part_that_it_lacks(written, meant):
+    body = f"<urlset><url><loc>/a</loc><lastmod>{written}</lastmod></url></urlset>"
+    assert str(parse_listing(body.encode(), URL).links[0].modified) == meant
+
+
+def test_a_text_sitemap_may_come_from_windows():
+    body = b"\xef\xbb\xbfHTTPS://gazette.example/a\r\n\r\nhttps://gazette.example/b\r\n"
+    assert [link.url[23:] for link in parse_listing(body, URL).links] == ["/a", "/b"]
