@@ -185,6 +185,12 @@ def test_a_damaged_record_is_not_taken_for_the_page(tmp_path):
         saved(tmp_path, entry(tmp_path, 1))
 
 
+def test_a_request_whose_body_is_left_out_says_so(tmp_path):
+    with opened(tmp_path) as store:
+        store.record([exchange(1), exchange(2, method="POST")])
+    assert [each.fields["WARC-Truncated"] for each in of_kind("request", tmp_path)] == [None, "unspecified"]
+
+
 def test_odd_answers_make_valid_records(tmp_path):
     odd = [(b"X-Lines", b"a\r\n\r\nb"), (b"X-Long", b"x" * 60_000), (b"Transfer-Encoding", b"chunked")]
     with opened(tmp_path) as store:

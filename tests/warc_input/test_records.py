@@ -162,3 +162,10 @@ def test_a_part_of_a_page_does_not_pass_for_the_page(details):
 
 def test_a_coding_that_does_not_exist_is_passed_over():
     assert page(response(URL, b"<p>Ferry", headers={"Content-Encoding": "UTF-8"})).body == b"<p>Ferry"
+
+
+@pytest.mark.parametrize(
+    "date", ["2024", "2024-01", "2024-01-01", "2024-01-01T00:00Z", "2024-01-01T00:00:00.000000001Z"]
+)
+def test_a_record_may_be_dated_at_any_precision(date):
+    assert page(response(URL, article(2), date=date)).downloaded == datetime(2024, 1, 1, tzinfo=UTC)

@@ -40,8 +40,10 @@ def url_of(record: WarcRecord) -> str | None:
 
 
 def date_of(record: WarcRecord) -> datetime | None:
+    written = record.headers.get("WARC-Date") or ""
     try:
-        moment = datetime.fromisoformat(record.headers.get("WARC-Date") or "")
+        # WARC 1.1 allows a bare year or month.
+        moment = datetime.fromisoformat(written + {4: "-01-01", 7: "-01"}.get(len(written), ""))
         return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
     except (ValueError, OverflowError):
         return None

@@ -33,7 +33,11 @@ def warcinfo(file_name: str, obeys_robots: bool) -> bytes:
 def request_and_response(exchange: Exchange) -> tuple[bytes, bytes]:
     response_id = f"<{uuid4().urn}>"
     shared = {"WARC-Target-URI": exchange.url, "WARC-IP-Address": exchange.address}
-    asked = shared | {"WARC-Concurrent-To": response_id}
+    asked = shared | {
+        "WARC-Concurrent-To": response_id,
+        # A request's body may hold a secret, and is left out.
+        "WARC-Truncated": None if exchange.method == "GET" else "unspecified",
+    }
     answered = shared | {
         "WARC-Record-ID": response_id,
         "WARC-Truncated": "disconnect" if exchange.is_cut_short else None,
