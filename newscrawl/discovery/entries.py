@@ -26,6 +26,7 @@ class Entry:
     title: str | None = None
     description: str | None = None
     content: str | None = None
+    is_locked: bool = False
     published: datetime | None = None
     modified: datetime | None = None
     image_url: str | None = None
@@ -66,6 +67,7 @@ class Keeping:
             # Listings shorten headlines, so a page that is downloaded keeps its own.
             "title": self.stores_content and title,
             "description": entry.description,
+            "paywalled": entry.is_locked,
             "image_url": entry.image_url and absolute(entry.image_url, base),
             "authors": _distinct(entry.authors),
             "categories": _distinct([*entry.categories, *(() if set_apart else self.categories)]),

@@ -8,6 +8,7 @@ from newscrawl.discovery.urls import absolute, normalise
 from newscrawl.records import Link, Origin
 
 _FEED_TYPE = re.compile(r"\s*application/(?:(?:rss|atom|rdf)\+xml|feed\+json)", re.IGNORECASE)
+_API_IN_HEADER = re.compile(r'<([^<>]*)>\s*;\s*rel="?https://api\.w\.org/')
 _COMMENTS = re.compile(r"/comments/(?:feed|default)|[?&]feed=comments")
 
 
@@ -31,4 +32,11 @@ def advertised_api(tree: turbohtml.Document, url: str) -> list[Link]:
     """The root of the WordPress REST API, if the page names one."""
     element = tree.select_one('link[rel="https://api.w.org/"][href]')
     root = absolute(element.attr("href") or "", tree.base_url(url)) if element is not None else None
+    return [Link(root, Origin.LISTING, url)] if root else []
+
+
+def api_in_header(link_header: str, url: str) -> list[Link]:
+    """WordPress also names it in a `Link` header, which stays when a theme tidies the page's head."""
+    found = _API_IN_HEADER.search(link_header)
+    root = absolute(found[1], url) if found else None
     return [Link(root, Origin.LISTING, url)] if root else []

@@ -61,8 +61,12 @@ class Span:
             ]
         return [replace(self, before=oldest + SECOND)]
 
-    def ends_before(self, moment: datetime) -> bool:
-        return self.before is not None and self.before <= _on_clock(moment)
+    def is_ignored_by(self, first: datetime, last: datetime) -> bool:
+        """Whether a page with these ends is too late, or in an order that would leave as much to read as before."""
+        if self.before is None:
+            return False
+        first, last = _on_clock(first), _on_clock(last)
+        return first >= self.before or (last > first and last + SECOND >= self.before)
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,6 +142,7 @@ class Posts:
             title=" ".join(texts("title")),
             description=" ".join(texts("excerpt")) if self.layout.keeping.stores_content else None,
             content=address("content"),
+            is_locked=any(flag is True for flag in Path(("content", "protected")).find(post)),
             published=_zoned(post, "date"),
             modified=_zoned(post, "modified"),
             image_url=address(*media, "media_details", "sizes", self.image_size, "source_url")

@@ -51,7 +51,9 @@ class Transport:
         except Exception as error:
             raise self._explained(error, max_size, timeout) from error
         texts = {
-            name.decode("latin-1").lower(): _text(values[-1]) for name, values in response.headers.items() if values
+            name.decode("latin-1").lower(): _text(b", ".join(values) if name == b"Link" else values[-1])
+            for name, values in response.headers.items()
+            if values
         }
         return Reply(url, response.status, texts, response.body)
 

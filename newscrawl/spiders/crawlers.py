@@ -14,7 +14,7 @@ from newscrawl.records import Link, Origin
 from newscrawl.spiders.crawler import Crawler, Unsupported
 from newscrawl.spiders.entries import EntryCrawler
 from newscrawl.spiders.sitemap import SITEMAP_KINDS, SitemapCrawler
-from newscrawl.spiders.wordpress import WordPressCrawler, advertised_roots
+from newscrawl.spiders.wordpress import WordPressCrawler, advertised_roots, is_endpoint
 
 MOST_FEEDS = 100
 
@@ -48,6 +48,9 @@ class AutoCrawler(Crawler):
     """Feeds, which are fresher, together with what reaches further back: sitemaps, or else the WordPress API."""
 
     async def discover(self) -> None:
+        if is_endpoint(self.site.url):
+            await WordPressCrawler(self.sources).discover()
+            return
         start = await self.sources.listing(self.site.url, (Kind.PAGE, *SITEMAP_KINDS))
         if start is None and self.sources.problems and path_of(self.site.url) != "/":
             # It may have been a feed, and then the user did not ask for the whole site.

@@ -12,6 +12,7 @@ from hashlib import sha256
 from newscrawl.config.settings import CrawlerSection
 from newscrawl.config.site import Site
 from newscrawl.discovery.listing import Kind, Listing, hosts_in_turn
+from newscrawl.discovery.pages import api_in_header
 from newscrawl.discovery.urls import host_of, identity, is_within, key, normalise, registered_domain
 from newscrawl.drops import Drop, Reason
 from newscrawl.fetching.fetcher import Fetcher, Terms
@@ -161,6 +162,9 @@ class Sources:
                     )
                     if listing.kind not in wanted:
                         return Source(url, listing.kind)
+                    if listing.kind is Kind.PAGE:
+                        in_header = api_in_header(reply.headers.get("link", ""), reply.url)
+                        listing.children += [root for root in in_header if root not in listing.children]
                     links = self._on_site(listing, reply.url)
                     await self._queue(links if reader.queues else [])
             kept = links if listing.kind.is_polled else []

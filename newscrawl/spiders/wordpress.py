@@ -4,7 +4,9 @@ import time
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
-from newscrawl.config.keys.wordpress import WordPressKeys
+from w3lib.url import url_query_cleaner
+
+from newscrawl.config.keys.wordpress import PAGING, WordPressKeys
 from newscrawl.discovery.listing import Kind
 from newscrawl.discovery.urls import absolute
 from newscrawl.discovery.wordpress import Posts, Query, Span
@@ -78,8 +80,9 @@ class WordPressCrawler(EntryCrawler):
         return False
 
     async def _endpoints(self, url: str) -> list[str]:
-        if f"/{POSTS.rpartition('/')[0]}/" in url:
-            return [url]
+        if is_endpoint(url):
+            # An address from the browser may carry paging of its own.
+            return [url_query_cleaner(url, PAGING, remove=True, unique=False)]
         home = url.partition("?")[0].removesuffix("/").removesuffix("/wp-json") + "/"
         if self._keys.posts_path:
             return list(filter(None, [absolute(self._keys.posts_path, home)]))
@@ -144,7 +147,7 @@ class WordPressCrawler(EntryCrawler):
         if count < min(DEFAULT_PAGE, query.page_size):
             return []
         is_repeat = bool(span.offset and page.size) and page.fingerprint in seen
-        if newest is None or oldest is None or span.ends_before(newest) or is_repeat:
+        if newest is None or oldest is None or span.is_ignored_by(newest, oldest) or is_repeat:
             drop = Drop(Reason.UNREADABLE, f"the server does not page by {span.order}, so older posts are left out")
             self.sources.problems.append(Problem(page.url, drop, was_read_before=False))
             return []
@@ -161,6 +164,10 @@ class WordPressCrawler(EntryCrawler):
         if (backlog := self._backlog(query).updated(query, spans)) != self._backlog(query):
             self._backlogs[query.endpoint] = backlog
             await self.sources.access.ledger.call(_BACKLOGS.remember, self.sources.site_id, query.endpoint, backlog)
+
+
+def is_endpoint(url: str) -> bool:
+    return "/wp/v2/" in url
 
 
 def advertised_roots(start: Source | None) -> list[str]:

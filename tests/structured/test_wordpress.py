@@ -173,3 +173,33 @@ def test_only_the_latest_date_ranges_keep_their_place():
     for query in (first, *others):
         backlog = backlog.updated(query, spans)
     assert [backlog.of(query) for query in (first, *others)] == [[], *[spans] * MOST_DATE_RANGES]
+
+
+def test_a_server_that_lists_the_oldest_first_is_named_and_the_run_ends(web, corpus):
+    blog = WordPress(web)
+    blog.publish(range(30))
+    blog.is_newest_first = False
+    assert "does not page by date" in corpus.configure(site(web)).run().err
+
+
+def test_an_endpoint_pasted_from_the_browser_keeps_its_filters_and_loses_its_paging(web, corpus):
+    WordPress(web).publish(range(24))
+    corpus.configure(web.url("/wp-json/wp/v2/posts?categories=3&order=asc&offset=5")).run()
+    assert numbers(corpus) == list(range(0, 24, 2))
+
+
+def test_an_api_that_only_a_header_names_is_found(web, corpus):
+    WordPress(web, advertised=False).publish([1, 2])
+    # Names that differ in case make two headers of one name.
+    links = {"Link": f'<{web.url("/wp-json/")}>; rel="https://api.w.org/"', "link": "</?p=1>; rel=shortlink"}
+    web["/"] = Answer("<!doctype html>", headers=links)
+    corpus.configure(web.url()).run()
+    assert numbers(corpus) == [1, 2]
+
+
+def test_a_post_behind_a_password_is_flagged(web, corpus):
+    blog = WordPress(web)
+    blog.publish([1, 2])
+    blog.protected = {2}
+    corpus.configure(site(web)).run()
+    assert [(each["paywalled"], bool(each["maintext"])) for each in corpus.articles()] == [(False, True), (True, False)]

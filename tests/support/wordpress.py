@@ -17,6 +17,7 @@ class WordPress:
     def __init__(self, web, pretty=True, advertised=True, ignores=()):
         self.web, self.pretty, self.ignores = web, pretty, ignores
         self.posts, self.queries = {}, []
+        self.is_newest_first, self.protected = True, set()
         self.before_answer = lambda: None
         root = web.url("/wp-json/" if pretty else "/index.php?rest_route=/")
         self.home = f'<!doctype html><link rel="https://api.w.org/" href="{root}">' if advertised else "<!doctype html>"
@@ -44,7 +45,10 @@ class WordPress:
         posts = [post for post in self.posts.values() if self._matches(post, query)]
         # The database orders posts of one second as it likes.
         random.Random(len(self.queries)).shuffle(posts)
-        posts.sort(key=lambda post: post[query.get("orderby", "date")], reverse=True)
+        posts.sort(
+            key=lambda post: post[query.get("orderby", "date")],
+            reverse=self.is_newest_first and query.get("order") != "asc",
+        )
         page = [self._shown(post, query) for post in posts[offset : offset + size]]
         return Answer(json.dumps(page), content_type="application/json; charset=UTF-8")
 
@@ -81,6 +85,8 @@ class WordPress:
             "_links": {},
             "_embedded": {name: embedded[name] for name in query.get("_embed", "").split(",") if name},
         }
+        if number in self.protected:
+            shown["content"] = {"rendered": "", "protected": True}
         for name in ("date", "modified"):
             shown |= {name: post[name].isoformat(), f"{name}_gmt": (post[name] - ZONE).isoformat()}
         return {name: value for name, value in shown.items() if name in query.get("_fields", name).split(",")}

@@ -12,7 +12,7 @@ from newscrawl.discovery.wordpress import LARGEST_PAGE
 from newscrawl.names import spelled
 
 _DATES = ("after", "before")
-_PAGING = ("page", "per_page", "offset", "order", "orderby", "modified_after", "modified_before", "_embed", "_fields")
+PAGING = ("page", "per_page", "offset", "order", "orderby", "modified_after", "modified_before", "_embed", "_fields")
 # The filters that take numbers, and the endpoints that list those.
 _NUMBERED = {
     name + suffix: endpoint
@@ -38,7 +38,7 @@ class WordPressKeys(EntryKeys):
         for name, value in given.items():
             if name in _DATES:
                 raise ValueError(f"in place of {name}, give the site a start_date or end_date")
-            if name in _PAGING:
+            if name in PAGING:
                 raise ValueError(f"{name} is set by the crawler; see amount and per_page")
             if name in _NUMBERED and isinstance(value, str) and not re.fullmatch(r"[\d, ]*", value):
                 raise ValueError(f"{name} takes numbers, which the site lists at wp-json/wp/v2/{_NUMBERED[name]}")
