@@ -113,3 +113,9 @@ def test_from_warc_refuses_what_is_no_warc(tmp_path):
         next(from_warc(tmp_path / "a.html"))
     with pytest.raises(TypeError, match="not bytes"):
         from_warc(b"WARC/1.1")
+
+
+def test_a_saved_page_reports_its_image_and_requests_nothing(web):
+    images = "".join(f'<img src="{web.url(f"/{number}.jpg")}">' for number in range(10))
+    found = from_html(article(1).replace("</h1>", f"</h1>{images}"), web.url("/story"))
+    assert (found.image_url, web.seen) == (web.url("/0.jpg"), [])

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import pytest
 from support.command import wait_until
-from support.pages import article
+from support.pages import article, hub
 from support.web import Answer, redirect
 
 
@@ -130,3 +130,17 @@ def test_sites_that_refuse_us_or_are_down_are_reported_and_the_rest_are_crawled(
     assert "403 Forbidden (the site refused us)" in run.out
     assert "connection refused" in run.out
     assert "3 of 4 sites failed" in run.out
+
+
+def test_every_kind_of_request_carries_the_configured_agent(web, serve, corpus):
+    def only_for_us(answer):
+        return lambda handler: answer if handler.headers["User-Agent"] == "mine/1.0" else Answer(status=403)
+
+    web.with_sitemap(web.publish([1]))["/"] = hub([], feeds=[web.with_feed(web.publish([2]))])
+    web.routes = {path: only_for_us(answer) for path, answer in web.routes.items()}
+    refusing = serve()
+    refusing.otherwise = Answer(status=403)
+    run = corpus.configure(web.url(), refusing.url(), Scrapy={"USER_AGENT": "mine/1.0"}).run(expect=1)
+    assert corpus.paths() == ["/news/1", "/news/2"]
+    assert {each.status for each in web.seen} == {200}
+    assert "the site refused us" in run.out
