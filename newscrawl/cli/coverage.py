@@ -2,8 +2,8 @@
 
 import click
 
-from newscrawl.cli.display import show, table
 from newscrawl.cli.findings import counted
+from newscrawl.cli.tables import show_table
 from newscrawl.corpus.coverage import Counts, Coverage, share
 from newscrawl.corpus.plain import plain_line
 
@@ -22,7 +22,7 @@ def show_coverage(report: Coverage) -> None:
     summary = [_summary_row(plain_line(site.site), site.total, len(site.gaps)) for site in report.sites]
     if len(summary) != 1:
         summary.append(_summary_row("All sites", report.total, sum(len(site.gaps) for site in report.sites)))
-    show(table(_SUMMARY, summary))
+    show_table(_SUMMARY, summary)
     if report.total.dropped:
         click.echo(f"\nDropped: {report.total.dropped_by_reason()}")
     if gaps := [f"  {plain_line(site.site)}: {gap}" for site in report.sites for gap in site.gaps]:

@@ -1,18 +1,16 @@
-"""Progress while a crawl runs, and tables."""
+"""Progress while a crawl runs, and its summary."""
 
 import logging
-import re
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 
-from rich.box import SIMPLE_HEAD
 from rich.console import Console, Group, RenderableType
 from rich.live import Live
-from rich.table import Table
 from rich.text import Text
 
+from newscrawl.cli.tables import show_table, table
 from newscrawl.config.folder import Configuration
 from newscrawl.config.pipelines import FILE_STORES, STORES
 from newscrawl.ledger.opening import backend_of
@@ -22,31 +20,6 @@ logger = logging.getLogger(__name__)
 
 PLAIN_INTERVAL = 30
 MOST_LIVE_ROWS = 12
-_NUMBER = re.compile(r"-|[\d,.]+ ?%?")
-
-
-def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
-    drawn = Table(box=SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    texts = [list(map(str, row)) for row in rows]
-    for place, name in enumerate(columns):
-        is_numeric = all(_NUMBER.fullmatch(row[place]) for row in texts)
-        drawn.add_column(name, justify="right" if is_numeric else "left", overflow="fold")
-    for row in texts:
-        # As Text, a cell is never read as markup.
-        drawn.add_row(*map(Text, row))
-    return drawn
-
-
-def show(renderable: RenderableType) -> None:
-    if sys.stdout.isatty():
-        Console().print(renderable)
-        return
-    # In a file or a mail, each row stays on one line.
-    console = Console(width=10_000, color_system=None)
-    with console.capture() as capture:
-        console.print(renderable)
-    for line in capture.get().splitlines():
-        print(line.rstrip())
 
 
 def progress(board: Board) -> AbstractContextManager[None]:
@@ -84,9 +57,11 @@ def show_summary(tallies: Sequence[Tally]) -> None:
         (each.site, each.crawler, each.new, each.known, each.updated, by_reason(each.skipped) or 0, _failures(each))
         for each in tallies
     ]
-    show(table(columns, rows))
+    show_table(columns, rows)
     failed = sum(1 for each in tallies if each.error)
     print(f"\n{total(tallies)}" + (f"; {failed} of {len(tallies)} sites failed" if failed else ""))
+    if any(each.skipped and not (each.new or each.known) for each in tallies):
+        print("Some site gave no article. `newscrawl why URL` names the rule that skipped a page.")
 
 
 def show_places(configuration: Configuration) -> None:

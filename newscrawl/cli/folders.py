@@ -32,7 +32,7 @@ def init(target: Path | None, folder: Path | None) -> None:
 @click.option("--workers", "only_workers", is_flag=True, help="Show only the workers of a fleet.")
 def status(folder: Path | None, as_json: bool, only_workers: bool) -> int:
     """Show each site's health, and a fleet's workers. Exits 1 if a site is failing or overdue."""
-    from newscrawl.cli.display import show, table
+    from newscrawl.cli.tables import show_table
     from newscrawl.corpus.status import site_statuses
 
     configuration = configured(folder)
@@ -53,7 +53,7 @@ def status(folder: Path | None, as_json: bool, only_workers: bool) -> int:
             )
             for each in statuses
         ]
-        show(table(("Site", "State", "Last success", "Next run", "Failures", "Last error"), rows))
+        show_table(("Site", "State", "Last success", "Next run", "Failures", "Last error"), rows)
         if configuration.fleet.broker:
             click.echo()
             _show_workers(configuration, as_json)
@@ -62,7 +62,7 @@ def status(folder: Path | None, as_json: bool, only_workers: bool) -> int:
 
 def _show_workers(configuration: "Configuration", as_json: bool) -> int:
     """1 unless there are workers, and none is silent."""
-    from newscrawl.cli.display import show, table
+    from newscrawl.cli.tables import show_table
     from newscrawl.corpus.workers import worker_statuses
     from newscrawl.ledger.opening import has_ledger, open_ledger
 
@@ -74,7 +74,7 @@ def _show_workers(configuration: "Configuration", as_json: bool) -> int:
         print_json(workers)
     elif workers:
         rows = [(each.worker, each.state, len(each.jobs), each.places, each.home) for each in workers]
-        show(table(("Worker", "State", "Jobs", "Places", "Machine and folder"), rows))
+        show_table(("Worker", "State", "Jobs", "Places", "Machine and folder"), rows)
     else:
         click.echo("No worker is running.")
     return int(not workers or any(each.state == "silent" for each in workers))

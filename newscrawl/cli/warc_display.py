@@ -9,7 +9,8 @@ from rich.console import Group, RenderableType
 from rich.filesize import decimal
 from rich.text import Text
 
-from newscrawl.cli.display import show, show_places, table, watching
+from newscrawl.cli.display import show_places, watching
+from newscrawl.cli.tables import show_table, table
 from newscrawl.config.folder import Configuration
 from newscrawl.engine.warc_file import Stage, WarcFile
 from newscrawl.tally import by_reason, total
@@ -41,7 +42,7 @@ def _show_summary(files: Sequence[WarcFile]) -> None:
             drops = (by_reason(counts) or 0 for counts in (tally.skipped, tally.failed))
             rows.append((file.name, state, tally.new, tally.known, tally.updated, *drops))
     if rows:
-        show(table(("File", "State", "New", "Known", "Updated", "Skipped", "Failed"), rows))
+        show_table(("File", "State", "New", "Known", "Updated", "Skipped", "Failed"), rows)
         click.echo()
     click.echo(_so_far(files))
 
