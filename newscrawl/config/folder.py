@@ -4,18 +4,19 @@ import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from newscrawl import news_please
 from newscrawl.config.files import blaming, read_text
 from newscrawl.config.fleet import FleetSection
 from newscrawl.config.ini import Written, parse_ini
 from newscrawl.config.settings import SECTIONS, Settings
-from newscrawl.config.site import Site
-from newscrawl.config.site_list import parse_site_list
-from newscrawl.config.sites import build_sites, selected
 from newscrawl.errors import ConfigError
 from newscrawl.names import choose, path_in, spelled
 from newscrawl.save_path.template import PathTemplate
+
+if TYPE_CHECKING:
+    from newscrawl.config.site import Site
 
 SETTINGS_FILE = "config.cfg"
 SITE_LIST_FILE = "input_data.hjson"
@@ -77,8 +78,12 @@ class Configuration:
     def resolve(self, path: str) -> Path:
         return path_in(self.folder, path)
 
-    def read_sites(self, required: bool = True) -> list[Site]:
+    def read_sites(self, required: bool = True) -> list["Site"]:
         """The sites to crawl. Unless `required`, every listed site: a corpus from the command line has none."""
+        # Sites bring in the HTML and XML parsers, which the commands that only read a corpus can do without.
+        from newscrawl.config.site_list import parse_site_list
+        from newscrawl.config.sites import build_sites, selected
+
         path = self.site_list
         if not path.exists():
             if not required:
@@ -100,8 +105,10 @@ class Configuration:
                 raise ValueError("include_only and exclude leave no site")
         return sites
 
-    def sites_at(self, urls: Sequence[str]) -> list[Site]:
+    def sites_at(self, urls: Sequence[str]) -> list["Site"]:
         """Sites for URLs given on the command line."""
+        from newscrawl.config.sites import build_sites
+
         return build_sites(
             ((f"URL {number}", url) for number, url in enumerate(urls, 1)), self.folder, self.settings, self.overrides
         )

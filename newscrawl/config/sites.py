@@ -1,6 +1,7 @@
 """From entries to the sites of a crawl: each named, and none twice."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
@@ -23,13 +24,15 @@ def build_sites(
     """Each entry comes with its place, for errors. All mistakes are reported at once."""
     sites: dict[str, Site] = {}
     by_job: dict[Site, Site] = {}
+    # For entries that would share a name.
+    numbers: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(2))
     problems = []
     for place, typed in entries:
         try:
             with blaming(place + _hint_of(typed)):
                 entry = SiteEntry.parse(typed, folder).model_copy(update=overrides)
                 for site in _sites_of(entry, settings):
-                    _add(site, sites, by_job, is_named=bool(entry.name))
+                    _add(site, sites, by_job, numbers, is_named=bool(entry.name))
         except ConfigError as error:
             problems.append(str(error))
     if problems:
@@ -52,7 +55,9 @@ def _sites_of(entry: SiteEntry, settings: Settings) -> Iterator[Site]:
         yield replace(site, name=f"{site.name} feed", crawlers=("RssCrawler",), interval=entry.additional_rss_daemon)
 
 
-def _add(site: Site, sites: dict[str, Site], by_job: dict[Site, Site], is_named: bool) -> None:
+def _add(
+    site: Site, sites: dict[str, Site], by_job: dict[Site, Site], numbers: Mapping[str, Iterator[int]], is_named: bool
+) -> None:
     job = replace(site, name="", interval=None)
     if twin := by_job.get(job):
         logger.warning("%s is listed more than once; it is crawled once, as %s", site.name, twin.name)
@@ -62,7 +67,7 @@ def _add(site: Site, sites: dict[str, Site], by_job: dict[Site, Site], is_named:
     if site.name in sites:
         if is_named:
             raise ValueError(f"another entry is already named {site.name!r}; give each its own name")
-        names = (f"{site.name} #{number}" for number in count(2))
+        names = (f"{site.name} #{number}" for number in numbers[site.name])
         site = replace(site, name=next(name for name in names if name not in sites))
     sites[site.name] = by_job[job] = site
 
