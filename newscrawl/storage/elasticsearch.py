@@ -12,15 +12,21 @@ from urllib.parse import quote
 import orjson
 
 from newscrawl.config.folder import Configuration
-from newscrawl.errors import ConfigError
+from newscrawl.errors import ConfigError, StoreError
 from newscrawl.storage.documents import KEY_FIELD, Document, changes
 from newscrawl.storage.elasticsearch_client import UNEXPECTED, BusyError, Client, explained
 from newscrawl.storage.field_types import FIELD_TYPES
+from newscrawl.storage.server import ANSWER_TIMEOUT
 from newscrawl.storage.store import Entry
 
 BULK_BYTES = 5 * 2**20
 # Seconds between attempts while the server is too busy.
 PAUSES = (0.5, 1, 2, 4, 8)
+# By default a server waits a minute for a shard, and could so apply a write long after we gave up on it.
+BULK = f"_bulk?timeout={ANSWER_TIMEOUT // 3}s"
+# Earlier ones need mapping types.
+OLDEST_VERSION = 7
+VERSION_TIMEOUT = 2
 
 # A pattern or a list would aim `reset` at other indices.
 _INDEX_NAME = re.compile(r'[^-_+.\\/*?"<>|,#:\s][^\\/*?"<>|,#:\s]*')
@@ -60,7 +66,9 @@ class ElasticsearchStore:
                 self._bulk(index, [b'{"delete":{"_id":"newscrawl-probe"}}\n'])
         except (LookupError, TypeError, AttributeError):
             # Another kind of server, which also speaks JSON.
-            raise self._client.server.unusable(UNEXPECTED) from None
+            raise self._outdated() or self._client.server.unusable(UNEXPECTED) from None
+        except StoreError as error:
+            raise self._outdated() or error from None
 
     def write(self, entries: Sequence[Entry]) -> None:
         for pause in PAUSES:
@@ -79,6 +87,15 @@ class ElasticsearchStore:
 
     def close(self) -> None:
         self._client.close()
+
+    def _outdated(self) -> StoreError | None:
+        """Asked only after a failure, since it takes a privilege that nothing else needs."""
+        with suppress(StoreError, LookupError, TypeError, AttributeError, ValueError):
+            version = self._client.call("GET", "/", timeout=VERSION_TIMEOUT)["version"]
+            if version.get("distribution") != "opensearch" and int(version["number"].split(".")[0]) < OLDEST_VERSION:
+                needed = f"Elasticsearch {OLDEST_VERSION} or later, or OpenSearch"
+                return self._client.server.unusable(f"it is version {version['number']}; this needs {needed}")
+        return None
 
     def _prepare(self, index: str) -> None:
         found = self._client.call("GET", f"/{index}/_mapping", tolerated=["index_not_found_exception"])
@@ -109,7 +126,7 @@ class ElasticsearchStore:
 
     def _bulk(self, index: str, actions: Iterable[bytes]) -> None:
         for body in _bodies(actions):
-            for item in self._client.call("POST", f"/{index}/_bulk", body)["items"]:
+            for item in self._client.call("POST", f"/{index}/{BULK}", body)["items"]:
                 (result,) = item.values()
                 if result["status"] == HTTPStatus.BAD_REQUEST:
                     raise self._client.server.refusal(explained(result["error"]))

@@ -12,6 +12,7 @@ from support.servers import HOST, PASSWORD
 from support.web import Answer
 
 from newscrawl.errors import ConfigError, StoreError
+from newscrawl.storage.elasticsearch import BULK
 from newscrawl.storage.store import write_each
 
 pytestmark = pytest.mark.xdist_group("elasticsearch")
@@ -92,6 +93,31 @@ def test_a_server_of_another_kind_is_one_line(bench, web, answer):
         bench.open(port=int(web.host.partition(":")[2]))
 
 
+@pytest.mark.parametrize(
+    ("version", "why"),
+    [
+        ({"number": "6.8.23"}, "it is version 6.8.23; this needs Elasticsearch 7"),
+        ({"number": "2.19.0", "distribution": "opensearch"}, "HTTP 400: unsupported parameters"),
+    ],
+)
+def test_a_server_that_is_too_old_is_named_at_the_start(bench, web, version, why):
+    web.otherwise = as_json({"error": {"reason": "unsupported parameters"}}, 400)
+    web["/"] = as_json({"version": version})
+    with pytest.raises(StoreError, match=why):
+        bench.open(port=int(web.host.partition(":")[2]))
+
+
+def test_a_write_to_a_shard_that_is_down_fails_with_the_servers_reason(bench):
+    index = bench.section["index_archive"]
+    nowhere = {"settings": {"index.routing.allocation.require._name": "no-such-node"}}
+    bench.server.call("PUT", f"/{index}?wait_for_active_shards=0", nowhere)
+    try:
+        with pytest.raises(StoreError, match="primary shard is not active"):
+            bench.open()
+    finally:
+        bench.server.call("DELETE", f"/{index}")
+
+
 @pytest.mark.parametrize("is_whole_request", [True, False])
 def test_a_busy_server_is_asked_again_after_a_pause_but_not_for_ever(bench, web, monkeypatch, is_whole_request):
     def relay(handler):
@@ -105,7 +131,7 @@ def test_a_busy_server_is_asked_again_after_a_pause_but_not_for_ever(bench, web,
     monkeypatch.setattr("newscrawl.storage.elasticsearch.PAUSES", [0] * 5)
     web.otherwise = relay
     bench.open().open(port=int(web.host.partition(":")[2]))
-    web[f"/{bench.section['index_current']}/_bulk"] = [*[busy] * 5, relay, busy]
+    web[f"/{bench.section['index_current']}/{BULK}"] = [*[busy] * 5, relay, busy]
     bench.write(first := bench.entry(1))
     with pytest.raises(StoreError, match="HTTP 429: es_rejected"):
         bench.write(bench.entry(2))
