@@ -60,6 +60,7 @@ class Board:
     """Every site's totals, for whoever shows progress."""
 
     def __init__(self) -> None:
+        self.is_daemon = False
         self._finished: dict[str, Tally] = {}
         self._latest: dict[str, Tally] = {}
 

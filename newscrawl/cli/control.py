@@ -47,7 +47,8 @@ def ctl(
     upload     Upload them to the Internet Archive
     """
     if bool(site) != (action in _ABOUT_A_SITE):
-        raise click.UsageError(f"{action} acts on the whole crawl, and takes no site" if site else "name a SITE")
+        missing = "name a SITE; `newscrawl status` shows them all"
+        raise click.UsageError(f"{action} acts on the whole crawl, and takes no site" if site else missing)
     for flag, is_given, owner in (("anyway", anyway, "pause"), ("remove", remove, "rush"), ("json", as_json, "info")):
         if is_given and action != owner:
             raise click.UsageError(f"--{flag} goes only with {owner}")

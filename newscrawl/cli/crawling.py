@@ -1,5 +1,6 @@
 """`crawl` and `demo`."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from newscrawl.cli.options import FOLDER, config_option, configured, date_option
+from newscrawl.cli.options import FOLDER, config_option, configured, date_option, is_corpus
 
 if TYPE_CHECKING:
     from newscrawl.config.folder import Configuration
@@ -38,6 +39,8 @@ def crawl(
     """Crawl the sites of a config folder, or the given URLs."""
     from newscrawl.config.values import crawler_name
 
+    for url in urls:
+        _refuse_path(url, folder or output)
     configuration = configured(folder or output, must_exist=bool(folder) or not urls)
     try:
         given = {"start_date": since, "end_date": until, "limit": limit, "crawler": crawler and crawler_name(crawler)}
@@ -65,6 +68,14 @@ def demo(output: Path | None) -> int:
     return status
 
 
+def _refuse_path(url: str, folder: Path | None) -> None:
+    """Without a scheme, the name of a file would pass for a host. A corpus may well be named after its site."""
+    if os.path.isfile(url):  # noqa: PTH113 - `Path` raises for a long URL
+        raise click.UsageError(f"{url} is a file, not a URL; `newscrawl import {url}` makes a site list of one")
+    if not folder and is_corpus(Path(url)):
+        raise click.UsageError(f"{url} is a folder, not a URL; if it is both, write https://{url}")
+
+
 def _run(configuration: "Configuration", urls: Sequence[str], once: bool) -> int:
     from newscrawl.cli.display import progress, show_places, show_summary
     from newscrawl.tally import Board
@@ -85,7 +96,8 @@ def _run(configuration: "Configuration", urls: Sequence[str], once: bool) -> int
         if tallies := board.totals():
             show_summary(tallies)
             show_places(configuration)
-    return int(any(tally.error for tally in tallies))
+    # A daemon that was told to stop must not look crashed, or its service manager would start it again.
+    return int(not board.is_daemon and any(tally.error for tally in tallies))
 
 
 COMMANDS = (crawl, demo)

@@ -1,5 +1,6 @@
 """`check` and `extract`, which look and store nothing."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,10 @@ if TYPE_CHECKING:
     from newscrawl.config.folder import Configuration
     from newscrawl.config.site import Site
     from newscrawl.engine.probe import Survey
+    from newscrawl.ledger.sources import Source
+
+# Lends the default keys to a saved page whose address is not known.
+_NO_ADDRESS = "https://unknown.invalid/"
 
 
 @click.command()
@@ -50,33 +55,47 @@ def check(folder: Path | None, offline: bool) -> int:
     "--markdown", is_flag=True, help="Print the text as Markdown, with its headings, lists, quotes and links."
 )
 def extract(source: str, folder: Path | None, url: str | None, markdown: bool) -> None:
-    """Print one page's article as JSON. `-` reads standard input."""
-    from newscrawl.config.settings import ExtractorSection
+    """Print one page's article as JSON. `-` reads standard input.
+
+    If the site list has an entry for the page's site, its keys apply, as in a crawl.
+    """
+    from newscrawl.config.folder import Configuration
+    from newscrawl.config.settings import Settings
     from newscrawl.extraction.builtin import to_markdown
     from newscrawl.extraction.document import Document
-    from newscrawl.extraction.gist import add_gist
-    from newscrawl.extraction.master import extract
-    from newscrawl.records import Locale, Page
+    from newscrawl.records import Page
+    from newscrawl.workers.reading import Recipe, read_page
 
-    configuration = configured(folder, must_exist=bool(folder)) if folder or "://" in source else None
-    if configuration and "://" in source:
+    is_url = "://" in source
+    configuration = configured(folder, bool(folder)) if folder or is_url else Configuration(Path.cwd(), Settings())
+    (given,) = configuration.sites_at([source if is_url else url or _NO_ADDRESS])
+    site = _entry_for(given, configuration) if folder or is_url else given
+    if is_url:
         from newscrawl.engine.probe import download
 
-        page = download(configuration, configuration.sites_at([source])[0])
+        page = download(configuration, site, given)
     else:
         try:
             with click.open_file(source, "rb") as file:
-                page = Page(url, file.read())
+                page = Page(url and given.url, file.read())
         except OSError as error:
             raise ConfigError(f"cannot read {source}: {error.strerror}; a URL must start with https://") from None
-    document = Document(page, Locale())
     if markdown:
-        click.echo(to_markdown(document).encode())
-    else:
-        section = configuration.settings.article_master_extractor if configuration else ExtractorSection()
-        article = extract(document, section.extractors)
-        add_gist(article, section.keywords, section.summary)
-        print_json(article.get_serializable_dict())
+        click.echo(to_markdown(Document(page, site.locale)).encode())
+        return
+    recipe = Recipe.of(site, configuration.settings.article_master_extractor.extractors)
+    reading = read_page(page, recipe if page.url else replace(recipe, labels={}))
+    print_json(reading.article.get_serializable_dict())
+    if page.url and (drop := reading.rejection or site.window.rejection(reading.article.date_publish)):
+        click.echo(f"A crawl would skip this page: {drop}", err=True)
+
+
+def _entry_for(given: "Site", configuration: "Configuration") -> "Site":
+    from newscrawl.discovery.window import DateWindow
+    from newscrawl.engine.warc_choice import Choice
+
+    has_password = bool(given.headers_for(given.url))
+    return given if has_password else Choice(configuration, (), False, DateWindow()).site_of(given.url)
 
 
 def _check_fleet(configuration: "Configuration", offline: bool) -> None:
@@ -110,11 +129,21 @@ def _plan(site: "Site") -> str:
 
 
 def _findings(survey: "Survey") -> list[str]:
+    from newscrawl.cli.findings import counted
+    from newscrawl.discovery.listing import Kind
+
+    def content(listing: "Source") -> str:
+        is_index = listing.children and not listing.size
+        return counted(len(listing.children), "listing") if is_index else counted(listing.size, "link")
+
     lines = [
-        f"{each.kind}: {each.url} ({f'{each.size} links' if each.size else f'{len(each.children)} entries'})"
+        f"{each.kind}: {each.url} ({content(each)})"
         for each in survey.listings
-        if each.kind != "page"
+        if each.kind not in (Kind.PAGE, Kind.API_PAGE)
     ]
+    # The pages of an API overlap, and their queries say nothing to a user.
+    endpoints = (each.url.partition("per_page=")[0][:-1] for each in survey.listings if each.kind is Kind.API_PAGE)
+    lines += [f"WordPress API: {endpoint}" for endpoint in dict.fromkeys(endpoints)]
     lines += ["and more"] if survey.has_more_listings else []
     lines += [f"problem: {problem}" for problem in survey.problems]
     lines += [f"falls back from {reason}" for reason in survey.fell_back_because]

@@ -1,5 +1,6 @@
 """Options and start-up steps that several commands share."""
 
+import os
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -44,12 +45,23 @@ def date_option(name: str, help_text: str, is_end: bool = False) -> Callable[[An
     return click.option(name, metavar="DATE", callback=parse, help=help_text)
 
 
+def is_corpus(folder: Path) -> bool:
+    from newscrawl.config.folder import SITE_LIST_FILE
+    from newscrawl.ledger.backends import LEDGER_FILE
+    from newscrawl.news_please import SITE_LIST
+
+    signs = (folder / name for name in (SITE_LIST_FILE, SITE_LIST, LEDGER_FILE))
+    return any(map(os.path.exists, signs))  # `Path.exists` raises for a long URL.
+
+
 def configured(folder: Path | None, must_exist: bool = True) -> "Configuration":
     """Read a folder's settings, and start logging as they say."""
     from newscrawl.cli.logs import start_logging
     from newscrawl.config.folder import load
 
     configuration = load(folder or DEFAULT_FOLDER, click.get_current_context().meta.get("profile"))
+    if not folder and is_corpus(Path()) and configuration.folder != Path.cwd():
+        click.echo(f"newscrawl: using {configuration.folder}; for the folder that you are in, add: -c .", err=True)
     if must_exist and not configuration.folder.exists():
         raise ConfigError(f"{configuration.folder} does not exist; `newscrawl init {configuration.folder}` sets it up")
     start_logging(configuration)

@@ -36,7 +36,8 @@ class SiteStatus:
 
 
 def site_statuses(configuration: Configuration, now: float, sites: Sequence[Site] | None = None) -> list[SiteStatus]:
-    sites = configuration.read_sites() if sites is None else sites
+    if sites is None and (configuration.site_list.exists() or not has_ledger(configuration)):
+        sites = configuration.read_sites()
     health: dict[str, Health] = {}
     workers: dict[str, str] = {}
     is_crawling, orders, settings = False, Orders(), configuration.settings.crawler
@@ -45,6 +46,10 @@ def site_statuses(configuration: Configuration, now: float, sites: Sequence[Site
             health, is_crawling = ledger.read(health_by_name), is_in_use(ledger)
             orders = ledger.read(standing_orders)
             workers = {name: each.worker for each in ledger.read(worker_statuses) for name in each.jobs}
+    if sites is None:
+        # A corpus from the command line has no list. Of its sites, only the names are known, and that none repeats.
+        (plain,) = configuration.sites_at(["http://unlisted.invalid/"])
+        sites = [replace(plain, name=name) for name in health]
     statuses = (_status(site, health.get(site.name, Health()), is_crawling, orders, settings, now) for site in sites)
     return [replace(each, worker=workers[each.site]) if each.site in workers else each for each in statuses]
 

@@ -63,6 +63,8 @@ def explain(connection: Connection, typed: str) -> Explanation:
     url = understood(typed)
     found = select(links, sites.c.name).join(sites, sites.c.id == links.c.site_id).order_by(links.c.found_at)
     rows = connection.execute(found.where(*links_to(url))).all()
+    if rows and "://" not in typed:
+        url = rows[-1].url
     key = article_key_at(connection, url)
     current = select(articles).where(articles.c.key == key, articles.c.standing == Standing.CURRENT)
     if version := connection.execute(current).first():

@@ -60,15 +60,17 @@ def survey(configuration: Configuration, sites: Sequence[Site]) -> list[Survey]:
     return _without_stores(configuration, job)
 
 
-def download(configuration: Configuration, site: Site) -> Page:
+def download(configuration: Configuration, site: Site, given: Site) -> Page:
+    """The page at `given`'s URL, with the headers and manners of `site`."""
+
     async def job(services: Services) -> Page:
-        services.access.fetcher.trust([site])
+        services.access.fetcher.trust([site, given])
         try:
-            reply = await services.access.fetcher.get(site.url, site)
+            reply = await services.access.fetcher.get(given.url, site)
         except Drop as drop:
-            raise NewscrawlError(f"{site.url}: {drop}") from None
+            raise NewscrawlError(f"{given.url}: {drop}") from None
         if not reply.is_html:
-            raise NewscrawlError(f"{site.url} is {reply.media_type}, not an HTML page")
+            raise NewscrawlError(f"{given.url} is {reply.media_type}, not an HTML page")
         return Page(normalise(reply.url), reply.body, reply.encoding)
 
     return _without_stores(configuration, job)

@@ -6,6 +6,7 @@ import sys
 from contextlib import suppress
 
 import pytest
+from support.command import wait_until
 from support.pages import article, headline, hub
 
 from newscrawl.config.folder import load
@@ -46,6 +47,14 @@ def test_urls_are_crawled_with_no_config_files(web, corpus):
     assert corpus.paths() == ["/news/1"]
     assert "1 left for later" in run.out
     assert str(corpus.folder / "data") in run.out
+    assert [(each["site"], each["state"]) for each in json.loads(corpus.run("status", "--json").out)] == [(url, "ok")]
+    assert corpus.run("why", f"{web.host}/news/1").out.startswith(web.url("/news/1"))
+
+
+def test_a_crawl_names_the_folder_in_use_by_its_whole_path(web, corpus):
+    corpus.configure(web.with_feed(web.publish([1])))
+    run = corpus.run_bare("-c", "corpus")
+    assert f"from {corpus.folder / 'input_data.hjson'} into {corpus.folder}" in run.err
 
 
 def test_a_broken_entry_stops_everything_before_any_request(web, corpus):
@@ -77,7 +86,7 @@ def test_check_says_what_each_site_offers_and_stores_nothing(web, serve, corpus)
     assert "Both files are valid" in corpus.run("check", "--offline").out
     assert not web.seen
     run = corpus.run("check", expect=1)
-    for line in ("/feed (1 links)", "/sitemap.xml (5 links)", "crawled by RecursiveCrawler", "cannot be crawled"):
+    for line in ("/feed (1 link)", "/sitemap.xml (5 links)", "crawled by RecursiveCrawler", "cannot be crawled"):
         assert line in run.out
     assert not web.requested("/news")
     assert sorted(path.name for path in corpus.folder.iterdir()) == ["config.cfg", "input_data.hjson"]
@@ -95,6 +104,42 @@ def test_extract_reads_a_file_a_url_or_standard_input(web, corpus):
     assert "404" in corpus.run_bare("extract", web.url("/gone"), expect=1).err
     assert "cannot read" in corpus.run_bare("extract", "gone.html", expect=2).err
     assert not (corpus.home / "newscrawl").exists()
+
+
+def test_extract_reads_a_page_as_its_site_entry_would(web, corpus):
+    web["/news/1"] = article(1, published=None, extra='<b class="stamp">03/04/2024</b>')
+    keys = {"selectors": {"date_publish": ".stamp"}, "date_order": "DMY", "headers": {"Cookie": "consent=1"}}
+    corpus.configure({"url": web.url(), "name": "Gazette", "end_date": "2024-03"} | keys)
+    run = corpus.run("extract", web.url("/news/1"))
+    assert [json.loads(run.out)[name] for name in ("site", "date_publish")] == ["Gazette", "2024-04-03 00:00:00"]
+    assert "would skip this page: out of date range" in run.err
+    assert web.seen[-1].headers["Cookie"] == "consent=1"
+
+
+def test_a_folder_or_file_in_the_wrong_place_is_told_its_option(web, corpus):
+    corpus.configure(web.url())
+    (corpus.home / "urls.txt").write_text(web.url())
+    for arguments in (["corpus"], ["crawl", "corpus"], ["check", "corpus"], ["export", "-o", "corpus", "all.csv"]):
+        assert "write: -c corpus" in corpus.run_bare(*arguments, expect=2).err
+    assert "write: -c" not in corpus.run_bare("crawl", "-o", "corpus", "--bogus", expect=2).err
+    assert "newscrawl import urls.txt" in corpus.run_bare("crawl", "urls.txt", expect=2).err
+    (corpus.home / "input_data.hjson").touch()
+    assert "add: -c ." in corpus.run_bare("status", expect=2).err
+    assert "--unique" in corpus.run_bare("help", "export").out
+    assert not web.seen
+
+
+def test_a_site_whose_pages_are_all_skipped_points_to_why(web, corpus):
+    corpus.configure(web.with_feed(web.publish([1])))
+    assert "newscrawl why" in corpus.run("--since", "2025").out
+    assert "newscrawl why" not in corpus.run().out
+
+
+def test_a_daemon_that_is_told_to_stop_exits_0_though_a_site_is_failing(web, corpus):
+    daemon = corpus.configure({"url": web.url("/feed"), "daemonize": "1h"}).start()
+    wait_until(lambda: "failed" in daemon.err)
+    corpus.run("ctl", "stop")
+    assert "1 of 1 sites failed" in daemon.finish(expect=0).out
 
 
 def test_progress_is_live_on_a_terminal_and_plain_otherwise(web, corpus):
