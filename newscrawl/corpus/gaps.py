@@ -45,17 +45,17 @@ def find_gaps(daily: Mapping[date, int], since: date | None, until: date | None)
     days, counts = np.array(sorted((day.toordinal(), count) for day, count in daily.items())).T
     first, last = days[0], days[-1]
     # Spans include their start and not their end.
-    starts = np.r_[since.toordinal() if since else first, days + 1]
-    ends = np.r_[days, until.toordinal() + 1 if until else last]
+    starts = np.append(since.toordinal() if since else first, days + 1)
+    ends = np.append(days, until.toordinal() + 1 if until else last)
     starts, ends = starts[starts < ends], ends[starts < ends]
     before = (np.clip(starts - DAYS_AROUND, first, last + 1), np.maximum(starts, first))
     after = (np.minimum(ends, last + 1), np.clip(ends + DAYS_AROUND, first, last + 1))
 
-    published = _sums(days, counts, *before) + _sums(days, counts, *after)
+    # Both sides and both powers at once, because for most sites numpy's calls cost more than their work.
+    published, squares = _sums(days, np.array([counts, counts**2]), np.array([before, after]))
     seen = _weekdays(*before) + _weekdays(*after)
     usual = published.sum(axis=1, keepdims=True) / seen.sum(axis=1, keepdims=True)
     rate = np.where(seen > 0, published / np.maximum(seen, 1), usual)
-    squares = _sums(days, counts**2, *before) + _sums(days, counts**2, *after)
     silent = _weekdays(starts, ends)
     expected = (silent * rate).sum(axis=1)
     is_unlikely = _log_chance_of_none(expected, _dispersion(seen, rate, squares)) < np.log(CHANCE)
@@ -91,11 +91,12 @@ def _weekdays(starts: _Days, ends: _Days) -> _Days:
     return counts
 
 
-def _sums(days: _Days, values: _Days, starts: _Days, ends: _Days) -> _Days:
-    """The sum of the days' values, for each span and weekday."""
+def _sums(days: _Days, series: _Days, sides: _Days) -> _Days:
+    """Each series of the days' values, summed for each silence and weekday. Each side has its starts and its ends."""
     places = days % 7 * _ALL_DAYS + days
     order = np.argsort(places)
-    running = np.r_[0, np.cumsum(values[order])]
-    low, high = (np.searchsorted(places[order], _WEEKDAYS * _ALL_DAYS + each[:, None]) for each in (starts, ends))
-    sums: _Days = running[high] - running[low]
+    running = np.zeros((len(series), len(days) + 1), np.int64)
+    running[:, 1:] = series[:, order].cumsum(axis=1)
+    edges = np.searchsorted(places[order], _WEEKDAYS * _ALL_DAYS + sides[..., None])
+    sums: _Days = (running[:, edges[:, 1]] - running[:, edges[:, 0]]).sum(axis=1)
     return sums

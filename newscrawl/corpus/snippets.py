@@ -1,5 +1,6 @@
 """The passage of an article that best shows why it matched."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,6 +11,9 @@ from newscrawl.corpus.words import fold, word_spans
 LENGTH = 220
 LEAD_IN = 60
 MOST_STARTS_TRIED = 50
+
+# Placing each word is slow, so a very long paragraph counts as several: cut after a sentence, or else a word.
+_PARAGRAPH = re.compile(r".{1,1500}(?:$|[.!?] |[。！？])|.{1,1500} |.{1,1500}", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +36,7 @@ def snippet(text: str, terms: Sequence[Term]) -> Snippet:
         words = b" ".join([b"", *fold(paragraph).split(), b""])
         return sum(needle in words for needle in needles)
 
-    paragraph = " ".join(max(filter(str.strip, text.split("\n")), key=terms_in, default="").split())
+    paragraph = " ".join(max(filter(str.strip, _PARAGRAPH.findall(text)), key=terms_in, default="").split())
     spans = list(word_spans(paragraph))
     matches = _matches(paragraph, spans, terms)
     start, end = _window(paragraph, [start for start, _ in spans], matches)

@@ -7,6 +7,7 @@ so that any real word is a phrase and needs no dictionary.
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 # Thai and Lao, Myanmar, Khmer, kana, Han, and Hangul, whose words carry their particles.
 _UNSPACED = re.compile(
@@ -21,7 +22,7 @@ _OPTIONAL = re.compile(
 _COMMON_PUNCTUATION = "‘’“”–—…\xa0™"
 _STROKED = str.maketrans("øłđı", "oldi")
 _ASCII = bytes(code if code > 127 else ord(chr(code).lower() if chr(code).isalnum() else " ") for code in range(256))
-_BEYOND_ASCII = re.compile(rb"[\x80-\xff][\x80-\xff ]*")
+_BEYOND_ASCII = re.compile(rb"([\x80-\xff][\x80-\xff ]*)")
 _WORD_SHAPE = re.compile(r"u|w+")
 
 
@@ -41,7 +42,11 @@ def fold(text: str) -> bytes:
     for mark in _COMMON_PUNCTUATION:
         text = text.replace(mark, " ")
     folded = text.encode(errors="replace").translate(_ASCII)
-    return folded if folded.isascii() else _BEYOND_ASCII.sub(_fold_run, folded)
+    if folded.isascii():
+        return folded
+    parts = _BEYOND_ASCII.split(folded)
+    parts[1::2] = map(_fold_run, parts[1::2])
+    return b"".join(parts)
 
 
 def word_spans(text: str) -> Iterator[tuple[int, int]]:
@@ -49,8 +54,9 @@ def word_spans(text: str) -> Iterator[tuple[int, int]]:
     return (found.span() for found in _WORD_SHAPE.finditer(text.translate(_SHAPES)))
 
 
-def _fold_run(run: re.Match[bytes]) -> bytes:
-    return unicodedata.normalize("NFKC", run[0].decode()).translate(_FOLDS).encode()
+@lru_cache(maxsize=512)  # In Latin script, the runs are the same few accented letters.
+def _fold_run(run: bytes) -> bytes:
+    return unicodedata.normalize("NFKC", run.decode()).translate(_FOLDS).encode()
 
 
 def _folded(character: str) -> str:

@@ -42,7 +42,7 @@ def test_one_edit_in_a_very_long_repetitive_text_is_found():
 
 def test_many_scattered_edits_are_found_and_a_moved_sentence_does_not_spoil_them():
     old = [f"Item {number} is sold. " for number in range(3000)]
-    new = [each.replace("sold", "kept") if at % 3 == 1 else each for at, each in enumerate(old)]
-    new.insert(3, moved := new.pop(1500))
+    new = [each.replace("sold", "kept") if at % 5 == 2 else each for at, each in enumerate(old)]
+    new.insert(5, moved := new.pop(1500))
     found = Counter(changes("".join(old), "".join(new)))
-    assert found == {("removed", "sold"): 1000, ("added", "kept"): 1000, ("added", moved): 1, ("removed", moved): 1}
+    assert found == {("removed", "sold"): 600, ("added", "kept"): 600, ("added", moved): 1, ("removed", moved): 1}

@@ -115,3 +115,8 @@ def test_a_snippet_is_the_short_stretch_with_the_most_terms():
     assert "The <ferry> hit the <bridge>." in shown
     assert shown[0] == shown[-1] == "…"
     assert len(shown) < 260
+
+
+@pytest.mark.parametrize("filler", ["Other words. ", "other words ", "海堤。", "海堤"])
+def test_a_match_is_shown_from_deep_in_a_text_with_no_paragraph_break(filler):
+    assert "The <ferry> left" in marked(f"{filler * 2001} The ferry left {filler * 2000}", "ferry")
