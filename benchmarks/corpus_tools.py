@@ -7,16 +7,18 @@ each with a new connection to the index. Targets apply to the time on the clock.
 """
 
 import argparse
-import os
-import subprocess
 import sys
 import time
-from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
-from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+
+from benchmarks.cost import cost_of
+from benchmarks.invented_corpus import character, invented_articles, store, word
+from newscrawl.corpus.index.file import Index
+from newscrawl.corpus.search import search
+from newscrawl.corpus.selection import Selection
+from newscrawl.ledger.database import Ledger
 
 SLOWEST_SEARCH = 0.1
 SLOWEST_EXPORT = 10_000
@@ -24,42 +26,7 @@ SLOWEST_REPORT = 2.0
 SEARCH_REPEATS = 5
 
 
-@dataclass(frozen=True)
-class Cost:
-    seconds: float
-    processor: float
-    megabytes: int
-
-    def __str__(self) -> str:
-        return f"{self.seconds:6.2f} s ({self.processor:5.2f} s CPU), {self.megabytes:4} MB at most"
-
-
-def run(folder: Path, *arguments: object) -> Cost:
-    started = time.perf_counter()
-    command = [sys.executable, "-m", "newscrawl", *map(str, arguments), "-c", str(folder)]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
-        said = process.stderr.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(said)
-    return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss // 1024)
-
-
-def build(folder: Path, count: int) -> None:
-    from benchmarks.invented_corpus import invented_articles, store
-    from newscrawl.ledger.database import Ledger
-
-    with Ledger(folder) as ledger:
-        store(ledger, invented_articles(count))
-
-
 def searches_are_fast(folder: Path) -> bool:
-    from benchmarks.invented_corpus import character, word
-    from newscrawl.config.folder import load
-    from newscrawl.corpus.index.file import Index
-    from newscrawl.corpus.search import search
-    from newscrawl.corpus.selection import Selection, existing_ledger
-
     everything, one_site = Selection(), Selection(sites=("gazette-0.example",), languages=("en",))
     queries = {
         "a rare word": (word(50_000), everything),
@@ -75,12 +42,12 @@ def searches_are_fast(folder: Path) -> bool:
         "a Chinese word": (character(0) + character(1), everything),
     }
     slowest = 0.0
-    with existing_ledger(load(folder)) as ledger:
+    with Ledger(folder) as ledger:
         for name, (query, selection) in queries.items():
             times = []
             for _ in range(SEARCH_REPEATS):
                 started = time.perf_counter(), time.process_time()
-                total = search(Index(ledger, folder), query, selection).total
+                total = search(Index(ledger), query, selection).total
                 times.append((time.perf_counter() - started[0], time.process_time() - started[1]))
             seconds, processor = map(median, zip(*times, strict=True))
             print(f"search: {name:36} {seconds * 1000:4.0f} ms ({processor * 1000:3.0f} ms CPU), {total:,} matches")
@@ -90,9 +57,8 @@ def searches_are_fast(folder: Path) -> bool:
 
 def measure(folder: Path, count: int) -> list[str]:
     """Prints the figures, and gives the targets that were missed."""
-    # In another process, because a command's peak memory counts that of the process that started it.
-    with ProcessPoolExecutor(1, get_context("spawn")) as builder:
-        builder.submit(build, folder, count).result()
+    with Ledger(folder) as ledger:
+        store(ledger, invented_articles(count))
     print(f"{count:,} articles; the ledger has {(folder / 'ledger.sqlite').stat().st_size // 2**20} MB")
     steps = {
         "why (little but start-up)": ("why", "gazette-0.example/none"),
@@ -106,8 +72,8 @@ def measure(folder: Path, count: int) -> list[str]:
     }
     costs = {}
     for name, arguments in steps.items():
-        costs[name] = run(folder, *arguments)
-        print(f"{name:42} {costs[name]}", flush=True)
+        cost = costs[name] = cost_of("-m", "newscrawl", *arguments, "-c", folder, folder=folder)
+        print(f"{name:42} {cost.seconds:6.2f} s ({cost.processor:5.2f} s CPU), {cost.megabytes:4} MB", flush=True)
     rate = count / costs["export .jsonl"].seconds
     print(
         f"export: {rate:,.0f} articles a second; the index has {(folder / 'index.sqlite').stat().st_size // 2**20} MB"
@@ -127,7 +93,7 @@ def main() -> int:
     parser.add_argument("--keep", type=Path, metavar="DIR", help="build the corpus in this new folder, and leave it")
     arguments = parser.parse_args()
     with TemporaryDirectory() as scratch:
-        folder = arguments.keep or Path(scratch, "corpus")
+        folder = (arguments.keep or Path(scratch, "corpus")).resolve()
         folder.mkdir()
         missed = measure(folder, arguments.articles)
     print(f"Missed: {'; '.join(missed)}" if missed else "Every target is met.")

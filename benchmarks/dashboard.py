@@ -17,6 +17,7 @@ from pathlib import Path
 from random import Random
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
+from urllib.error import HTTPError
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, build_opener
 
@@ -100,7 +101,11 @@ def serving(folder: Path) -> Iterator[str]:
         try:
             if not (address := server.stdout.readline().strip().removesuffix("/")):
                 raise SystemExit("The dashboard did not start.")
-            print(f"Serving after {time.perf_counter() - started:.1f} s", flush=True)
+            fetch(f"{address}/search")
+            print(f"The first answer came after {time.perf_counter() - started:.1f} s", flush=True)
+            while not is_counted(address):
+                time.sleep(0.1)
+            print(f"The first count was done after {time.perf_counter() - started:.1f} s", flush=True)
             yield address
         finally:
             server.terminate()
@@ -111,6 +116,15 @@ def fetch(url: str) -> tuple[float, bytes]:
     with build_opener(ProxyHandler({})).open(url) as response:
         body = response.read()
     return time.perf_counter() - started, body
+
+
+def is_counted(address: str) -> bool:
+    try:
+        return bool(fetch(f"{address}/metrics"))
+    except HTTPError as refusal:
+        if b"being counted" not in refusal.read():
+            raise
+        return False
 
 
 def measure(address: str, paths: dict[str, str]) -> list[str]:

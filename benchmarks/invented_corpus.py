@@ -5,12 +5,12 @@ from datetime import UTC, datetime, timedelta
 from itertools import islice
 
 import numpy as np
-import orjson
-from sqlalchemy import insert
+from sqlalchemy import bindparam, insert, update
 
 from newscrawl.discovery.urls import host_of, key, url_key
 from newscrawl.drops import Reason
 from newscrawl.ledger import schema
+from newscrawl.ledger.articles import derived_columns
 from newscrawl.ledger.database import Ledger
 from newscrawl.records import Article
 
@@ -21,6 +21,11 @@ MEAN_WORDS = 550
 BATCH = 1000
 _SYLLABLES = [consonant + vowel for consonant in "tnsrldhcmfpgwbvk" for vowel in "eaoiu"]
 _REASONS = (Reason.NOT_ARTICLE, Reason.NOT_ARTICLE, Reason.DATE, Reason.IGNORED, Reason.STATUS, Reason.TIMEOUT)
+_ARCHIVE = (
+    update(schema.articles)
+    .filter_by(key=bindparam("of"), version=bindparam("number"))
+    .values(standing=schema.Standing.ARCHIVED)
+)
 
 
 def word(rank: int) -> str:
@@ -85,27 +90,29 @@ def store(ledger: Ledger, articles: Iterable[Article]) -> None:
             for number, article in batch:
                 site_id = site_ids.setdefault(host_of(article.url), len(site_ids) + 1)
                 versions.append(_version(article, number, site_id))
-                links += _links(article, number, site_id)
-            connection.execute(insert(schema.articles), versions)
-            connection.execute(insert(schema.links), links)
+                links += _links(article, number, site_id) if article.version == 1 else []
+            earlier = [{"of": each["key"], "number": each["version"] - 1} for each in versions if each["version"] > 1]
+            for statement, rows in (
+                (insert(schema.articles), versions),
+                (insert(schema.links), links),
+                (_ARCHIVE, earlier),
+            ):
+                if rows:
+                    connection.execute(statement, rows)
         sites = [{"id": at, "key": key(name), "name": name, "digests": {}} for name, at in site_ids.items()]
         connection.execute(insert(schema.sites), sites)
 
 
 def _version(article: Article, number: int, site_id: int) -> dict:
-    record = article.get_serializable_dict()
-    return dict.fromkeys(("key", "url_key", "copy_key", "path_key"), url_key(article.url)) | {
-        "version": 1,
+    return derived_columns(article) | {
+        **dict.fromkeys(("key", "url_key"), url_key(article.url)),
+        "version": article.version,
         "standing": schema.Standing.CURRENT,
         "site_id": site_id,
         "path": f"data/{number}.html",
-        "content_hash": record["content_hash"],
+        "path_key": number,
         "stored_at": 1.7e9 + number,
         "serial": number // 20 + 1,
-        "date_publish": article.date_publish and article.date_publish.replace(tzinfo=None),
-        "language": article.language,
-        "paywalled": article.paywalled,
-        "record": orjson.dumps(record).decode(),
     }
 
 
