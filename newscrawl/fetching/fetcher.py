@@ -155,9 +155,8 @@ class Fetcher:
         ):
             begin()
             self._ledger.check_lease()
-            reply = await self._send(
-                url, headers, form, LARGEST_LISTING if terms.is_listing else self._scrapy.DOWNLOAD_MAXSIZE
-            )
+            is_page = not (terms.is_listing or terms.is_robots_file)
+            reply = await self._send(url, headers, form, self._scrapy.DOWNLOAD_MAXSIZE if is_page else LARGEST_LISTING)
             if wait := reply.retry_after:
                 host.paused_until = max(host.paused_until, time.time() + min(wait, LONGEST_PAUSE))
         if wait:

@@ -61,3 +61,9 @@ def test_a_rule_that_the_size_limit_cuts_is_left_out():
     start, cut = "User-agent: *\nDisallow: /a\n#", "\nDisallow: /"
     found = rules(start.ljust(LARGEST_READ - len(cut)) + cut + "private\n")
     assert [found.allows(ROOT + path, AGENT) for path in ("a", "b")] == [False, True]
+
+
+def test_a_low_limit_for_pages_does_not_keep_the_file_from_being_read(web, corpus):
+    web["/robots.txt"] = "#" * 400_000 + "\nUser-agent: *\nDisallow: /news/2"
+    corpus.configure(web.with_feed(web.publish([1, 2])), Scrapy={"DOWNLOAD_MAXSIZE": 100_000}).run()
+    assert corpus.paths() == ["/news/1"]
