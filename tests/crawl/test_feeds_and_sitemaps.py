@@ -155,3 +155,16 @@ def test_an_article_that_two_sites_list_is_stored_once(web, corpus):
     web["/other"] = feed(map(web.url, paths))
     corpus.configure(web.with_feed(paths), web.url("/other")).run()
     assert corpus.paths() == sorted(paths)
+
+
+def test_each_sitemap_of_an_index_is_in_the_ledger_before_the_next_is_read(web, corpus):
+    queued = []
+
+    def part(handler):
+        queued.append(corpus.sql("select count(*) from links")[0][0])
+        return sitemap((web.url(f"{handler.path}/{number}"), "2009-01-01") for number in range(500))
+
+    parts = [f"/part-{number}" for number in range(20)]
+    web.routes = dict.fromkeys(parts, part) | {"/sitemap.xml": sitemap_index(map(web.url, parts))}
+    corpus.configure(web.url("/sitemap.xml")).run("--since", "2024")
+    assert queued == list(range(0, 10_000, 500))
