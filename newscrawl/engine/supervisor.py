@@ -116,7 +116,7 @@ class Supervisor:
     def _appoint(self, sites: Sequence[Site]) -> None:
         if self._is_stopping:
             return
-        self._is_daemon = self.will_repeat(sites)
+        self._is_daemon = self._board.is_daemon = self.will_repeat(sites)
         self._runner.expect(sites)
         listed = {site.name: site for site in sites}
         for name, post in self._posts.items():
@@ -190,7 +190,7 @@ class Supervisor:
             self._health.get(site.name, Health()), site, tally, turn.started, time.time(), self._settings.crawler
         )
         try:
-            await self._ledger.call(ledger_sites.record_health, site.name, health)
+            await self._record(site.name, health)
         except StoreError as error:
             tally.error = tally.error or str(error)
         if tally.error:
@@ -198,3 +198,13 @@ class Supervisor:
         else:
             logger.info("%s: %s", site.name, tally)
         return health
+
+    async def _record(self, name: str, health: Health) -> None:
+        """A fleet's lead waits for a ledger that is away."""
+        while True:
+            try:
+                return await self._ledger.call(ledger_sites.record_health, name, health)
+            except StoreError:
+                if self._is_stopping or not self._configuration.fleet.broker:
+                    raise
+            await asyncio.sleep(WATCH_INTERVAL)

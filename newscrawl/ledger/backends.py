@@ -4,16 +4,18 @@ Each gives the same two promises, on which every query relies: one transaction w
 transaction sees one moment and waits for no writer.
 """
 
+import logging
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 from secrets import token_hex
 from sqlite3 import Connection as SqliteConnection
 from typing import Any
 
 from sqlalchemy import URL, Connection, Dialect, Engine, create_engine, event, make_url, text
+from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from newscrawl.errors import ConfigError, StoreError
@@ -27,6 +29,8 @@ _PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "cache_size = -32000", "
 
 class Backend(ABC):
     engine: Engine
+    # In bytes, where a page could come near it.
+    largest_statement: int | None = None
 
     def __init__(self) -> None:
         # Tells this process's connections from all others.
@@ -50,7 +54,8 @@ class Backend(ABC):
     def reporting(self) -> Iterator[None]:
         try:
             yield
-        except DBAPIError as error:
+        # SQLAlchemy does not wrap what a driver raises as the isolation level is set.
+        except (DBAPIError, self.engine.dialect.loaded_dbapi.Error) as error:
             raise self._failed(reason_of(error)) from error
 
     def _failed(self, reason: str) -> StoreError:
@@ -102,7 +107,14 @@ class _Server(Backend):
     def _connect(self, driver: str, **defaults: object) -> None:
         """Options in the URL outrank `defaults`."""
         arguments = {name: value for name, value in defaults.items() if name not in self._url.query}
-        self.engine = create_engine(self._url.set(drivername=driver), connect_args=arguments, pool_pre_ping=True)
+        self.engine = create_engine(
+            self._url.set(drivername=driver),
+            connect_args=arguments,
+            isolation_level="REPEATABLE READ",
+            pool_pre_ping=True,
+        )
+        # It logs a traceback for each connection that it finds broken, and then replaces it.
+        logging.getLogger("sqlalchemy.pool").setLevel(logging.CRITICAL)
 
         @event.listens_for(self.engine, "do_connect")
         def connect(dialect: Dialect, _: object, positional: list[Any], named: dict[str, Any]) -> object:
@@ -162,7 +174,12 @@ class MySQL(_Server):
         super().__init__(url, lease)
         session = "SET time_zone = '+00:00', sql_mode = 'STRICT_ALL_TABLES'"
         self._connect("mysql+pymysql", init_command=session, **mysql_options(url.password))
-        self.engine.update_execution_options(isolation_level="REPEATABLE READ")
+        event.listen(self.engine, "first_connect", self._learn_limit)
+
+    def _learn_limit(self, connection: DBAPIConnection, _: object) -> None:
+        with closing(connection.cursor()) as cursor:
+            cursor.execute("SELECT @@max_allowed_packet")
+            ((self.largest_statement,),) = cursor.fetchall()
 
     @contextmanager
     def transaction(self, writes: bool) -> Iterator[Connection]:

@@ -30,6 +30,7 @@ def encoding_problem(postgresql: Connection) -> str | None:
     return f"its encoding, {encoding}, cannot hold every article; choose a UTF8 database"
 
 
-def reason_of(error: DBAPIError) -> str:
+def reason_of(error: Exception) -> str:
     """PyMySQL puts a number first. Further lines repeat a row, or the attempt at each of the host's addresses."""
-    return str(error.orig.args[-1] if error.orig and error.orig.args else error.orig).partition("\n")[0]
+    original = (isinstance(error, DBAPIError) and error.orig) or error
+    return str(original.args[-1] if original.args else original).partition("\n")[0]

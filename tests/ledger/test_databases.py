@@ -6,12 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 
 import pytest
-from sqlalchemy import select, update
+from sqlalchemy import event, select, update
 from support.pages import article, headline
 from support.servers import PASSWORD, free_port
 
 from newscrawl.config.folder import load
 from newscrawl.drops import Drop, Reason
+from newscrawl.errors import StoreError
 from newscrawl.ledger import articles, intake, queue, schema, sites
 from newscrawl.ledger.column_types import Now
 from newscrawl.ledger.opening import open_ledger
@@ -58,6 +59,13 @@ def test_a_reader_sees_one_moment_and_waits_for_no_writer(ledger):
             assert reader.scalar(FAILURES) == 0
         assert reader.scalar(FAILURES) == 0
     assert ledger.read(lambda connection: connection.scalar(FAILURES)) == 7
+
+
+@pytest.mark.parametrize("fleet_section", ["mysql"], indirect=True)
+def test_a_connection_that_breaks_as_it_is_handed_out_gives_one_line(ledger):
+    event.listen(ledger.backend.engine, "checkout", lambda connection, *_: connection.close())
+    with pytest.raises(StoreError, match="cannot use the ledger"), ledger.backend.single_statements():
+        pass
 
 
 def test_the_clock_is_in_unix_seconds(ledger):
@@ -119,6 +127,21 @@ def test_a_corpus_takes_its_ledger_along_to_a_server(corpus, web, server, reques
     assert "2 new, 3 known" in corpus.configure(feed).run().out
     assert corpus.paths() == [f"/news/{number}" for number in range(5)]
     assert (corpus.folder / "ledger.sqlite.moved").exists()
+
+
+def test_an_article_that_mysql_has_no_room_for_fails_alone(corpus, web, mysql):
+    corpus.sections["Fleet"] = {"ledger": mysql.new_url()}
+    corpus.configure(web.with_feed(web.publish(range(2))))
+    web["/news/0"] = article(0).replace("</p>", " The council met again." * 5000 + "</p>", 1)
+    mysql.sql(None, "SET GLOBAL max_allowed_packet = 102400")
+    try:
+        run = corpus.run()
+    finally:
+        mysql.sql(None, "SET GLOBAL max_allowed_packet = DEFAULT")
+    assert "1 new, 0 known, 1 " in run.out
+    assert [detail for (detail,) in corpus.sql("select detail from links where reason = 'too large'")] == [
+        "the ledger's max_allowed_packet, 102,400 bytes, has no room for it"
+    ]
 
 
 def test_another_programs_database_is_left_alone(corpus, web, postgresql):
