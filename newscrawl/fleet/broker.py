@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from importlib.util import find_spec
 from urllib.parse import urlsplit
 
 from newscrawl.config.fleet import FleetSection
@@ -15,6 +16,7 @@ from newscrawl.errors import ConfigError, StoreError
 
 try:
     from celery import Celery
+    from kombu.transport import virtual
 except ModuleNotFoundError:
     raise ConfigError("[Fleet] broker needs Celery: pip install 'newscrawl[fleet]'") from None
 
@@ -51,6 +53,8 @@ _SETTINGS = {
         # Two are for Redis, and two for RabbitMQ.
         **dict.fromkeys(("socket_timeout", "socket_connect_timeout", "read_timeout", "write_timeout"), TIMEOUT),
         "max_retries": 0,
+        # The lead repeats what is lost. With this on, a job that ends while Redis is away holds its place for good.
+        "ack_emulation": False,
     },
     "task_publish_retry": False,
     "worker_enable_remote_control": False,
@@ -75,12 +79,16 @@ class Broker:
     def __init__(self, settings: FleetSection, fleet_identity: str = "") -> None:
         url = reveal(settings.broker, "[Fleet] broker") or ""
         self._name = _public_part(url)
+        if url.startswith("redis") and not find_spec("redis"):
+            raise ConfigError("[Fleet] broker needs redis: pip install 'newscrawl[fleet]'")
         # These would outrank config.cfg, and are meant for some other program.
         for name in [each for each in os.environ if each.startswith("CELERY_")]:
             del os.environ[name]
         self._app = Celery("newscrawl", broker=url, set_as_current=False, fixups=[])
         tls = _TLS_BY_SCHEME[urlsplit(url).scheme]
         self._app.conf.update(_SETTINGS, broker_use_ssl=tls, task_default_queue=f"newscrawl-{fleet_identity}")
+        # No setting reaches this. Kombu would try to give messages back to a Redis that is gone, then dump them.
+        virtual.Channel.do_restore = False
         for library in map(logging.getLogger, ("celery", "kombu", "amqp")):
             library.setLevel(logging.WARNING)
             library.handlers, library.propagate = [_Summary()], False

@@ -1,6 +1,7 @@
 """Several processes on one ledger, in each kind of database."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from support.archives import WARC_AND_JSON, finished, records
@@ -57,6 +58,21 @@ def test_listening_outlives_a_ledger_that_cannot_be_read_and_a_command_that_it_d
     with exclusive(configuration) as ledger, Listener(configuration, ledger) as listener:
         answers = asyncio.run(listen(listener, ledger))
     assert answers == {LEAD: Answer.of("this release of newscrawl has no command 'dance'", went_well=False)}
+
+
+def test_a_command_reaches_a_process_that_is_starting_and_one_that_is_stuck_is_not_waited_for(corpus):
+    configuration = load(corpus.configure().folder)
+
+    async def hang(listener, answers):
+        listener.attach(pytest.fail, is_daemon=True)
+        return answers.result(60)
+
+    with exclusive(configuration) as ledger, ThreadPoolExecutor() as threads:
+        answers = threads.submit(deliver, ledger, Command(Verb.ROTATE, "ada"), [LEAD], patience=2)
+        wait_until(lambda: ledger.read(commands.untaken, LEAD))
+        with Listener(configuration, ledger) as listener:
+            (line,) = asyncio.run(hang(listener, answers))[LEAD].lines
+    assert "stuck" in line
 
 
 def test_a_fleet_is_paused_rotated_and_stopped_as_one(postgresql, redis, serve, corpus):

@@ -1,5 +1,5 @@
 import threading
-import time
+from functools import partial
 from itertools import count
 
 import pytest
@@ -15,6 +15,8 @@ class Fleet:
         # While clear, no article is answered.
         self.is_serving = threading.Event()
         self.is_serving.set()
+        # Once set, articles have no latency.
+        self.is_quick = threading.Event()
         self._serve, self._numbers = serve, count()
         corpus.sections["Fleet"] = {"ledger": database.new_url(), "broker": broker.new_url(), "lease_seconds": 4}
 
@@ -25,12 +27,14 @@ class Fleet:
         return [web.with_sitemap(self.publish(web, pages, latency)).url("/sitemap.xml") for web in webs]
 
     def publish(self, web, pages, latency=0):
-        def slowly(page):
-            return lambda _: self.is_serving.wait(60) and (time.sleep(latency) or page)
+        def slowly(page, _):
+            self.is_serving.wait(60)
+            self.is_quick.wait(latency)
+            return page
 
         numbers = [next(self._numbers) for _ in range(pages)]
         for number in numbers:
-            web[f"/news/{number}"] = slowly(article(number))
+            web[f"/news/{number}"] = partial(slowly, article(number))
         return [f"/news/{number}" for number in numbers]
 
     def configure(self, *sites, fleet=None, **sections):

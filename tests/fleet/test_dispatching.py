@@ -41,7 +41,8 @@ class Desk:
 
     async def claim(self, label, member_id):
         await until(lambda: label in self.standings())
-        assert await self.ledger.call(jobs.claim, job_id := self.standings()[label].id, member_id)
+        job_id = self.standings()[label].id
+        assert await self.ledger.call(jobs.claim, job_id, member_id)
         return job_id
 
     async def report(self, job_id, new, is_finished=False):

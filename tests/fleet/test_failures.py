@@ -1,5 +1,6 @@
 import re
 import signal
+import threading
 
 import psutil
 import pytest
@@ -145,18 +146,39 @@ def test_a_restart_of_the_ledgers_server_loses_nothing(fleet):
     fleet.assert_each_stored_once()
 
 
+def test_a_worker_that_is_beginning_again_misses_neither_a_stop_nor_a_signal(fleet):
+    fleet.configure()
+    ada, ben = fleet.workers("ada", "ben")
+    fleet.corpus.sql("delete from members")
+    for worker, number in ((ada, signal.SIGSTOP), (ben, signal.SIGTERM)):
+        threading.Thread(target=signal_on_return, args=(worker, number)).start()
+    ben.finish(expect=130)
+    wait_until(lambda: psutil.Process(ada.popen.pid).status() == psutil.STATUS_STOPPED)
+
+    fleet.corpus.start("ctl", "stop").popen.wait()
+    ada.popen.send_signal(signal.SIGCONT)
+
+    assert "stopped while this worker was away" in ada.finish().err
+
+
+def signal_on_return(worker, number):
+    wait_until(lambda: "beginning again" in worker.err)
+    worker.popen.send_signal(number)
+
+
 def test_a_killed_lead_is_continued_by_the_next_and_a_stopped_worker_by_another(fleet):
-    fleet.configure(*fleet.sites(3, 40, latency=0.1), fleet={"lease_seconds": 600})
+    fleet.configure(*fleet.sites(3, 60, latency=1), fleet={"lease_seconds": 600})
     (ada,) = fleet.workers("ada")
     lead = fleet.corpus.start()
-    wait_until(lambda: fleet.stored() >= 10)
+    wait_until(fleet.stored)
     lead.popen.kill()
     lead.popen.wait()
 
     lead = fleet.corpus.start()
     wait_until(lambda: "Workers: ada" in lead.err and fleet.busy())
     ada.stop()
-    assert fleet.stored() < 120
+    assert fleet.stored() < 180
+    fleet.is_quick.set()
     fleet.workers("ben")
 
     lead.finish()

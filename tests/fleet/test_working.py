@@ -6,10 +6,17 @@ from itertools import pairwise
 import pytest
 import trustme
 from support.captures import packed, story
+from support.certificates import issue_certificates
 from support.command import wait_until
 from support.pages import feed
-from support.servers import free_port
+from support.servers import Redis, free_port
 from support.web import Answer
+
+from newscrawl.config.fleet import FleetSection
+from newscrawl.config.folder import load
+from newscrawl.control.controls import Controls
+from newscrawl.errors import ConfigError
+from newscrawl.fleet.broker import Broker
 
 
 def test_sites_that_share_a_host_keep_its_manners_from_different_workers(fleet, serve):
@@ -63,12 +70,13 @@ def test_a_daemon_polls_through_its_workers_and_obeys_ctl(fleet, serve):
     web.with_feed(fleet.publish(web, 3))
     assert "another newscrawl is already running" in fleet.corpus.run(expect=1).err
     assert len(web.seen) == requests
+    (fleet.corpus.folder / "input_data.hjson").write_text("{base_urls: [")
     fleet.corpus.run("ctl", "resume")
     wait_until(lambda: fleet.stored() == 5)
     fleet.corpus.run("ctl", "stop")
 
     assert "5 new" in lead.finish().out
-    ada.finish()
+    assert ada.finish().err.count("the old site list stays in use") == 1
     fleet.assert_each_stored_once()
 
 
@@ -107,21 +115,82 @@ def test_warc_files_are_shared_out_and_read_once(fleet, tmp_path, web):
     assert fleet.corpus.sql("select count(distinct writer) from articles") == [(2,)]
 
 
+def test_a_pause_holds_a_file_and_a_worker_takes_back_what_an_interrupted_lead_left(fleet, tmp_path):
+    (file := tmp_path / "pages.warc.gz").write_bytes(packed(*map(story, range(20))))
+    fleet.configure()
+    lead = fleet.corpus.start("warc", file)
+    wait_until(lambda: "Waiting for a worker" in lead.err)
+    assert Controls(load(fleet.corpus.folder), "tester").pause().went_well
+    (ada,) = fleet.workers("ada")
+    wait_until(lambda: fleet.corpus.sql("select count(*) from sources") == [(1,)])
+    lead.stop()
+    wait_until(lambda: ada.err.count("takes up to") == 2)
+    assert fleet.corpus.sql("select count(*) from articles") == [(0,)]
+
+    Controls(load(fleet.corpus.folder), "tester").resume()
+    assert "20 new" in fleet.corpus.run("warc", file).out
+
+
 @pytest.mark.parametrize(
     ("broker", "status", "message"),
     [
         ("redis://:hunter2@127.0.0.1:{free}/0", 1, "cannot use the broker redis://127.0.0.1:"),
         ("redis://:hunter2@127.0.0.1:{port}/0", 1, "cannot use the broker redis://127.0.0.1:"),
         ("amqp://news:hunter2@127.0.0.1:{free}/", 1, "cannot use the broker amqp://127.0.0.1:"),
-        ("redis://:hunter2/a@127.0.0.1:{port}/0", 2, "write / as %2F"),
         ("hunter2", 2, "expected a URL such as redis://"),
     ],
 )
 def test_a_wrong_broker_is_explained_without_its_password(fleet, web, broker, status, message):
     fleet.configure(web.url(), fleet={"broker": broker.format(free=free_port(), port=fleet.broker.port)})
-    run = fleet.corpus.run("worker", expect=status)
+    run = fleet.corpus.run("check", expect=status)
     assert message in run.err
     assert "hunter2" not in run.err
+
+
+@pytest.mark.parametrize("password", ["hunter2/a", "1234/hunter2", "1234#hunter2", "1234?hunter2", "hunter2;a"])
+def test_a_password_that_would_be_cut_in_two_is_refused(password):
+    with pytest.raises(ConfigError, match="write / as %2F") as refusal:
+        Broker(FleetSection(ledger="unused", broker=f"amqp://news:{password}@127.0.0.1/"))
+    assert "hunter2" not in str(refusal.value)
+
+
+def test_a_fleet_crawls_over_verified_tls_and_keeps_all_places_after_the_broker_restarts(fleet):
+    class SecureRedis(Redis):
+        def _prepare(self):
+            super()._prepare()
+            issue_certificates(self.folder)
+            files = dict.fromkeys(("tls-cert-file", "tls-key-file"), "server.pem")
+            self.more_options = {"tls-port": tls_port, "tls-auth-clients": "no", **files}
+
+    def crawl_side_by_side(count):
+        """The lead, once the worker is in the middle of that many new sites."""
+        fleet.is_serving.clear()
+        fleet.configure(*fleet.sites(count, 1))
+        lead = fleet.corpus.start(**trust)
+        wait_until(lambda: all(web.requested("/news/") for web in fleet.webs))
+        return lead
+
+    tls_port = free_port()
+    with SecureRedis() as redis:
+        url = redis.new_url().replace("redis:", "rediss:").replace(f":{redis.port}/", f":{tls_port}/")
+        trust = {"env": {"SSL_CERT_FILE": str(redis.folder / "ca_cert_path")}}
+        fleet.configure(fleet={"broker": url.replace("127.0.0.1", "localhost")})
+        assert "Hostname mismatch" in fleet.corpus.run("worker", expect=1, **trust).err
+
+        fleet.configure(fleet={"broker": url, "sites_per_worker": 2})
+        worker = fleet.corpus.start("worker", **trust)
+        # A worker with a free place notices at once. One that is full notices only as its jobs end.
+        for count in (1, 2):
+            lead = crawl_side_by_side(count)
+            redis.stop()
+            fleet.is_serving.set()
+            lead.finish()
+            redis.start()
+        lead = crawl_side_by_side(2)
+        fleet.is_serving.set()
+        lead.finish()
+        assert "DUMP" not in worker.stop().err
+    fleet.assert_each_stored_once()
 
 
 @pytest.mark.parametrize("scheme", ["rediss", "amqps"])

@@ -14,6 +14,7 @@ from datetime import datetime
 from http.client import HTTPConnection
 from itertools import count
 from pathlib import Path
+from types import MappingProxyType
 from urllib.parse import quote
 
 from newscrawl.storage.field_types import FIELD_TYPES
@@ -192,6 +193,7 @@ class Postgres(SqlServer):
 
 class Redis(Server):
     pipeline, section_name, password_key = "RedisStorage", "Redis", "password"
+    more_options = MappingProxyType({})
 
     def section(self):
         return {"host": HOST, "port": self.port, "db": next(self._numbers), "password": PASSWORD}
@@ -218,6 +220,7 @@ class Redis(Server):
 
     def _command(self):
         options = {"bind": HOST, "port": self.port, "requirepass": PASSWORD, "databases": 256, "appendonly": "yes"}
+        options |= self.more_options
         return [self._server, *(word for name, value in options.items() for word in (f"--{name}", str(value)))]
 
     def _ping(self):
