@@ -12,8 +12,8 @@ from newscrawl.errors import ConfigError
 def import_sites(paths: tuple[Path, ...]) -> None:
     """Print an input_data.hjson made from other tools' site files.
 
-    Each PATH is a NewsGrabber service file, a corpusbuilder crawl config, a Saffron JSON source, an OPML file, a list
-    of URLs, or a folder of these. What cannot be carried over is named on standard error.
+    Each PATH is a NewsGrabber service file, a corpusbuilder crawl config, a Saffron JSON source, an OPML file, a CSV
+    table, a list of URLs, or a folder of these. What cannot be carried over is named on standard error.
     """
     from newscrawl.importers.site_list import SiteList
 

@@ -15,6 +15,8 @@ _BY_SUFFIX = {
     ".yml": "corpusbuilder",
     ".json": "saffron",
     ".opml": "opml",
+    ".csv": "spreadsheet",
+    ".tsv": "spreadsheet",
 }
 _BY_CONTENT = {
     "opml": re.compile(r"\A\s*<"),

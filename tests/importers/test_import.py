@@ -88,6 +88,8 @@ def test_a_bad_url_or_pattern_costs_only_itself(imported):
         ("bad.py", SERVICE + "wikidata = {(1, 2): 3}", "wikidata: expected text"),
         ("bad.opml", "<opml><body>", "not well-formed"),
         ("bad.xml", "<rss/>", "not OPML"),
+        ("bad.csv", "https://gazette.example/,Gazette", "no column headed url"),
+        ("bad.csv", "url,URL\na.example,b.example", "two columns headed url"),
         ("bad.txt", "Dear reader,\nhello", "holds no web address"),
         ("bad.js", "module.exports = {}", "is JavaScript"),
         ("bad.json", "{", ""),
@@ -117,6 +119,24 @@ def test_opml_reads_no_other_file(imported, tmp_path):
     (tmp_path / "more.xml").write_text('<outline xmlUrl="https://other.example/"/>')
     text = f'<!DOCTYPE opml [<!ENTITY more SYSTEM "{tmp_path}/more.xml">]><opml>&more;<outline url="a.example"/></opml>'
     assert [site.name for site in imported({"feeds.opml": text})[0]] == ["a.example"]
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_a_spreadsheets_columns_become_site_keys(imported, delimiter):
+    rows = [
+        "\ufeffOur sites|||",
+        "URL|Name|Start date|Notes",
+        'https://gazette.example/|"Gazette, The"|2024-03-01|daily',
+        "|||",
+        "herald.example",
+        "https://post.example/|Post|2024|a|b",
+    ]
+    sites, remarks = imported({"sites.csv": "\r\n".join(rows).replace("|", delimiter)})
+    assert [(site.url, site.name, site.window.start and site.window.start.month) for site in sites] == [
+        ("https://gazette.example/", "Gazette, The", 3),
+        ("https://herald.example/", "herald.example", None),
+    ]
+    assert all(part in remarks for part in ("column Notes", "row 6 has more cells"))
 
 
 def test_a_url_list_skips_comments_and_names_other_lines(imported):
