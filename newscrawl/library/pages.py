@@ -23,6 +23,8 @@ def from_html(
     """
     if not isinstance(html, bytes | str):
         raise TypeError(f"html must be the page as bytes or text, not {type(html).__name__}")
+    if not isinstance(url, str | None):
+        raise TypeError(f"url must be text, not {type(url).__name__}")
     page = Page(url, html) if download_date is None else Page(url, html, downloaded=_in_utc(download_date))
     return article_of(page, language, extractors, keywords, summary)
 

@@ -198,3 +198,8 @@ def test_discover_raises_for_a_site_that_cannot_be_read(web, quick):
         list(discover(web.url(), config=quick))
     with pytest.raises(NewscrawlError, match="no feed found"):
         list(discover(web.url(), crawler="RssCrawler", config=quick))
+
+
+def test_a_url_among_the_site_keys_does_not_replace_the_one_given(web, quick):
+    feed = web.with_feed(["/news/1"])
+    assert [link.url for link in discover(feed, site={"url": web.url("/other")}, config=quick)] == [web.url("/news/1")]

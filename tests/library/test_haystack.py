@@ -11,7 +11,7 @@ from haystack.utils import Secret
 from support.pages import article, headline, hub
 from support.web import Answer
 
-from newscrawl import from_html
+from newscrawl import ConfigError, from_html
 from newscrawl.integrations.haystack import NewsCrawler, NewsScraper
 
 pytestmark = pytest.mark.xdist_group("library")
@@ -84,7 +84,7 @@ def test_saved_pages_load_as_the_same_documents(web, quick, tmp_path):
 
 def test_lang_serves_a_page_whose_own_cannot_be_told(tmp_path):
     (tmp_path / "a.html").write_text(f"<article><h1>1</h1><p>{'12, 34. ' * 40}</p></article>")
-    assert NewsScraper(lang="de", load=True).run(str(tmp_path / "a.html"))["documents"][0].meta["language"] == "de"
+    assert NewsScraper(lang="de", load=True).run(tmp_path / "a.html")["documents"][0].meta["language"] == "de"
 
 
 def test_the_crawler_follows_its_beam_and_filters_up_to_its_limit(web, quick, tmp_path):
@@ -107,3 +107,8 @@ def test_the_crawler_follows_its_beam_and_filters_up_to_its_limit(web, quick, tm
 def test_a_misspelt_filter_is_named():
     with pytest.raises(ValueError, match="did you mean 'positive'"):
         NewsCrawler(filters={"postive": ["/news/"]})
+
+
+def test_a_crawler_must_want_some_article(tmp_path):
+    with pytest.raises(ConfigError, match="n_articles must be at least 1"):
+        NewsCrawler(load=True).run(str(tmp_path), n_articles=0)

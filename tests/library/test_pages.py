@@ -72,6 +72,11 @@ def test_a_bad_argument_is_named(arguments, message):
         from_html(article(1), **arguments)
 
 
+def test_a_url_that_is_not_text_is_refused(tmp_path):
+    with pytest.raises(TypeError, match="url must be text"):
+        from_html(article(1), tmp_path)
+
+
 @pytest.mark.parametrize("reader", READERS)
 def test_a_record_is_unchunked_unzipped_and_decoded_as_its_server_said(reader):
     zipped = gzip.compress(article(1, title="Паром выходит в море").encode("koi8-r"))

@@ -38,7 +38,7 @@ def with_reading(settings: Settings, call: Call) -> Settings:
 
 
 def sites_for(call: Call, configuration: Configuration) -> list[Site]:
-    entries = ((f"URL {number}", {"url": url, **call.keys}) for number, url in enumerate(call.urls, 1))
+    entries = ((f"URL {number}", {**call.keys, "url": url}) for number, url in enumerate(call.urls, 1))
     sites = build_sites(entries, configuration.folder, configuration.settings, {})
     return [replace(site, timeout=call.timeout) for site in sites]
 
@@ -46,12 +46,12 @@ def sites_for(call: Call, configuration: Configuration) -> list[Site]:
 def page_sites(call: Call, settings: Settings) -> dict[str, Site | str]:
     """A site for each URL, or what is wrong with the URL. A mistake in the other arguments is a `ConfigError`."""
     with blaming("arguments"):
-        SiteEntry.parse({"url": "https://example.com/", **call.keys})
+        SiteEntry.parse({**call.keys, "url": "https://example.com/"})
     sites: dict[str, Site | str] = {}
     for url in call.urls:
         try:
             with blaming(""):
-                site = build_site(SiteEntry.parse({"url": url, **call.keys}), settings)
+                site = build_site(SiteEntry.parse({**call.keys, "url": url}), settings)
             sites[url] = replace(site, timeout=call.timeout)
         except ConfigError as error:
             sites[url] = str(error).removeprefix(": url: ")

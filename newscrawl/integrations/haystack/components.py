@@ -4,14 +4,17 @@ from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
+from os import PathLike, fspath
 from typing import Any
 
 from haystack import Document, component
 
 from newscrawl.discovery.rules import UrlRules
+from newscrawl.errors import ConfigError
 from newscrawl.integrations.haystack.documents import Batch
 from newscrawl.integrations.haystack.options import Options
 from newscrawl.library.calls import crawled, fetched
+from newscrawl.library.options import FilePath
 from newscrawl.names import choose
 
 
@@ -72,6 +75,8 @@ class NewsCrawler(Options):
     ) -> dict[str, Any]:
         options = self._for_run(lang=lang, metadata=metadata, summary=summary, keywords=keywords, path=path, load=load)
         options = options._for_run(n_articles=n_articles, beam=beam, filters=filters, keep_links=keep_links)
+        if options.n_articles < 1:
+            raise ConfigError(f"n_articles must be at least 1, not {options.n_articles}")
         batch, texts = Batch(options), _checked(options.filters)
         if options.load:
             rules = UrlRules(positive=tuple(texts.get("positive", ())), negative=tuple(texts.get("negative", ())))
@@ -90,8 +95,8 @@ class NewsCrawler(Options):
         return batch.outputs()
 
 
-def _listed(texts: str | Sequence[str]) -> list[str]:
-    return [texts] if isinstance(texts, str) else list(texts)
+def _listed(texts: FilePath | Sequence[str]) -> list[str]:
+    return [fspath(texts)] if isinstance(texts, str | PathLike) else list(map(fspath, texts))
 
 
 def _checked(filters: Mapping[str, Sequence[str]] | None) -> dict[str, list[str]]:
