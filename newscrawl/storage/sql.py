@@ -31,6 +31,8 @@ class _Version(NamedTuple):
     key: int
     number: int
     id: int
+    # The ids of its ancestor and descendant.
+    links: tuple[int, int]
     table: Table
 
 
@@ -87,10 +89,12 @@ class SqlStore(ABC):
 
     def _versions(self, connection: Connection, keys: Collection[int]) -> list[_Version]:
         versions = [
-            _Version(key, number, row_id, table)
+            _Version(key, number, row_id, (ancestor, descendant), table)
             for table in (self._current, self._archive)
-            for key, number, row_id in connection.execute(
-                select(*table.c["article_key", "version", "id"]).where(table.c.article_key.in_(keys))
+            for key, number, row_id, ancestor, descendant in connection.execute(
+                select(*table.c["article_key", "version", "id", "ancestor", "descendant"]).where(
+                    table.c.article_key.in_(keys)
+                )
             )
         ]
         return sorted(versions, key=lambda each: (each.key, each.number))
@@ -101,11 +105,10 @@ class SqlStore(ABC):
         superseded = []
         for _, group in groupby(self._versions(connection, keys), lambda each: each.key):
             history = list(group)
-            if len(history) == 1:
-                continue
             ids = [0, *(each.id for each in history), 0]
             for version, ancestor, descendant in zip(history, ids, ids[2:], strict=False):
-                links[version.table].append({"row": version.id, "ancestor": ancestor, "descendant": descendant})
+                if version.links != (ancestor, descendant):
+                    links[version.table].append({"row": version.id, "ancestor": ancestor, "descendant": descendant})
             superseded += [each.id for each in history[:-1] if each.table is current]
         for table, changed in links.items():
             _update(connection, table, changed)
