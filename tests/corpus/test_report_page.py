@@ -6,6 +6,9 @@ import pytest
 
 from newscrawl.drops import Drop, Reason
 
+# The figures are tested on each kind of ledger in test_report.py.
+pytestmark = pytest.mark.parametrize("fleet_section", ["sqlite"], indirect=True)
+
 HOSTILE = '"><img src=x onerror=alert(1)><script>alert(1)</script>' + "long" * 30
 
 

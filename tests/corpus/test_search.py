@@ -67,6 +67,7 @@ def test_words_phrases_and_operators_are_found_in_any_script(shelf):
     assert {query: " ".join(sorted(shelf.found(query))) for query in QUERIES} == QUERIES
 
 
+@pytest.mark.parametrize("fleet_section", ["sqlite"], indirect=True)  # A query never reaches the ledger.
 def test_no_query_is_an_error(shelf):
     shelf.add("wall", TEXTS["wall"])
 
