@@ -147,7 +147,8 @@ class Dispatcher:
             await self._ledger.call(members.erase_leftovers, erase, self._ledger.folder, worker=worker.name)
 
     def _note_workers(self, workers: Sequence[Member]) -> None:
-        if (names := {each.name for each in workers}) != self._workers:
+        names = {each.name for each in workers}
+        if names != self._workers and (names or any(self._waiting.values())):
             self._workers = names
             if names:
                 logger.info("Workers: %s", ", ".join(sorted(names)))

@@ -17,6 +17,9 @@ from newscrawl.config.folder import load
 from newscrawl.control.controls import Controls
 from newscrawl.errors import ConfigError
 from newscrawl.fleet.broker import Broker
+from newscrawl.ledger import jobs
+from newscrawl.ledger.migrations import identity
+from newscrawl.ledger.opening import open_ledger
 
 
 def test_sites_that_share_a_host_keep_its_manners_from_different_workers(fleet, serve):
@@ -95,6 +98,19 @@ def test_the_command_line_reaches_the_workers_and_a_different_config_folder_is_n
     assert "stop the workers first" in fleet.corpus.run("reset", "--yes", expect=1).err
     assert "already running" in fleet.corpus.run_bare("worker", "-c", copy, "--name", "ada", expect=1).err
     worker.stop()
+
+
+def test_a_job_that_a_worker_cannot_read_fails_with_the_reason(fleet):
+    fleet.configure()
+    (ada,) = fleet.workers("ada")
+    configuration = load(fleet.corpus.folder)
+    with open_ledger(configuration) as ledger:
+        with ledger.transaction() as connection:
+            offered = jobs.offer(connection, [("Gazette", '{"kind": "podcast"}')])
+        Broker(configuration.fleet, ledger.read(identity)).announce(offered)
+        wait_until(lambda: ledger.read(jobs.standings)[0].is_finished)
+        assert "worker ada runs another release" in ledger.read(jobs.standings)[0].report
+    ada.stop()
 
 
 def test_warc_files_are_shared_out_and_read_once(fleet, tmp_path, web):
