@@ -12,10 +12,10 @@ from benchmarks.corpus import pages
 from benchmarks.extractors import newscrawl
 from benchmarks.score import Report, measure
 
-# A point below what the shipped models reach, and half a point for text.
+# At most a point below what the shipped models reach, and half a point for text. A floor may rise, but never fall.
 FLOORS: Report = {
     "fundus": {
-        "authors": 0.928,
+        "authors": 0.938,
         "day": 0.983,
         "instant": 0.99,
         "kept": 0.993,
@@ -25,8 +25,8 @@ FLOORS: Report = {
     },
     "htmldate": {"day": 0.915},
     "not-articles": {"rejected": 0.986},
-    "trafilatura": {"authors": 0.76, "snippet_f1": 0.952},
-    "wcxb": {"day": 0.867, "kept": 0.985, "title": 0.914, "text_f1": 0.963},
+    "trafilatura": {"authors": 0.765, "snippet_f1": 0.954},
+    "wcxb": {"day": 0.867, "kept": 0.988, "title": 0.914, "text_f1": 0.963},
 }
 
 

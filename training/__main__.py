@@ -13,7 +13,7 @@ from benchmarks.score import page_scores, summarise
 from newscrawl.extraction.builtin.body import find_body
 from newscrawl.extraction.builtin.reading import Models, read
 from newscrawl.extraction.builtin.region import page_layout
-from newscrawl.extraction.builtin.trees import MODELS
+from newscrawl.extraction.builtin.scorer import MODELS
 from training import body, metadata, page_kind
 from training.samples import FOLDS, UNREAD_FOLD, Sample, read_samples
 from training.variants import variants

@@ -10,8 +10,8 @@ from newscrawl.extraction.builtin.body import BodyModel
 from newscrawl.extraction.builtin.features import Shortlist, first_pass
 from newscrawl.extraction.builtin.network import Network
 from newscrawl.extraction.builtin.outline import Numbers
+from newscrawl.extraction.builtin.scorer import Floats
 from newscrawl.extraction.builtin.survey import Survey
-from newscrawl.extraction.builtin.trees import Floats
 from training.block_labels import label_page
 from training.lexicons import ancestry_matrix, cross_fit_lexicon, fit_lexicon, run_matrix
 from training.networks import fit_network

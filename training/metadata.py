@@ -20,7 +20,8 @@ from newscrawl.extraction.builtin.metadata.names import split_names
 from newscrawl.extraction.builtin.metadata.places import Places
 from newscrawl.extraction.builtin.metadata.story import Story
 from newscrawl.extraction.builtin.metadata.title import Headlines
-from newscrawl.extraction.builtin.trees import Floats, Forest
+from newscrawl.extraction.builtin.scorer import Floats
+from newscrawl.extraction.builtin.trees import Forest
 from newscrawl.extraction.document import Document
 from training.boosting import fit_forest
 from training.samples import Sample

@@ -4,7 +4,7 @@ import numpy as np
 
 from newscrawl.extraction.builtin.network import Network, squash
 from newscrawl.extraction.builtin.outline import Numbers
-from newscrawl.extraction.builtin.trees import Floats, logistic
+from newscrawl.extraction.builtin.scorer import Floats, logistic
 
 _BATCH = 256
 _LEARNING_RATE = 0.006

@@ -15,8 +15,8 @@ from newscrawl.extraction.builtin.blocks import Layout
 from newscrawl.extraction.builtin.features import Shortlist, first_pass
 from newscrawl.extraction.builtin.network import Network
 from newscrawl.extraction.builtin.outline import Numbers
+from newscrawl.extraction.builtin.scorer import MODELS
 from newscrawl.extraction.builtin.survey import Survey
-from newscrawl.extraction.builtin.trees import MODELS
 from newscrawl.extraction.document import Document
 
 _SURE_ENOUGH = 0.45

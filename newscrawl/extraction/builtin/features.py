@@ -5,8 +5,8 @@ import numpy as np
 from newscrawl.extraction.builtin.cues import cue_columns
 from newscrawl.extraction.builtin.lexicon import Runs
 from newscrawl.extraction.builtin.outline import Numbers, integers
+from newscrawl.extraction.builtin.scorer import Floats
 from newscrawl.extraction.builtin.survey import TAG_BIT, Columns, Survey
-from newscrawl.extraction.builtin.trees import Floats
 
 _TINY = 1e-3
 _PLAUSIBLE = 0.04

@@ -1,32 +1,22 @@
 """A neural network with one hidden layer, which scores rows of features in a handful of array operations."""
 
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Self
 
 import numpy as np
 
-from newscrawl.extraction.builtin.trees import Floats, logistic
+from newscrawl.extraction.builtin.scorer import Floats, Scorer
 
 # OpenBLAS starts threads for a product of more multiplications, and at these sizes they only burn CPU time.
 _PRODUCTS_AT_ONCE = 1 << 18
 
 
-@dataclass(frozen=True, slots=True)
-class Network:
+@dataclass(frozen=True)
+class Network(Scorer):
     inputs: Floats
     """For each feature, its weight in each hidden unit."""
     biases: Floats
     outputs: Floats
     offset: Floats
-
-    @classmethod
-    def load(cls, path: Path) -> Self:
-        with np.load(path, allow_pickle=False) as arrays:
-            return cls(**arrays)
-
-    def save(self, path: Path) -> None:
-        np.savez_compressed(path, **{name: getattr(self, name) for name in self.__slots__})
 
     def hidden(self, squashed: Floats) -> Floats:
         return np.maximum(squashed @ self.inputs + self.biases, 0)
@@ -37,9 +27,6 @@ class Network:
         for start in range(0, len(rows), step):
             scores[start : start + step] = self.hidden(squashed[start : start + step]) @ self.outputs
         return scores + self.offset
-
-    def probabilities(self, rows: Floats) -> Floats:
-        return logistic(self.log_odds(rows))
 
 
 def squash(rows: Floats) -> Floats:

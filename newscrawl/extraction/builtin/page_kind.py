@@ -12,8 +12,9 @@ import numpy as np
 from newscrawl.extraction.builtin.body import Body
 from newscrawl.extraction.builtin.lexicon import Runs
 from newscrawl.extraction.builtin.outline import Numbers
+from newscrawl.extraction.builtin.scorer import MODELS, Floats, logistic
 from newscrawl.extraction.builtin.survey import TAG_BIT
-from newscrawl.extraction.builtin.trees import MODELS, Floats, Forest, logistic
+from newscrawl.extraction.builtin.trees import Forest
 from newscrawl.extraction.document import Document
 
 _DECLARED_KINDS = {

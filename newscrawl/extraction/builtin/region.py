@@ -19,7 +19,8 @@ def page_layout(tree: Node) -> Layout:
 
 def _main_region(tree: Node) -> Element | None:
     """The smallest element around every main heading and the bulk of the paragraphs, if the page has enough of both."""
-    headings, paragraphs = tree.select("h1"), tree.select("p")
+    # Tables let paragraphs nest, and their text must not count once for each level.
+    headings, paragraphs = tree.select("h1"), tree.select("p:not(p p)")
     if not (headings and paragraphs):
         return None
     totals = list(accumulate([len(paragraph.text) for paragraph in paragraphs]))

@@ -110,7 +110,7 @@ class Survey:
 
         first_seen: dict[str, int] = {}
         self.first_copy = integers([first_seen.setdefault(text, index) for index, text in enumerate(texts)])
-        self.is_title = self._find_titles(document, length)
+        self.is_title = self._find_titles(document)
         in_h1, in_heading = self.under("h1"), self.under("heading")
         self.headline = int((self.is_title * 2 + in_h1 * 1.5 + in_heading - self.linked / 2).argmax())
         self.is_headline = self.is_title & (in_h1 | in_heading)
@@ -133,7 +133,7 @@ class Survey:
             names.append(f"{own} {self.box_names[box]} {self.box_names[boxes.parent[box]]}")
         return names
 
-    def _find_titles(self, document: Document, length: Numbers) -> Numbers:
+    def _find_titles(self, document: Document) -> Numbers:
         """Whether each block repeats most of the page's title."""
         element = document.tree.find("title")
         titles = [element.text if element else "", document.first_meta("og:title", "twitter:title") or ""]
@@ -141,6 +141,6 @@ class Survey:
         joined, longest = "\n".join(titles), max(map(len, titles))
         self.title_size = longest
         shortest = max(4, min(len(title) or longest for title in titles) * 0.4)
-        found = (shortest <= length) & (length <= longest)
+        found = (shortest <= self.length) & (self.length <= longest)
         found[found] = [self.texts[index].casefold() in joined for index in found.nonzero()[0].tolist()]
         return np.asarray(found)

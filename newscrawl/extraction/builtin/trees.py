@@ -6,23 +6,19 @@ leaves that a feature's value leaves standing, in all trees at once, are one row
 """
 
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
-from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-MODELS = Path(__file__).with_name("models")
+from newscrawl.extraction.builtin.scorer import Floats, Scorer
+
 MAX_LEAVES = 16
 _ROWS_AT_ONCE = 256
 _MASKS_AT_ONCE = 1 << 19
 
-Floats = NDArray[np.float32]
 
-
-@dataclass(frozen=True, slots=True)
-class Forest:
+@dataclass(frozen=True)
+class Forest(Scorer):
     """Trees of at most `MAX_LEAVES` leaves, whose tests are `row[feature] <= threshold`."""
 
     features: NDArray[np.int32]
@@ -35,16 +31,7 @@ class Forest:
     """For each feature and each number of its thresholds exceeded, every tree's remaining leaves."""
     leaves: Floats
 
-    @classmethod
-    def load(cls, path: Path) -> Self:
-        with np.load(path, allow_pickle=False) as arrays:
-            return cls(**arrays)
-
-    def save(self, path: Path) -> None:
-        np.savez_compressed(path, **{name: getattr(self, name) for name in self.__slots__})
-
     def log_odds(self, rows: Floats) -> Floats:
-        """The sum over the trees, for each row of features. Rows hold no NaN."""
         step = max(1, min(_ROWS_AT_ONCE, _MASKS_AT_ONCE // max(1, len(self.features) * len(self.leaves))))
         scores = np.empty(len(rows), np.float32)
         columns = np.asarray(rows, np.float32).take(self.features, axis=1)
@@ -57,16 +44,3 @@ class Forest:
             leftmost = np.bitwise_count(~remaining & (remaining - np.uint16(1)))
             scores[start : start + step] = self.leaves.take(leftmost + first_leaves).sum(axis=1)
         return scores
-
-    def probabilities(self, rows: Floats) -> Floats:
-        return logistic(self.log_odds(rows))
-
-
-def logistic(log_odds: Floats) -> Floats:
-    # Unlike exp, tanh cannot overflow.
-    return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2), np.float32)
-
-
-@cache
-def shipped_forest(name: str) -> Forest:
-    return Forest.load(MODELS / f"{name}.npz")

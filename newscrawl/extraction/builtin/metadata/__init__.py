@@ -15,7 +15,8 @@ from newscrawl.extraction.builtin.metadata.language import language
 from newscrawl.extraction.builtin.metadata.places import Places
 from newscrawl.extraction.builtin.metadata.story import Story
 from newscrawl.extraction.builtin.metadata.title import Headlines
-from newscrawl.extraction.builtin.trees import Forest, shipped_forest
+from newscrawl.extraction.builtin.scorer import MODELS
+from newscrawl.extraction.builtin.trees import Forest
 from newscrawl.extraction.document import Document
 from newscrawl.records import Article
 
@@ -39,7 +40,7 @@ class Models:
 
 @cache
 def shipped_models() -> Models:
-    return Models(*map(shipped_forest, Models.__slots__))
+    return Models(*(Forest.load(MODELS / f"{name}.npz") for name in Models.__slots__))
 
 
 def read_metadata(document: Document, layout: Layout, body: Sequence[int], models: Models | None = None) -> Article:

@@ -17,7 +17,8 @@ from newscrawl.extraction.builtin.metadata.bylines import (
 from newscrawl.extraction.builtin.metadata.names import is_name_shaped
 from newscrawl.extraction.builtin.metadata.places import Places
 from newscrawl.extraction.builtin.metadata.story import Story, folded
-from newscrawl.extraction.builtin.trees import Floats, Forest
+from newscrawl.extraction.builtin.scorer import Floats
+from newscrawl.extraction.builtin.trees import Forest
 from newscrawl.extraction.document import Document
 
 _MOST_CANDIDATES = 100

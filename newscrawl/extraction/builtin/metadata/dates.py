@@ -15,7 +15,8 @@ from newscrawl.extraction.builtin.metadata.language import declared_tag
 from newscrawl.extraction.builtin.metadata.names import after_lead_in
 from newscrawl.extraction.builtin.metadata.places import Places
 from newscrawl.extraction.builtin.metadata.story import Story
-from newscrawl.extraction.builtin.trees import Floats, Forest
+from newscrawl.extraction.builtin.scorer import Floats
+from newscrawl.extraction.builtin.trees import Forest
 from newscrawl.extraction.date_text import Moment, usual_order
 from newscrawl.extraction.document import Document
 from newscrawl.records import DateOrder

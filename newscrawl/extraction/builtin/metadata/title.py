@@ -8,7 +8,8 @@ import numpy as np
 from turbohtml import Element
 
 from newscrawl.extraction.builtin.metadata.story import Story, folded, plain_text
-from newscrawl.extraction.builtin.trees import Floats, Forest
+from newscrawl.extraction.builtin.scorer import Floats
+from newscrawl.extraction.builtin.trees import Forest
 
 _SEPARATOR = re.compile(r" [-–—|•·»«›/~:]{1,2} | ?[|｜│ㅣ丨] ?|(?<=[^\x00-\u2e7f])[_-]")
 _WORD = re.compile(r"[\u2e80-\u9fff]|\w+")
