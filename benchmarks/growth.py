@@ -77,7 +77,7 @@ TABLE: dict[Callable[[Path, int], None], tuple[int, list[Case]]] = {
     inputs.versions: (200, [command(f"history {_STORY}", "Version {0}"), command("duplicates", "Found 0")]),
     inputs.copies: (1000, [command("duplicates", "Found 1 group"), command("export a.jsonl --unique", "Wrote 1 ")]),
     inputs.sentences: (2000, [
-        command(f"history {_STORY}", "0 words removed"),
+        command(f"history {_STORY}", ": 0 words removed"),
         command(f"search {inputs.COMMON_WORD}", "Found 1 "),
     ]),
     inputs.paragraphs: (1000, [

@@ -69,7 +69,7 @@ def links(folder: Path, size: int) -> None:
 def sentences(folder: Path, size: int) -> None:
     """One article with no paragraph break, and a second version with an edit in every third sentence."""
     old = [COMMON_WORD, *_text(0, size, 12).split("\n")]
-    new = [each.replace(" ", " neu ", at % 3 == 0) for at, each in enumerate(old)]
+    new = [each.replace(" ", " neu ", at % 3 == 1) for at, each in enumerate(old)]
     _corpus(folder, (_article(0, " ".join(text), version=number) for number, text in enumerate((old, new), 1)))
 
 
