@@ -86,8 +86,7 @@ def test_headers_are_true_to_the_stored_bytes_however_the_page_was_sent(corpus, 
             if each.rec_type == "response" and each.http_headers["Content-Encoding"] == "gzip"
         )
         assert next(zipped).content_stream().read() == pages["/news/1"]
-    # Deflate without its header is not standard, so that page is also stored plain.
-    assert [(each.path, each.stored) for each in of_kind("resource", corpus.folder)] == [("/news/3", pages["/news/3"])]
+    assert not of_kind("resource", corpus.folder)
     assert_warcio_passes(corpus.folder)
     assert corpus.run("reextract").out == "0 changed, 4 the same, 0 with no saved page\n"
 

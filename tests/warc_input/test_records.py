@@ -113,13 +113,15 @@ CODED = {"Content-Encoding": "gzip", "Transfer-Encoding": "chunked"}
         response(URL, ZIPPED, headers=CODED),
         response(URL, ZIPPED, headers={"Content-Encoding": "x-gzip"}),
         response(URL, zlib.compress(article(2).encode()), headers={"Content-Encoding": "deflate"}),
+        response(URL, zlib.compress(article(2).encode(), wbits=-15), headers={"Content-Encoding": "deflate"}),
         response(URL, article(2), headers={"Content-Encoding": "gzip", "Content-Length": len(ZIPPED)}),
         record(URL, b"HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 200 OK\r\n\r\n" + article(2).encode()),
         response(URL, article(2), fields={"Content-Type": "Application/HTTP"}),
     ],
     ids=[
         *("encoded", "decoded under its old headers", "URL in brackets", "bare line feeds", "resource"),
-        *("only unchunked", "x-gzip", "deflate", "its old length", "an interim answer first", "type in capitals"),
+        *("only unchunked", "x-gzip", "deflate", "raw deflate", "its old length", "an interim answer first"),
+        "type in capitals",
     ],
 )
 def test_a_page_is_read_however_it_was_written(content):
@@ -132,12 +134,23 @@ def test_a_page_is_read_however_it_was_written(content):
     [
         (response(URL, gzip.compress(bytes(10**7)), headers={"Content-Encoding": "gzip"}), Reason.TOO_LARGE),
         (response(URL, b"\x00\x01\x02" * 9, headers={"Content-Encoding": "gzip"}), Reason.UNREADABLE),
+        (
+            response(URL, zlib.compress(bytes(10**7), wbits=-15), headers={"Content-Encoding": "deflate"}),
+            Reason.TOO_LARGE,
+        ),
+        (
+            response(URL, zlib.compress(article(2).encode())[:-40], headers={"Content-Encoding": "deflate"}),
+            Reason.UNREADABLE,
+        ),
         (response(URL, article(2), date="yesterday"), Reason.UNREADABLE),
         (response(URL, bytes(10**6 + 1)), Reason.TOO_LARGE),
         (record(URL, article(2).encode()), Reason.UNREADABLE),
         (response(URL, article(2), "404 Not Found", fields={"Content-Type": ""}), Reason.STATUS),
     ],
-    ids=["unpacks too far", "not as encoded", "no date", "too large", "no HTTP headers", "an error with no type"],
+    ids=[
+        *("unpacks too far", "not as encoded", "inflates too far", "deflate cut short", "no date", "too large"),
+        *("no HTTP headers", "an error with no type"),
+    ],
 )
 def test_a_record_that_gives_no_page_says_why(content, reason):
     with pytest.raises(Drop) as raised:

@@ -1,9 +1,10 @@
 """Pages from WARC records, whoever wrote them."""
 
 import re
+import zlib
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from datetime import UTC, datetime
-from functools import partial
 from http import HTTPStatus
 from io import BytesIO
 from pathlib import Path
@@ -23,12 +24,10 @@ _END_OF_HEADERS = re.compile(rb"\n\r?\n")
 _INTERIM_STATUS = re.compile(rb"HTTP/\S+ 1\d\d\b")
 _CHUNK_SIZE = re.compile(rb"[0-9a-fA-F]+[ \t]*[;\r\n]")
 _MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!--|[!?]?[a-z]{3,9}[\s>])", re.IGNORECASE)
-# As in a crawl, any other coding is taken for a server's mistake, such as a charset in the wrong header.
-_DECODERS: Mapping[str, Callable[[BytesIO], WarcReader]] = {
+_READERS: Mapping[str, Callable[[BytesIO], WarcReader]] = {
     "chunked": ChunkedReader,
     "gzip": GzipReader,
     "x-gzip": GzipReader,
-    "deflate": partial(GzipReader, zlib=True),
     "br": BrotliReader,
     "zstd": ZstdReader,
 }
@@ -118,8 +117,11 @@ def _decoded(reply: Reply, max_size: int) -> bytes:
     for coding in reversed(dict.fromkeys(map(str.strip, codings.split(",")))):
         # Some crawlers undo a coding, and keep the header that names it.
         is_coded = _CHUNK_SIZE.match(body) if coding == "chunked" else body and not _MARKUP.match(body)
-        if coding in _DECODERS and is_coded:
-            body = _read_all(_DECODERS[coding](BytesIO(body)), max_size)
+        # As in a crawl, an unknown coding is taken for a server's mistake, such as a charset in the wrong header.
+        if is_coded and coding in _READERS:
+            body = _read_all(_READERS[coding](BytesIO(body)), max_size)
+        elif is_coded and coding == "deflate":
+            body = _inflated(body, max_size)
     if len(body) > max_size:
         raise _too_large(max_size)
     return body
@@ -132,6 +134,19 @@ def _read_all(reader: WarcReader, max_size: int) -> bytes:
         if (size := size + len(part)) > max_size:
             raise _too_large(max_size)
     return b"".join(parts)
+
+
+def _inflated(packed: bytes, max_size: int) -> bytes:
+    """Some servers leave out zlib's header, which FastWARC's reader cannot do without."""
+    for window in (zlib.MAX_WBITS, -zlib.MAX_WBITS):
+        stream = zlib.decompressobj(window)
+        with suppress(zlib.error):
+            body = stream.decompress(packed, max_size + 1)
+            if len(body) > max_size:
+                raise _too_large(max_size)
+            if stream.eof:
+                return body
+    raise Drop(Reason.UNREADABLE, "its deflated body is damaged or cut short")
 
 
 def _too_large(max_size: int) -> Drop:
