@@ -12,6 +12,7 @@ from newscrawl.discovery.listing import Kind
 from newscrawl.drops import Drop, Reason
 from newscrawl.engine.runtime import Services
 from newscrawl.engine.scope import Scope, is_start
+from newscrawl.engine.store_failures import StoreFailures
 from newscrawl.engine.visit import Visitor
 from newscrawl.errors import NewscrawlError
 from newscrawl.fetching.gate import CalledOffError
@@ -34,7 +35,6 @@ SHORTEST_RECURSION = 3600
 LINKS_PER_TRANSACTION = 25_000
 # Under a limit, this many listings are read before the first download, so that the newest links are the ones taken.
 HEAD_START = 12
-MOST_STORE_FAILURES = 10
 # Fewer failures than this, on a site that has worked before, are dead links and not a dead site.
 FEW_FAILURES = 5
 
@@ -61,7 +61,8 @@ class SiteRun:
         # Under a beam, each page decides which comes next.
         self._width = 1 if site.beam else MOST_OPEN_LINKS * min(len(site.hosts), MOST_HOSTS_AT_ONCE)
         self._taken: deque[Ticket] = deque()
-        self._open_links = self._listings = self._answers = self._store_failures = 0
+        self._open_links = self._listings = self._answers = 0
+        self._store_failures = StoreFailures(tally)
         self._is_discovering = self._may_have_queued = False
         self._first_failure: str | None = None
         self._change = asyncio.Event()
@@ -172,7 +173,7 @@ class SiteRun:
         tally.waiting -= 1
         if drop is None:
             self._answers += 1
-            self._store_failures = 0
+            self._store_failures.note_success()
             if outcome.article_id:
                 tally.new += outcome.version == 1
                 tally.updated += outcome.version > 1
@@ -180,14 +181,14 @@ class SiteRun:
                 tally.known += outcome.ticket.article_key is None
             return
         tally.dropped[drop.reason] += 1
+        if drop.reason is Reason.STORE:
+            self._store_failures.note_failure(link.url, drop)
+            if self._store_failures.are_too_many:
+                self.stop()
+            return
         message = f"{link.url}: {drop}"
         logger.log(logging.WARNING if drop.reason.is_failure else logging.DEBUG, "%s", message)
-        if drop.reason is Reason.STORE:
-            tally.error = tally.error or drop.detail
-            self._store_failures += 1
-            if self._store_failures >= MOST_STORE_FAILURES:
-                self.stop()
-        elif not (drop.reason.is_failure or drop.reason is Reason.ROBOTS):
+        if not (drop.reason.is_failure or drop.reason is Reason.ROBOTS):
             self._answers += outcome.was_visited
         elif is_start(link):
             tally.error = tally.error or message

@@ -12,7 +12,7 @@ from newscrawl.batching import Batcher
 from newscrawl.discovery.urls import url_key
 from newscrawl.drops import Drop, Reason
 from newscrawl.engine.runtime import Services
-from newscrawl.engine.site_run import MOST_STORE_FAILURES
+from newscrawl.engine.store_failures import StoreFailures
 from newscrawl.engine.visit import processed
 from newscrawl.engine.warc_choice import Choice
 from newscrawl.engine.warc_file import Stage, WarcFile
@@ -51,7 +51,7 @@ class WarcRun:
         self._latest_of_url: dict[int, asyncio.Task[None]] = {}
         self._last_number = bookmark.records
         self._first_unstored: int | None = None
-        self._store_failures = 0
+        self._store_failures = StoreFailures(file.tally)
         self._change = asyncio.Event()
 
     async def run(self) -> None:
@@ -67,7 +67,7 @@ class WarcRun:
         except* StoreError as errors:
             raise errors.exceptions[0] from None
         await self._save_bookmark(is_done=not self._tally.error)
-        if self._store_failures >= MOST_STORE_FAILURES:
+        if self._store_failures.are_too_many:
             file.stage = Stage.FAILED
             raise StoreError(self._tally.error)
         if self._tally.error:
@@ -81,7 +81,7 @@ class WarcRun:
         scan = Scan(self._file, self._choice, max_size, self._bookmark.records)
         sightings, thread = scan.sightings(), ThreadPoolExecutor(1, "warc")
         try:
-            while self._store_failures < MOST_STORE_FAILURES:
+            while not self._store_failures.are_too_many:
                 if not (handful := await asyncio.wrap_future(thread.submit(_handful, sightings))):
                     self._tally.error = scan.error or self._tally.error
                     return
@@ -140,16 +140,16 @@ class WarcRun:
 
     def _count(self, number: int, outcome: Outcome) -> None:
         tally, drop = self._tally, outcome.drop
-        if drop:
+        if drop and drop.reason is Reason.STORE:
+            tally.dropped[drop.reason] += 1
+            self._store_failures.note_failure(outcome.ticket.link.url, drop)
+            self._first_unstored = min(number, self._first_unstored or number)
+        elif drop:
             self._count_drop(outcome.ticket.link.url, drop)
-            if drop.reason is Reason.STORE:
-                tally.error = tally.error or drop.detail
-                self._store_failures += 1
-                self._first_unstored = min(number, self._first_unstored or number)
-            elif outcome.page_date:
+            if outcome.page_date:
                 self._bookmark = self._bookmark.missing(outcome.page_date, self._choice.window)
         elif outcome.article_id:
-            self._store_failures = 0
+            self._store_failures.note_success()
             tally.new += outcome.version == 1
             tally.updated += outcome.version > 1
         else:

@@ -153,6 +153,15 @@ def test_a_full_disk_is_a_clear_error_and_loses_nothing(web, corpus, padding, bl
     assert len(corpus.files()) == 2 * len(paths)
 
 
+def test_a_store_outage_is_one_warning_and_not_one_for_each_article(web, corpus):
+    (corpus.folder / "data").mkdir()
+    (corpus.folder / "data" / "html").write_text("a file in the way")
+    files = {"local_data_directory": "data/%time_download(html)/%url_file_name.html"}
+    run = corpus.configure(web.with_feed(web.publish(range(6))), Files=files).run(expect=1)
+    assert "6 store failed" in run.out
+    assert sum("WARNING" in line and "store failed" in line for line in run.err.splitlines()) == 1
+
+
 def test_an_unusable_output_folder_stops_the_crawl_before_any_request(web, corpus):
     (corpus.folder / "data").write_text("a file in the way")
     run = corpus.configure(web.url()).run(expect=1)
