@@ -22,7 +22,7 @@ class Batcher(Generic[Job, Result]):
         self,
         run: Callable[[list[Job]], Awaitable[Sequence[Result] | None]],
         linger: float = LINGER,
-        can_wait: Callable[[], bool] = bool,
+        can_wait: Callable[[], bool] = lambda: False,
     ) -> None:
         """While `can_wait`, the crawl is held up elsewhere, and a larger batch is free."""
         self._can_wait = can_wait

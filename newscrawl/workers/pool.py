@@ -94,6 +94,7 @@ class WorkerPool:
             self._idle.put(worker)
 
     def _handful(self) -> list[_Call]:
+        """Half of a worker's share of the backlog, so that handfuls shrink and all workers finish together."""
         calls = []
         with suppress(IndexError):
             for _ in range(min(1 + len(self._waiting) // (2 * len(self._workers)), LARGEST_HANDFUL)):
@@ -113,8 +114,12 @@ class WorkerPool:
                     self._run(worker, [call])
                 return
             outcomes = [error]
-        self._waiting.extendleft(reversed(calls[len(outcomes) :]))
         _answer(calls, outcomes)
+        if returned := calls[len(outcomes) :]:
+            self._waiting.extendleft(reversed(returned))
+            # The others may have run out of work meanwhile, and no new call need come to wake them.
+            for _ in range(self._idle.qsize()):
+                self._threads.submit(self._serve)
 
 
 def _is_called_off(call: _Call) -> bool:

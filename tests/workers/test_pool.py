@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import threading
 import time
 
 from newscrawl.drops import Drop, Reason
@@ -32,6 +33,29 @@ def test_an_error_a_crash_or_an_overrun_costs_no_call_that_came_with_it():
 
 def test_the_time_limit_is_for_each_call_and_not_for_those_that_came_together():
     assert outcomes([*[(time.sleep, 0.6)] * 5, *[(abs, 1)] * 40], timeout=2) == [None] * 5 + [1] * 40
+
+
+def test_calls_that_come_back_from_behind_a_slow_one_reach_a_worker_that_had_gone_idle(tmp_path):
+    # Opening a pipe waits for its other end, so these two finish only on two workers at once.
+    os.mkfifo(pipe := tmp_path / "pipe")
+    ends = [(os.open, pipe, os.O_RDONLY), (os.open, pipe, os.O_WRONLY)]
+
+    gate = threading.Barrier(3, timeout=30)
+
+    def hold():
+        gate.wait()
+        gate.wait()
+
+    async def run():
+        calls = [asyncio.ensure_future(pool.call(abs, 1, unless=hold)) for _ in range(2)]
+        await asyncio.to_thread(gate.wait)
+        # Behind two busy workers these pile up, and the first three go out together.
+        calls += [asyncio.ensure_future(pool.call(*call)) for call in [(time.sleep, 1), *ends, *[(abs, 1)] * 6]]
+        await asyncio.to_thread(gate.wait)
+        return await asyncio.gather(*calls)
+
+    with WorkerPool(2, 10) as pool:
+        assert all(descriptor > 0 for descriptor in asyncio.run(run())[3:5])
 
 
 def test_a_call_that_is_vetoed_or_cancelled_before_its_turn_is_not_made(tmp_path):
