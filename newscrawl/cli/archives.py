@@ -10,6 +10,7 @@ import click
 
 from newscrawl.cli.options import FOLDER, config_option, configured, date_option
 from newscrawl.errors import ConfigError
+from newscrawl.units import counted
 
 if TYPE_CHECKING:
     from newscrawl.config.folder import Configuration
@@ -93,7 +94,7 @@ def cc_news(
     if dry_run or not files:
         for file in files:
             click.echo(archive.url_of(file))
-        click.echo(f"Picked {len(files)} file{'s' * (len(files) != 1)}; nothing was downloaded.", err=True)
+        click.echo(f"Picked {counted(len(files), 'file')}; nothing was downloaded.", err=True)
         return int(archive.lacks_months)
     _read(configuration, choice, files, archive)
     return int(archive.lacks_months or any(file.tally.error for file in files))

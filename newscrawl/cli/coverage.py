@@ -2,10 +2,10 @@
 
 import click
 
-from newscrawl.cli.findings import counted
 from newscrawl.cli.tables import show_table
 from newscrawl.corpus.coverage import Counts, Coverage, share
 from newscrawl.corpus.plain import plain_line
+from newscrawl.units import counted
 
 # Laid out by hand: there can be many thousands of these rows, and rich takes a millisecond for each.
 _PERIOD_ROW = "  {:10} {:>9} {:>9} {:>9} {:>10}   {}"

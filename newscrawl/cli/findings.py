@@ -10,6 +10,7 @@ import click
 from newscrawl.corpus.plain import plain_line
 from newscrawl.ledger.schema import Fate
 from newscrawl.records import Origin
+from newscrawl.units import counted
 
 if TYPE_CHECKING:
     from newscrawl.corpus.citations import Citation
@@ -37,10 +38,6 @@ _FATES = {
     Fate.RETRY: "failed for now",
     Fate.FAILED: "failed",
 }
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def show_export(file: Path, manifest: "Manifest") -> None:

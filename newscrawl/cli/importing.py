@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from newscrawl.errors import ConfigError
+from newscrawl.units import counted
 
 
 @click.command("import")
@@ -25,7 +26,7 @@ def import_sites(paths: tuple[Path, ...]) -> None:
         raise ConfigError("found no site to import")
     # As bytes, because a site list is UTF-8 whatever the terminal's locale.
     click.echo(str(sites).encode())
-    click.echo(f"Imported {len(sites):,} site{'s' * (len(sites) > 1)}", err=True)
+    click.echo(f"Imported {counted(len(sites), 'site')}", err=True)
 
 
 COMMANDS = (import_sites,)

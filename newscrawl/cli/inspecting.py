@@ -8,6 +8,7 @@ import click
 
 from newscrawl.cli.options import config_option, configured, print_json
 from newscrawl.errors import ConfigError
+from newscrawl.units import counted
 
 if TYPE_CHECKING:
     from newscrawl.config.folder import Configuration
@@ -129,7 +130,6 @@ def _plan(site: "Site") -> str:
 
 
 def _findings(survey: "Survey") -> list[str]:
-    from newscrawl.cli.findings import counted
     from newscrawl.discovery.listing import Kind
 
     def content(listing: "Source") -> str:

@@ -14,6 +14,7 @@ from newscrawl.cli.tables import show_table, table
 from newscrawl.config.folder import Configuration
 from newscrawl.engine.warc_file import Stage, WarcFile
 from newscrawl.tally import by_reason, total
+from newscrawl.units import counted
 
 _BUSY = (Stage.CHECKING, Stage.DOWNLOADING, Stage.READING)
 _DONE = (Stage.DONE, Stage.DONE_BEFORE)
@@ -65,6 +66,6 @@ def _position(file: WarcFile) -> str:
 
 def _so_far(files: Sequence[WarcFile]) -> str:
     stages = Counter(file.stage for file in files)
-    done = f"{sum(stages[stage] for stage in _DONE)} of {len(files)} file{'s' * (len(files) != 1)} done"
+    done = f"{sum(stages[stage] for stage in _DONE)} of {counted(len(files), 'file')} done"
     before = f" ({count} before this run)" if (count := stages[Stage.DONE_BEFORE]) else ""
     return f"{total([file.tally for file in files])}; {done}{before}"

@@ -7,6 +7,7 @@ from pydantic import AfterValidator, Field
 from newscrawl.config.model import Model
 from newscrawl.config.values import Line, Seconds
 from newscrawl.discovery.urls import absolute
+from newscrawl.units import HOUR
 
 
 def _folder_url(url: str) -> str:
@@ -19,5 +20,5 @@ class CcNewsSection(Model):
     base_url: Annotated[str, AfterValidator(_folder_url)] = "https://data.commoncrawl.org/"
     directory: Line = "cc-news"
     keep_files: bool = False
-    patience: Seconds = 3600
+    patience: Seconds = HOUR
     retries: Annotated[int, Field(ge=0)] = 5

@@ -6,12 +6,13 @@ from pydantic import Field, SecretStr, model_validator
 
 from newscrawl.config.model import Model
 from newscrawl.config.values import Count, Seconds
+from newscrawl.units import DAY
 
 
 class FleetSection(Model):
     ledger: SecretStr | None = None
     broker: SecretStr | None = None
-    lease_seconds: Annotated[Seconds, Field(ge=2, le=86400)] = 60
+    lease_seconds: Annotated[Seconds, Field(ge=2, le=DAY)] = 60
     sites_per_worker: Annotated[Count, Field(le=2000)] = 64
 
     @model_validator(mode="after")

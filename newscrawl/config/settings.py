@@ -31,6 +31,7 @@ from newscrawl.extraction.heuristics import Heuristics
 from newscrawl.extraction.master import DEFAULT_EXTRACTORS, extractor_name
 from newscrawl.names import choose
 from newscrawl.save_path.template import DEFAULT_TEMPLATE
+from newscrawl.units import DAY, HOUR
 from newscrawl.version import __version__
 
 _NOT_PAGES = (
@@ -58,15 +59,15 @@ class CrawlerSection(Model):
     extraction_timeout: _Positive = 60
     check_certificate: bool = True
     allow_private_hosts: Words = ()
-    robots_expiry: Seconds = 86400
+    robots_expiry: Seconds = DAY
     longest_wait: Seconds = 120
     daemon_spread: Share = 0.1
     daemon_jitter: Share = 0.05
     daemon_retry: Annotated[Share, Field(gt=0)] = 0.5
     daemon_failures_before_rest: Count = 10
-    daemon_rest: Seconds = 86400
+    daemon_rest: Seconds = DAY
     daemon_rush: _Positive = 30
-    longest_pause: Seconds = 3600
+    longest_pause: Seconds = HOUR
 
     @field_validator("fallbacks")
     @classmethod

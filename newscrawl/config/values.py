@@ -12,6 +12,7 @@ import regex
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
 from newscrawl.names import choose, choose_or_import, load
+from newscrawl.units import DAY, HOUR
 
 CRAWLERS = (
     "AutoCrawler",
@@ -31,10 +32,10 @@ _SECONDS_IN = {
     "secs": 1,
     "minutes": 60,
     "mins": 60,
-    "hours": 3600,
-    "hrs": 3600,
-    "days": 86400,
-    "weeks": 604800,
+    "hours": HOUR,
+    "hrs": HOUR,
+    "days": DAY,
+    "weeks": 7 * DAY,
 }
 _AMOUNT = re.compile(r"\s*(\d+(?:\.\d+)?|\.\d+)\s*([a-z]*)")
 _FIRST_MOMENT = datetime(2000, 1, 1)

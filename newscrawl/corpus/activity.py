@@ -10,9 +10,9 @@ from sqlalchemy import Connection, case, func, select
 from newscrawl.corpus.citations import Citation, citations
 from newscrawl.discovery.urls import key
 from newscrawl.ledger.schema import Fate, Standing, articles, links, sites
+from newscrawl.units import DAY
 
 DAYS = 30
-DAY = 86400
 
 _IS_CURRENT = articles.c.standing == Standing.CURRENT
 

@@ -18,7 +18,8 @@ from newscrawl.errors import NewscrawlError
 from newscrawl.ledger import members, schema
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.opening import exclusive, has_ledger, open_ledger
-from newscrawl.storage.files import UNFINISHED, HtmlFiles, JsonFiles, reporting
+from newscrawl.storage.durable import UNFINISHED, reporting
+from newscrawl.storage.files import HtmlFiles, JsonFiles
 from newscrawl.storage.refill import PAGE_STORES, request_refill
 from newscrawl.storage.registry import open_store
 from newscrawl.storage.store import Resettable

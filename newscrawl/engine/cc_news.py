@@ -14,7 +14,7 @@ from newscrawl.engine.download import Downloader, MissingError
 from newscrawl.engine.warc_file import Stage, WarcFile
 from newscrawl.errors import NewscrawlError
 from newscrawl.names import path_in
-from newscrawl.storage.files import UNFINISHED, flush, reporting
+from newscrawl.storage.durable import flush, reporting, while_unfinished
 
 logger = logging.getLogger(__name__)
 
@@ -56,7 +56,7 @@ class CcNews:
 
     def fetch(self, file: WarcFile) -> None:
         """Have the file at its path. Whatever an earlier run left there is checked before it is trusted."""
-        part = file.path.with_name(file.path.name + UNFINISHED)
+        part = while_unfinished(file.path)
         with reporting(self._folder):
             self._folder.mkdir(parents=True, exist_ok=True)
             if not self._is_sound(file, file.path):

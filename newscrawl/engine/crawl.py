@@ -17,6 +17,7 @@ from newscrawl.ledger.opening import exclusive
 from newscrawl.pipelines.item import Resources
 from newscrawl.storage.files import erase
 from newscrawl.tally import Board
+from newscrawl.units import counted
 
 logger = logging.getLogger(__name__)
 
@@ -30,7 +31,7 @@ class Agenda:
         self._sites = configuration.sites_at(urls) if urls else configuration.read_sites()
 
     def __str__(self) -> str:
-        return f"{len(self._sites)} site{'s' * (len(self._sites) != 1)}"
+        return counted(len(self._sites), "site")
 
     async def work_through(
         self, ledger: Ledger, runner: Runner, listener: Listener, resources: Resources | None = None

@@ -14,7 +14,7 @@ from urllib import request
 from newscrawl.config.settings import Settings
 from newscrawl.errors import NewscrawlError
 from newscrawl.fetching.reply import Reply
-from newscrawl.storage.files import reporting
+from newscrawl.storage.durable import reporting
 
 logger = logging.getLogger(__name__)
 

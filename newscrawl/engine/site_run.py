@@ -25,13 +25,14 @@ from newscrawl.records import Link
 from newscrawl.spiders.chain import Chain
 from newscrawl.spiders.sources import Sources
 from newscrawl.tally import Tally
+from newscrawl.units import HOUR
 
 logger = logging.getLogger(__name__)
 
 MOST_OPEN_LINKS = 128
 MOST_HOSTS_AT_ONCE = 32
 # A recursive crawl needs time to learn its traps.
-SHORTEST_RECURSION = 3600
+SHORTEST_RECURSION = HOUR
 LINKS_PER_TRANSACTION = 25_000
 # Under a limit, this many listings are read before the first download, so that the newest links are the ones taken.
 HEAD_START = 12
@@ -52,7 +53,7 @@ class SiteRun:
         self._ledger, self._settler = services.access.ledger, settler
         self._wanted = site.limit - beginning.already_new if site.limit else float("inf")
         self._scope = Scope(site, settings.scrapy)
-        refresh_after = 3600 * settings.crawler.hours_to_pass_for_redownload_by_rss_crawler
+        refresh_after = HOUR * settings.crawler.hours_to_pass_for_redownload_by_rss_crawler
         self._intake = intake.Intake(beginning.site_id, beginning.started, refresh_after, self._scope.screen)
         self._visitor = Visitor(site, services, self._scope, self._queue)
         self._sources = Sources(site, beginning.site_id, services.access, self._queue, self._before_listing)

@@ -21,6 +21,7 @@ from newscrawl.ledger import bookmarks
 from newscrawl.ledger.bookmarks import Bookmark
 from newscrawl.ledger.database import Ledger
 from newscrawl.pipelines.item import Item
+from newscrawl.units import counted
 
 logger = logging.getLogger(__name__)
 
@@ -32,7 +33,7 @@ def read_files(
 ) -> None:
     """The results are on the files, also after a `KeyboardInterrupt`."""
     with working(configuration) as ledger, Listener(configuration, ledger) as listener:
-        logger.info("Reading %d WARC file%s into %s", len(files), "s" * (len(files) != 1), ledger.folder)
+        logger.info("Reading %s into %s", counted(len(files), "WARC file"), ledger.folder)
         if left := list(unread(ledger, choice, files)):
             job = partial(_download_and_read, archive) if archive else _read
             runtime.run(configuration, ledger, partial(_obeying, listener, partial(job, left, choice)), is_offline=True)

@@ -23,11 +23,12 @@ from newscrawl.fetching.robots import Robots, Rules
 from newscrawl.fetching.tenure import Tenure
 from newscrawl.ledger import sites
 from newscrawl.ledger.database import Ledger
+from newscrawl.units import DAY, HOUR
 
 logger = logging.getLogger(__name__)
 
-LONGEST_PAUSE = 7 * 86400
-LONGEST_CRAWL_DELAY = 3600
+LONGEST_PAUSE = 7 * DAY
+LONGEST_CRAWL_DELAY = HOUR
 ROBOTS_REDIRECTS = 5
 _REFUSALS = (401, 403)
 
@@ -107,7 +108,7 @@ class Fetcher:
             own = (await self.robots(site.url, site)).digest if len(site.hosts) == 1 else None
         except Drop:
             own = None
-        return own, time.time() // 86400, self._scrapy.ROBOTSTXT_USER_AGENT, self._scrapy.USER_AGENT
+        return own, time.time() // DAY, self._scrapy.ROBOTSTXT_USER_AGENT, self._scrapy.USER_AGENT
 
     async def _ask_permission(self, url: str, site: Site) -> None:
         rules = await self.robots(url, site)

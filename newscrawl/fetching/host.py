@@ -8,6 +8,7 @@ from datetime import datetime
 
 from newscrawl.drops import Drop, Reason
 from newscrawl.fetching.capacity import Capacity
+from newscrawl.units import HOUR
 
 FIRST_BACKOFF = 0.25
 LONGEST_BACKOFF = 4
@@ -41,7 +42,7 @@ class Host:
 
     @property
     def can_be_forgotten(self) -> bool:
-        return not self._visitors and self.paused_until < time.time() and time.monotonic() - self._last_request > 3600
+        return not self._visitors and self.paused_until < time.time() and time.monotonic() - self._last_request > HOUR
 
     @property
     def is_rested(self) -> bool:

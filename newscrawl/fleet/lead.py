@@ -28,6 +28,7 @@ from newscrawl.ledger import sites as ledger_sites
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.migrations import identity
 from newscrawl.tally import Board, Tally
+from newscrawl.units import counted
 
 logger = logging.getLogger(__name__)
 
@@ -55,7 +56,7 @@ def read_files(
             for file, _ in unread(ledger, choice, files):
                 reads.create_task(_read(file, FileTask.of(file, choice, archive), dispatcher, must_stop))
 
-    _lead(configuration, f"{len(files)} WARC file{'s' * (len(files) != 1)}", hand_out)
+    _lead(configuration, counted(len(files), "WARC file"), hand_out)
 
 
 class FleetRunner:

@@ -16,12 +16,12 @@ from newscrawl.drops import Drop, Reason
 from newscrawl.ledger.database import chunks
 from newscrawl.ledger.schema import Fate, links
 from newscrawl.records import Link, Origin
+from newscrawl.units import DAY
 
 # Hubs down to this depth are visited on every run; deeper ones only when the page that links to them has news.
 HUB_DEPTH = 2
 # Some sitemaps date every entry "now". After this many visits that found no change, a moved date counts once a week.
 MOST_FUTILE_VISITS = 2
-DAY = 86400
 
 # How surely a link from each origin is an article.
 _STRENGTH = {

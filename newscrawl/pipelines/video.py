@@ -15,14 +15,15 @@ from newscrawl.fetching.videos import Failure, Order, download
 from newscrawl.names import path_in
 from newscrawl.pipelines.background import unless_interrupted
 from newscrawl.pipelines.item import Item, Resources, Step
-from newscrawl.storage.files import reporting
+from newscrawl.storage.durable import reporting
 from newscrawl.storage.videos import VideoFolder, VideoPage
+from newscrawl.units import HOUR
 
 logger = logging.getLogger(__name__)
 
 MOST_FAILURES = 3
 # A daemon tries again after this long. Any other crawl does so on its next run.
-RETRY_AFTER = 3600
+RETRY_AFTER = HOUR
 
 
 class Videos(Step):

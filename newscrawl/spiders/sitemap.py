@@ -12,6 +12,7 @@ from newscrawl.ledger.sources import Source
 from newscrawl.records import Link
 from newscrawl.spiders.crawler import Crawler, Unsupported
 from newscrawl.spiders.sources import Problem, Sources, parent_host
+from newscrawl.units import DAY
 
 USUAL_PATHS = (
     "/sitemap.xml",
@@ -24,7 +25,6 @@ USUAL_PATHS = (
     "/sitemap.xml.gz",
     "/sitemap.txt",
 )
-DAY = 86400
 DEEPEST_INDEX = 5
 MOST_SITEMAPS = 100_000
 # An index's newest sitemaps are asked for on every run, whatever dates it gives them.

@@ -16,8 +16,8 @@ from newscrawl.ledger.sources import Source
 from newscrawl.records import Origin
 from newscrawl.spiders.crawler import Unsupported
 from newscrawl.spiders.entries import EntryCrawler
-from newscrawl.spiders.sitemap import DAY
 from newscrawl.spiders.sources import Problem, Sources
+from newscrawl.units import DAY
 
 POSTS = "wp/v2/posts"
 # The second serves sites without pretty permalinks.

@@ -1,1 +1,1 @@
-"""Where articles are kept: save paths and stores."""
+"""Where articles are kept: one module for each store, behind the protocol in `store`."""

@@ -2,9 +2,9 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from itertools import chain, takewhile
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -12,10 +12,9 @@ from tempfile import TemporaryFile
 import orjson
 
 from newscrawl.config.folder import Configuration
-from newscrawl.errors import StoreError
+from newscrawl.storage.durable import UNFINISHED, flush, reporting
 from newscrawl.storage.store import Entry
 
-UNFINISHED = ".part"
 # A file system commits the flushes that wait together as one, which is several times quicker than one by one.
 FLUSHES_AT_ONCE = 16
 
@@ -91,20 +90,3 @@ def erase(path: Path) -> None:
             for ending in ("", UNFINISHED):
                 with suppress(FileNotFoundError, NotADirectoryError, IsADirectoryError):
                     Path(f"{path}{store.suffix}{ending}").unlink()
-
-
-def flush(paths: Iterable[str | Path]) -> None:
-    for path in paths:
-        descriptor = os.open(path, os.O_RDONLY if os.name == "posix" else os.O_RDWR)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
-
-
-@contextmanager
-def reporting(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise StoreError(f"cannot write to {folder}: {error.strerror}") from error

@@ -15,6 +15,7 @@ from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.schema import Standing, articles, refills
 from newscrawl.records import Article
 from newscrawl.storage.store import Entry, Store, write_each
+from newscrawl.units import counted
 
 logger = logging.getLogger(__name__)
 
@@ -35,7 +36,7 @@ class Filled:
 
     def __str__(self) -> str:
         counts = {"refused": self.refused, "left out, as their page is saved nowhere": self.without_page}
-        synced = f"{self.synced} version{'s' * (self.synced != 1)} synced"
+        synced = f"{counted(self.synced, 'version')} synced"
         return "; ".join([synced, *(f"{count} {why}" for why, count in counts.items() if count)])
 
 

@@ -14,8 +14,7 @@ from newscrawl.config.keys.archive import TAGGED
 from newscrawl.errors import StoreError
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.stock import Stock, extras_after, take_stock
-from newscrawl.storage.durable import write_json
-from newscrawl.storage.files import flush, reporting
+from newscrawl.storage.durable import flush, reporting, write_json
 
 
 @dataclass(frozen=True, slots=True)

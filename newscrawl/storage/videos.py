@@ -7,8 +7,7 @@ from pathlib import Path
 import orjson
 
 from newscrawl.discovery.urls import host_of, url_key
-from newscrawl.storage.durable import write_json
-from newscrawl.storage.files import flush, reporting
+from newscrawl.storage.durable import flush, reporting, write_json
 
 PAGE_FILE = "page.json"
 # No host's name starts with a dot.

@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import update
 from support.shelf import Shelf
 
-from newscrawl.corpus.activity import DAY, DAYS, Activity, activity_by_site
+from newscrawl.corpus.activity import DAYS, Activity, activity_by_site
 from newscrawl.corpus.differences import Passage, changed_paragraphs, differences
 from newscrawl.corpus.index import full_text
 from newscrawl.corpus.query import parse_query
@@ -13,6 +13,7 @@ from newscrawl.corpus.selection import MOST_NAMES_COMPARED, Selection
 from newscrawl.errors import ConfigError
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.schema import articles
+from newscrawl.units import DAY
 
 
 @pytest.fixture

@@ -18,10 +18,9 @@ from filelock import FileLock, Timeout
 from newscrawl.config.folder import Configuration
 from newscrawl.errors import ConfigError, StoreError
 from newscrawl.ledger.commands import Verb
-from newscrawl.storage.durable import flush_folder
-from newscrawl.storage.files import flush
+from newscrawl.storage.durable import flush, flush_folder, while_unfinished
 from newscrawl.storage.warc.catalogue import Catalogue, Upload
-from newscrawl.storage.warc.volume import while_copied
+from newscrawl.units import DAY, counted
 
 if TYPE_CHECKING:
     from newscrawl.storage.warc.internet_archive import InternetArchive
@@ -30,7 +29,7 @@ logger = logging.getLogger(__name__)
 
 LOCK_FILE = "warc-shipping.lock"
 # A file that the Archive accepted, and still does not list by then, is taken for lost.
-RESEND_AFTER = 86400
+RESEND_AFTER = DAY
 LOCK_PATIENCE = 0.2
 _CHUNK = 2**20
 
@@ -89,7 +88,7 @@ class Shipper:
         if verb is Verb.UPLOAD:
             return str(self.upload())
         if moved := self.move():
-            return f"Moved {len(moved)} WARC file{'s' * (len(moved) > 1)} to {moved[0].parent}."
+            return f"Moved {counted(len(moved), 'WARC file')} to {moved[0].parent}."
         return "No finished WARC file is waiting to be moved."
 
     def move(self) -> list[Path]:
@@ -201,7 +200,7 @@ def _move(path: Path, target: Path) -> None:
     except OSError as error:
         if error.errno != errno.EXDEV:
             raise
-        copy = while_copied(target)
+        copy = while_unfinished(target)
         try:
             shutil.copyfile(path, copy)
             flush([copy])

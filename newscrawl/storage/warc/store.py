@@ -17,12 +17,13 @@ from newscrawl.discovery.urls import normalise
 from newscrawl.drops import Drop
 from newscrawl.errors import StoreError
 from newscrawl.records import Page
+from newscrawl.storage.durable import while_unfinished
 from newscrawl.storage.store import Entry
 from newscrawl.storage.warc import volume, writing
 from newscrawl.storage.warc.catalogue import Capture, Catalogue, Catalogues, Place, warc_folder, writers
 from newscrawl.storage.warc.exchange import Exchange
 from newscrawl.storage.warc.shipping import LOCK_FILE as SHIPPING_LOCK_FILE
-from newscrawl.storage.warc.volume import Volume, while_copied, while_open
+from newscrawl.storage.warc.volume import Volume, while_open
 
 logger = logging.getLogger(__name__)
 
@@ -113,7 +114,7 @@ class WarcStore:
             for path in self._catalogue.files():
                 path.unlink(missing_ok=True)
                 if moved := self._catalogue.destination(path.name):
-                    while_copied(moved).unlink(missing_ok=True)
+                    while_unfinished(moved).unlink(missing_ok=True)
                     moved.unlink(missing_ok=True)
             self._catalogue.forget_files()
         self._responses.clear()

@@ -7,8 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from newscrawl.storage.durable import flush_folder
-from newscrawl.storage.files import UNFINISHED, flush
+from newscrawl.storage.durable import flush, flush_folder
 
 OPEN_SUFFIX = ".open"
 _CHUNK = 2**16
@@ -19,10 +18,6 @@ _PRELUDES = (b"WARC/1.1\r\nWARC-Type: warcinfo\r\n", b"WARC/1.1\r\nWARC-Type: re
 
 def while_open(path: Path) -> Path:
     return path.with_name(path.name + OPEN_SUFFIX)
-
-
-def while_copied(path: Path) -> Path:
-    return path.with_name(path.name + UNFINISHED)
 
 
 def present_name(path: Path) -> Path:
