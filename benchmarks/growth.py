@@ -62,12 +62,12 @@ TABLE: dict[Callable[[Path, int], None], tuple[int, list[Case]]] = {
         command("report", "All sites"),
         command("report --html report.html", "Wrote"),
     ]),
-    inputs.feeds: (1000, [command("import feeds.opml", "Imported {0:,}"), command("check --offline", "#{0}")]),
-    inputs.links: (20_000, [command("report", "{0:,}"), command("ctl info site-0.example", "{0} queued")]),
+    inputs.feeds: (1000, [command("import feeds.opml", "Imported {0}"), command("check --offline", "#{0}")]),
+    inputs.links: (20_000, [command("report", "{0}"), command("ctl info site-0.example", "{0} queued")]),
     inputs.articles: (1000, [
-        *(command(f"export a.{each}", "Wrote {0:,}") for each in ("jsonl.gz", "csv", "xml", "txt", "parquet")),
-        command(f"search {inputs.COMMON_WORD}", "Found {0:,}", ", indexing"),
-        command(f"search {inputs.COMMON_WORD}", "Found {0:,}", ", again"),
+        *(command(f"export a.{each}", "Wrote {0}") for each in ("jsonl.gz", "csv", "xml", "txt", "parquet")),
+        command(f"search {inputs.COMMON_WORD}", "Found {0}", ", indexing"),
+        command(f"search {inputs.COMMON_WORD}", "Found {0}", ", again"),
     ]),
     inputs.saved_pages: (200, [
         command("reextract", "{0} changed"),
@@ -99,7 +99,7 @@ TABLE: dict[Callable[[Path, int], None], tuple[int, list[Case]]] = {
 
 def run(case: Case, folder: Path, size: int) -> Cost:
     cost = cost_of(*case.arguments, folder=folder)
-    if (proof := case.proof.format(size)) not in cost.output:
+    if (proof := case.proof.format(size)) not in cost.output.replace(",", ""):
         raise SystemExit(f"{case.name} did not print {proof!r}:\n{cost.output[-2000:]}")
     return cost
 
