@@ -5,6 +5,7 @@ from functools import cached_property, partial
 import turbohtml
 
 from newscrawl.extraction.json_ld import Entity, read_entities, types_of
+from newscrawl.extraction.nesting import check_nesting
 from newscrawl.records import Locale, Page
 
 
@@ -14,6 +15,7 @@ class Document:
     def __init__(self, page: Page, locale: Locale) -> None:
         self.page = page
         self.locale = locale
+        check_nesting(page.body)
         parse = partial(turbohtml.parse, page.body, detect_encoding=True, positions=False)
         try:
             self.tree = parse(encoding=page.encoding)

@@ -1,6 +1,7 @@
 """Awkward pages. How their cost grows with their size is measured by benchmarks/scaling.py."""
 
 import gc
+import pickle
 import tracemalloc
 
 import pytest
@@ -8,6 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import newscrawl
+from newscrawl.drops import Reason
+from newscrawl.errors import NewscrawlError
 from newscrawl.extraction.builtin import to_markdown
 from newscrawl.extraction.builtin.blocks import read_layout
 from newscrawl.extraction.builtin.body import find_body
@@ -29,6 +32,34 @@ def peak_memory(html):
 @pytest.mark.parametrize("opening", ["<div>", "<span>", "<ul><li>", "<blockquote>", "<table><td>", "<x-y>"])
 def test_text_under_ten_thousand_nested_elements_is_read(opening):
     assert SENTENCE in newscrawl.from_html(f"{opening * 10_000}<p>{SENTENCE}</p>").maintext
+
+
+@pytest.mark.parametrize("opening", ["<table><td>" * 130, "<div>" * 600, "<ul><li>" * 300], ids=["table", "div", "ul"])
+@pytest.mark.parametrize("line", ["some words<br>", "<p>some words", "<div><b>some</b> words</div>"])
+@pytest.mark.parametrize("form", [str, str.encode])
+def test_a_crowded_element_past_the_nesting_limit_is_refused(opening, line, form):
+    with pytest.raises(NewscrawlError, match="over 500 levels deep") as refusal:
+        newscrawl.from_html(form(opening + line * 40_000))
+    drop = pickle.loads(pickle.dumps(refusal.value))
+    assert (drop.reason, drop.temporary) == (Reason.UNREADABLE, False)
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        "<table><tr><td>1</table>" * 1000,
+        "<table>" + "<tr><td><font><b>1<td><div>2" * 1000,
+        "<ul>" + "<li><a href=/a>Item" * 1000,
+        "<p><span>Line" * 1000,
+        "<svg>" + "<path/>" * 1000 + "</svg>",
+        f"<script>'{'<div>' * 1000}'</script>",
+        "<table><td>" * 100,
+        "<div>" * 10_000 + "</div>" * 10_000,
+    ],
+    ids=["tables", "open cells", "open items", "open paragraphs", "drawing", "script", "under the limit", "closed"],
+)
+def test_a_long_page_with_many_tables_or_unclosed_tags_is_parsed(before):
+    assert len(Document(Page(None, before + "some words<br>" * 16_000), Locale()).tree.select("br")) == 16_000
 
 
 def test_a_huge_colspan_allocates_nothing():
