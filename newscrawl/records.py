@@ -63,6 +63,11 @@ class Page:
     downloaded: datetime = field(default_factory=lambda: datetime.now(UTC))
     link: Link | None = None
 
+    @property
+    def urls(self) -> list[str]:
+        """Its own address, and then the one that it was listed under."""
+        return [each.url for each in (self, self.link) if each and each.url]
+
 
 @dataclass(frozen=True, slots=True)
 class Locale:

@@ -8,7 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from newscrawl.cli.options import FOLDER, config_option, configured, date_option
+from newscrawl.cli.options import (
+    config_option,
+    configured,
+    date_option,
+    output_option,
+    since_option,
+    until_option,
+)
 from newscrawl.errors import ConfigError
 from newscrawl.units import counted
 
@@ -34,9 +41,9 @@ def _hosts(_context: click.Context, _option: click.Parameter, typed: tuple[str, 
 def _shared_options(command: Callable[..., Any]) -> Callable[..., Any]:
     options = (
         config_option,
-        click.option("-o", "--output", type=FOLDER, metavar="DIR", help="The folder for the articles and the ledger."),
-        date_option("--since", "Keep articles published on or after this date."),
-        date_option("--until", "Keep articles published up to and including this date.", is_end=True),
+        output_option,
+        since_option,
+        until_option,
         click.option(
             "--host",
             "hosts",
@@ -87,7 +94,7 @@ def cc_news(
     until = files_until or choice.window.end or dates.end_date
     if since is None:
         raise ConfigError("give --since: without it, every file since 2016 would be downloaded")
-    if DateWindow(end=until).rejection(since):
+    if DateWindow(since, until).is_empty:
         raise ConfigError(f"no file can be from {since:%Y-%m-%d} or later and from {until:%Y-%m-%d} or earlier")
     archive = CcNews(configuration, keep)
     files = archive.files(since, until)

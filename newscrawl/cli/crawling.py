@@ -9,7 +9,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from newscrawl.cli.options import FOLDER, config_option, configured, date_option, is_corpus
+from newscrawl.cli.options import (
+    FOLDER,
+    config_option,
+    configured,
+    is_corpus,
+    output_option,
+    since_option,
+    until_option,
+)
 
 if TYPE_CHECKING:
     from newscrawl.config.folder import Configuration
@@ -18,9 +26,9 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("urls", nargs=-1, metavar="[URL]...")
 @config_option
-@click.option("-o", "--output", type=FOLDER, metavar="DIR", help="The folder for the articles and the ledger.")
-@date_option("--since", "Keep articles published on or after this date.")
-@date_option("--until", "Keep articles published up to and including this date.", is_end=True)
+@output_option
+@since_option
+@until_option
 @click.option("--limit", type=click.IntRange(min=1), metavar="N", help="Store at most N new articles per site.")
 @click.option("--crawler", metavar="NAME", help="Use this crawler, such as RssCrawler or Download, for every site.")
 @click.option("--site", "only", multiple=True, metavar="NAME", help="Crawl only this site of the list. Repeatable.")
@@ -56,11 +64,11 @@ def demo(output: Path | None) -> int:
     """Crawl a small invented newspaper, served on this machine."""
     from tempfile import mkdtemp
 
-    from newscrawl.demo import newspaper
+    from newscrawl.demo import PAPER, newspaper
 
     configuration = configured(output or Path(mkdtemp(prefix="newscrawl-demo-")), must_exist=False)
     with newspaper() as url:
-        status = _run(replace(configuration, overrides={"name": "The Tidewater Post", "delay": 0}), [url], once=True)
+        status = _run(replace(configuration, overrides={"name": PAPER, "delay": 0}), [url], once=True)
     if sample := next(configuration.save_path.root.rglob("*.json"), None):
         click.echo(f"\nOne of them, {sample.name}:")
         click.echo(sample.read_bytes())
@@ -89,9 +97,6 @@ def _run(configuration: "Configuration", urls: Sequence[str], once: bool) -> int
     try:
         with progress(board):
             crawl(configuration, board, urls, once)
-    except KeyboardInterrupt:
-        click.echo("Interrupted. The next run continues from here.", err=True)
-        raise
     finally:
         if tallies := board.totals():
             show_summary(tallies)

@@ -33,10 +33,17 @@ def progress(board: Board) -> AbstractContextManager[None]:
 @contextmanager
 def watching(view: Callable[[], RenderableType], line: Callable[[], str | None]) -> Iterator[None]:
     """Shows `view` live on a terminal. Elsewhere, logs `line` now and then."""
-    if sys.stderr.isatty():
-        with Live(console=Console(stderr=True), get_renderable=view, transient=True):
+    is_live = sys.stderr.isatty()
+    try:
+        with Live(console=Console(stderr=True), get_renderable=view, transient=True) if is_live else _logging(line):
             yield
-        return
+    except KeyboardInterrupt:
+        print("Interrupted. The next run continues from here.", file=sys.stderr)
+        raise
+
+
+@contextmanager
+def _logging(line: Callable[[], str | None]) -> Iterator[None]:
     ended = threading.Event()
 
     def report() -> None:

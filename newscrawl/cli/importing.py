@@ -16,12 +16,13 @@ def import_sites(paths: tuple[Path, ...]) -> None:
     Each PATH is a NewsGrabber service file, a corpusbuilder crawl config, a Saffron JSON source, an OPML file, a CSV
     table, a list of URLs, or a folder of these. What cannot be carried over is named on standard error.
     """
+    from newscrawl.corpus.plain import plain_line
     from newscrawl.importers.site_list import SiteList
 
     sites = SiteList()
     for remark in sites.take_in(*paths):
         # Remarks quote other people's files.
-        click.echo("".join(each if each.isprintable() else " " for each in remark), err=True)
+        click.echo(plain_line(remark), err=True)
     if not sites:
         raise ConfigError("found no site to import")
     # As bytes, because a site list is UTF-8 whatever the terminal's locale.

@@ -45,6 +45,13 @@ def date_option(name: str, help_text: str, is_end: bool = False) -> Callable[[An
     return click.option(name, metavar="DATE", callback=parse, help=help_text)
 
 
+output_option = click.option(
+    "-o", "--output", type=FOLDER, metavar="DIR", help="The folder for the articles and the ledger."
+)
+since_option = date_option("--since", "Keep articles published on or after this date.")
+until_option = date_option("--until", "Keep articles published up to and including this date.", is_end=True)
+
+
 def is_corpus(folder: Path) -> bool:
     from newscrawl.config.folder import SITE_LIST_FILE
     from newscrawl.ledger.backends import LEDGER_FILE

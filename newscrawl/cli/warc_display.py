@@ -25,9 +25,6 @@ def following(configuration: Configuration, files: Sequence[WarcFile]) -> Iterat
     try:
         with watching(lambda: _live_view(files), lambda: _plain_view(files)):
             yield
-    except KeyboardInterrupt:
-        click.echo("Interrupted. The next run continues from here.", err=True)
-        raise
     finally:
         if any(file.stage is not Stage.WAITING for file in files):
             _show_summary(files)

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, NonNegativeInt
 
 from newscrawl.config.model import Model
 from newscrawl.config.values import Line, Seconds
@@ -21,4 +21,4 @@ class CcNewsSection(Model):
     directory: Line = "cc-news"
     keep_files: bool = False
     patience: Seconds = HOUR
-    retries: Annotated[int, Field(ge=0)] = 5
+    retries: NonNegativeInt = 5

@@ -15,9 +15,13 @@ from newscrawl.names import spelled
 LARGEST_FILE = 64 * 2**20
 
 
-def read_text(path: Path) -> str:
+def check_size(path: Path) -> None:
     if path.stat().st_size > LARGEST_FILE:
         raise ValueError(f"is larger than {LARGEST_FILE:,} bytes")
+
+
+def read_text(path: Path) -> str:
+    check_size(path)
     content = path.read_bytes()
     # Text pasted from a web page has no-break spaces.
     return content.decode(json.detect_encoding(content)).replace("\xa0", " ")

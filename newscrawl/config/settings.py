@@ -2,7 +2,15 @@
 
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    NonNegativeInt,
+    field_validator,
+    model_validator,
+)
 
 from newscrawl.config.cc_news import CcNewsSection
 from newscrawl.config.dashboard import DashboardSection
@@ -18,6 +26,7 @@ from newscrawl.config.values import (
     EndDate,
     Extensions,
     Line,
+    PositiveSeconds,
     Regex,
     Seconds,
     Share,
@@ -39,7 +48,6 @@ _NOT_PAGES = (
     "|wav|zip|rar|gz|exe|apk|css|ics"
 )
 _LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
-_Positive = Annotated[Seconds, Field(gt=0)]
 
 
 class CrawlerSection(Model):
@@ -56,7 +64,7 @@ class CrawlerSection(Model):
     number_of_parallel_crawlers: Count = 64
     number_of_parallel_daemons: Count = 256
     workers: Count | None = None
-    extraction_timeout: _Positive = 60
+    extraction_timeout: PositiveSeconds = 60
     check_certificate: bool = True
     allow_private_hosts: Words = ()
     robots_expiry: Seconds = DAY
@@ -66,7 +74,7 @@ class CrawlerSection(Model):
     daemon_retry: Annotated[Share, Field(gt=0)] = 0.5
     daemon_failures_before_rest: Count = 10
     daemon_rest: Seconds = DAY
-    daemon_rush: _Positive = 30
+    daemon_rush: PositiveSeconds = 30
     longest_pause: Seconds = HOUR
 
     @field_validator("fallbacks")
@@ -94,7 +102,7 @@ def _chain(first: str, fallbacks: dict[str, str | None]) -> tuple[str, ...]:
 class HeuristicsSection(Model):
     enabled_heuristics: Conditions = Field(default={"looks_like_article": True})
     pass_heuristics_condition: str | None = None
-    min_headlines_for_linked_test: Annotated[int, Field(ge=0)] = 5
+    min_headlines_for_linked_test: NonNegativeInt = 5
 
     @model_validator(mode="after")
     def _parses(self) -> Self:
@@ -138,20 +146,20 @@ class ScrapySection(Model):
     USER_AGENT: Line = f"newscrawl/{__version__} (news crawler)"
     ROBOTSTXT_OBEY: bool = True
     ROBOTSTXT_USER_AGENT: Line | None = None
-    CONCURRENT_REQUESTS: Annotated[int, Field(ge=0)] = 256
+    CONCURRENT_REQUESTS: NonNegativeInt = 256
     CONCURRENT_REQUESTS_PER_DOMAIN: Count = 2
     DOWNLOAD_DELAY: Seconds = 0.5
     DOWNLOAD_DELAY_JITTER: Annotated[float, Field(ge=0)] = 0
-    DOWNLOAD_TIMEOUT: _Positive = 30
-    DOWNLOAD_MAXSIZE: Annotated[int, Field(ge=0)] = 20 * 2**20
+    DOWNLOAD_TIMEOUT: PositiveSeconds = 30
+    DOWNLOAD_MAXSIZE: NonNegativeInt = 20 * 2**20
     REDIRECT_ENABLED: bool = True
-    REDIRECT_MAX_TIMES: Annotated[int, Field(ge=0)] = 10
+    REDIRECT_MAX_TIMES: NonNegativeInt = 10
     METAREFRESH_ENABLED: bool = True
     RETRY_ENABLED: bool = True
-    RETRY_TIMES: Annotated[int, Field(ge=0)] = 2
+    RETRY_TIMES: NonNegativeInt = 2
     RETRY_HTTP_CODES: tuple[int, ...] = (408, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524)
-    DEPTH_LIMIT: Annotated[int, Field(ge=0)] = 0
-    URLLENGTH_LIMIT: Annotated[int, Field(ge=0)] = 4096
+    DEPTH_LIMIT: NonNegativeInt = 0
+    URLLENGTH_LIMIT: NonNegativeInt = 4096
     LOG_ENABLED: bool = True
     LOG_LEVEL: Annotated[str, AfterValidator(lambda level: choose("level", level, _LOG_LEVELS))] = "INFO"
     LOG_FILE: Line | None = None

@@ -133,7 +133,7 @@ def _heuristics(entry: SiteEntry, settings: Settings) -> Heuristics:
 def _window(entry: SiteEntry, settings: Settings) -> DateWindow:
     shared = settings.date_filter
     window = DateWindow(entry.start_date or shared.start_date, entry.end_date or shared.end_date, shared.strict_mode)
-    if window.start and window.rejection(window.start):
+    if window.is_empty:
         raise ValueError(f"the start date {window.start:%Y-%m-%d} is after the end date {window.end:%Y-%m-%d}")
     return window
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field, PrivateAttr, SecretStr, field_validator, model_validator
+from pydantic import AfterValidator, Field, NonNegativeInt, PrivateAttr, SecretStr, field_validator, model_validator
 
 from newscrawl.config.keys import KEYS_BY_CRAWLER
 from newscrawl.config.keys.base import CrawlerKeys
@@ -19,6 +19,7 @@ from newscrawl.config.values import (
     Function,
     Language,
     Line,
+    PositiveSeconds,
     Regex,
     Regexes,
     Seconds,
@@ -63,9 +64,6 @@ def _with_scheme(url: str) -> str:
     return url
 
 
-Interval = Annotated[Seconds, Field(gt=0)]
-
-
 class SiteEntry(Model):
     """One entry of `base_urls`. A key that it leaves out takes its value from `config.cfg`."""
 
@@ -77,7 +75,7 @@ class SiteEntry(Model):
     ignore_regex: Regex | None = None
     overwrite_heuristics: Conditions = Field(default={})
     pass_heuristics_condition: str | None = None
-    min_headlines_for_linked_test: Annotated[int, Field(ge=0)] | None = None
+    min_headlines_for_linked_test: NonNegativeInt | None = None
     language: Language | None = None
     timezone: Timezone | None = None
     date_order: DateOrderName | None = None
@@ -86,11 +84,11 @@ class SiteEntry(Model):
     limit: Count | None = None
     delay: Seconds | None = None
     headers: dict[str, SecretStr] = Field(default={})
-    daemonize: Interval | None = None
-    additional_rss_daemon: Interval | None = None
+    daemonize: PositiveSeconds | None = None
+    additional_rss_daemon: PositiveSeconds | None = None
     positive: Texts = ()
     negative: Texts = ()
-    beam: Annotated[int, Field(ge=0)] = 0
+    beam: NonNegativeInt = 0
     keep_links: bool = False
     selectors: dict[str, str] = Field(default={})
     preprocessor: Function | None = None

@@ -150,6 +150,7 @@ def _date_order(order: str) -> str:
 
 
 Seconds = Annotated[float, BeforeValidator(seconds), Field(ge=0, allow_inf_nan=False)]
+PositiveSeconds = Annotated[Seconds, Field(gt=0)]
 Count = Annotated[int, Field(ge=1)]
 Share = Annotated[float, Field(ge=0, le=1)]
 StartDate = Annotated[datetime | None, BeforeValidator(start_moment)]

@@ -16,7 +16,7 @@ from pydantic import (
 )
 
 from newscrawl.config.model import Model
-from newscrawl.config.values import Line, Seconds, Texts
+from newscrawl.config.values import Line, PositiveSeconds, Texts
 from newscrawl.discovery.urls import absolute
 from newscrawl.units import DAY
 
@@ -70,7 +70,7 @@ class WarcSection(Model):
     prefix: _Prefix = "newscrawl"
     # The size that the WARC standard recommends.
     max_size: Size = 10**9
-    max_age: Annotated[Seconds, Field(gt=0)] = DAY
+    max_age: PositiveSeconds = DAY
     move_to: Line | None = None
 
     upload_item: _Item | None = None

@@ -23,6 +23,10 @@ class DateWindow:
     end: datetime | None = None
     strict: bool = False
 
+    @property
+    def is_empty(self) -> bool:
+        return bool(self.start and self.rejection(self.start))
+
     def rejection(self, published: datetime | None) -> Drop | None:
         """Why an article with this date is not wanted, if it is not."""
         if published is None:

@@ -50,13 +50,14 @@ def scrapy_settings(settings: Settings, is_offline: bool = False) -> ScrapySetti
             logger.warning("[Scrapy] %s is not one of Scrapy's settings; did you mean %s?", name, near[0])
     scrapy.setdict(_DEFAULTS | {"DOWNLOAD_VERIFY_CERTIFICATES": settings.crawler.check_certificate})
     scrapy.setdict(users | _FIXED | {"ITEM_PIPELINES": _pipelines(settings.scrapy.ITEM_PIPELINES)})
-    middlewares = scrapy["DOWNLOADER_MIDDLEWARES_BASE"]
+    middlewares, unused = scrapy["DOWNLOADER_MIDDLEWARES_BASE"], _unused(settings, scrapy)
     for components in (middlewares, scrapy["EXTENSIONS_BASE"]):
-        _leave_out(components, _unused(settings, scrapy))
+        _leave_out(components, unused)
     if is_offline:
         middlewares.clear()
         scrapy["COOKIES_ENABLED"] = False
-    if scrapy.getbool("COMPRESSION_ENABLED"):
+    elif scrapy.getbool("COMPRESSION_ENABLED"):
+        # Responses come from the higher numbers, and Scrapy's decompression is at 590.
         middlewares.set("newscrawl.engine.unpacking.Unpacker", 591)
     if "WarcStorage" in settings.scrapy.ITEM_PIPELINES:
         # Next to the network, where a response is not yet decompressed.

@@ -22,7 +22,7 @@ class Choice:
     """`hosts` are as `host_of` gives them. `window` outranks the configured dates."""
 
     def __init__(self, configuration: Configuration, hosts: Sequence[str], listed: bool, window: DateWindow) -> None:
-        if window.start and window.rejection(window.start):
+        if window.is_empty:
             raise ConfigError(f"--since {window.start:%Y-%m-%d} is after --until {window.end:%Y-%m-%d}")
         self.given_hosts, self.listed, self.window = hosts, listed, window
         # A stand-in, which takes the name and address of each host that no entry covers.

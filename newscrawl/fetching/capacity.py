@@ -11,8 +11,8 @@ LARGEST_BACKLOG = 24 * 2**20
 
 
 class Capacity:
-    def __init__(self, requests: int, gate: Gate | None = None) -> None:
-        self._gate = gate or Gate()
+    def __init__(self, requests: int, gate: Gate) -> None:
+        self._gate = gate
         self._requests = asyncio.Semaphore(requests or sys.maxsize)
         self._backlog = 0
         self._has_room = asyncio.Event()

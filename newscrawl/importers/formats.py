@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
 
-from newscrawl.config.files import LARGEST_FILE
+from newscrawl.config.files import check_size
 from newscrawl.importers.imported import Imported
 
 _HEAD_SIZE = 16_384
@@ -42,8 +42,7 @@ def files_at(path: Path) -> Iterator[Path]:
 def import_file(path: Path) -> Imported:
     if not path.is_file():
         raise ValueError("is not a regular file; save it as one first")
-    if path.stat().st_size > LARGEST_FILE:
-        raise ValueError(f"is larger than {LARGEST_FILE:,} bytes")
+    check_size(path)
     if path.suffix.lower() == ".js":
         raise ValueError("is JavaScript, and no code is run; write its sources as JSON")
     importer = _BY_SUFFIX.get(path.suffix.lower()) or _by_content(path)

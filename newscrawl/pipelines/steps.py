@@ -29,7 +29,7 @@ class ArticleMasterExtractor(Step):
         item.article, item.links = reading.article, reading.links
         if page.link and page.link.origin not in (Origin.GIVEN, Origin.GDELT):
             item.article.source_domain = (urlsplit(site.url).hostname or "").removeprefix("www.")
-        if drop := site.rules.omits(*(each.url for each in (page, page.link) if each and each.url)):
+        if drop := site.rules.omits(*page.urls):
             raise drop
         if reading.rejection:
             raise Drop(Reason.NOT_ARTICLE, reading.rejection)

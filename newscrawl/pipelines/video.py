@@ -61,7 +61,7 @@ class Videos(Step):
 
     def _note(self, item: Item, patterns: UrlPatterns) -> VideoPage | None:
         """The page, if it is new to the folder of videos. No failure here may cost the page itself."""
-        site, urls = item.site, [each.url for each in (item.page, item.page.link) if each and each.url]
+        site, urls = item.site, item.page.urls
         try:
             if patterns not in self._slow_patterns and patterns.matching(urls):
                 page = VideoPage(

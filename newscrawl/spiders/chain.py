@@ -32,11 +32,10 @@ class Chain:
                 await self._crawler.discover()
             except Unsupported as unsupported:
                 why = f"{unsupported} ({problems[0]})" if problems else str(unsupported)
-                # A sitemap that is down today is no reason to walk the whole site.
-                is_outage = any(each.was_read_before and each.loses_articles for each in problems)
                 if fallback is None and unsupported.is_empty:
                     logger.info("%s: %s", site.name, why)
-                elif fallback is None or is_outage:
+                # A sitemap that is down today is no reason to walk the whole site.
+                elif fallback is None or self._sources.has_outage:
                     raise NewscrawlError(f"{self.name}: {why}") from None
                 else:
                     self.fell_back_because.append(f"{self.name}: {why}")

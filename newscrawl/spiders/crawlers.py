@@ -58,8 +58,7 @@ class AutoCrawler(Crawler):
         if start and start.kind is Kind.FEED:
             return
         failures = [await self._failure_of(RssCrawler), await self._failure_of(SitemapCrawler)]
-        is_outage = any(each.was_read_before and each.loses_articles for each in self.sources.problems)
-        if failures[-1] and advertised_roots(start) and not is_outage:
+        if failures[-1] and advertised_roots(start) and not self.sources.has_outage:
             failures.append(await self._failure_of(WordPressCrawler))
         if all(failures):
             raise Unsupported(", and ".join(map(str, failures)))

@@ -82,6 +82,11 @@ class Sources:
         self._queue = queue
         self._before_listing = before_listing
 
+    @property
+    def has_outage(self) -> bool:
+        """Whether a listing that earlier runs could read is down."""
+        return any(each.was_read_before and each.loses_articles for each in self.problems)
+
     async def add(self, links: Iterable[Link]) -> int:
         """Queue links, which may be relative to the site's URL, and count the unknown ones. Only http(s) is taken."""
         whole = [replace(link, url=url) for link in links if (url := normalise(link.url, self.site.url))]

@@ -11,6 +11,7 @@ from newscrawl.config.settings import CrawlerSection
 from newscrawl.drops import Drop, Reason
 from newscrawl.fetching.addresses import is_public
 from newscrawl.fetching.capacity import Capacity
+from newscrawl.fetching.gate import Gate
 from newscrawl.fetching.host import DOWN, Host
 from newscrawl.ledger.sites import Health
 from newscrawl.tally import Tally
@@ -51,7 +52,7 @@ def test_only_public_addresses_are_public():
 
 def test_a_host_that_fails_again_and_again_is_left_alone():
     async def ask():
-        host = Host("a.example", 2, 120, Capacity(10))
+        host = Host("a.example", 2, 120, Capacity(10, Gate()))
         for _ in range(DOWN):
             host.note_failure(Drop(Reason.STATUS, "502", temporary=True))
         async with host.turn(0):

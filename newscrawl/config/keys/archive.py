@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Self
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
+from pydantic import AfterValidator, Field, NonNegativeInt, ValidationInfo, field_validator, model_validator
 
 from newscrawl.config.keys.base import CrawlerKeys
 from newscrawl.config.keys.tags import Piece, Tags
@@ -40,7 +40,6 @@ def _selector(text: str) -> str:
 
 
 Css = Annotated[Line, AfterValidator(_selector)]
-Number = Annotated[int, Field(ge=0)]
 
 
 class ArchiveKeys(CrawlerKeys):
@@ -58,9 +57,9 @@ class ArchiveKeys(CrawlerKeys):
     next_url_by_regex: bool | None = None
     next_url_by_pagenum: bool | None = None
     request_unnumbered_page: bool = True
-    min_pagenum: Number = 1
-    max_pagenum: Number | None = None
-    new_article_url_threshold: Number | None = None
+    min_pagenum: NonNegativeInt = 1
+    max_pagenum: NonNegativeInt | None = None
+    new_article_url_threshold: NonNegativeInt | None = None
     next_page_selector: Css | None = None
     before_next_page_url: Piece = ""
     next_page_url_format: Piece = ""
@@ -148,7 +147,7 @@ class ArchiveKeys(CrawlerKeys):
             return None
         if not self.tags_keys:
             return next(iter(self.tags.sets))
-        urls = [each.url for each in (document.page.link, document.page) if each and each.url]
+        urls = reversed(document.page.urls)
         hits = (name for url in urls for pattern, name in self.tags_keys.items() if Pattern(pattern).search(url))
         return next(hits, None)
 

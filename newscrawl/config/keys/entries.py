@@ -8,11 +8,11 @@ from functools import partial
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, Self
 
 import pydantic
-from pydantic import BeforeValidator, field_validator, model_validator
+from pydantic import BeforeValidator, NonNegativeInt, field_validator, model_validator
 
 from newscrawl.config.keys.base import CrawlerKeys
 from newscrawl.config.model import Model
-from newscrawl.config.values import Count, Seconds, Texts, Verbatim
+from newscrawl.config.values import Count, PositiveSeconds, Texts, Verbatim
 from newscrawl.discovery.entries import Keeping
 from newscrawl.discovery.finders import Css, Path, Static
 from newscrawl.discovery.layout import FIELDS, Field, Layout, Skip
@@ -44,7 +44,7 @@ class Part(Model):
 
 
 class SkipRule(Model):
-    position: Annotated[int, pydantic.Field(ge=0)] | None = None
+    position: NonNegativeInt | None = None
     find: Place = ""
     text: str | None = None
     contains: str | None = None
@@ -79,7 +79,7 @@ class EntryKeys(CrawlerKeys):
     categories: dict[str, Texts] = pydantic.Field(default={})
     categories_in: Literal["categories", "extras"] = "categories"
     encoding: str | None = None
-    timeout: Annotated[Seconds, pydantic.Field(gt=0)] | None = None
+    timeout: PositiveSeconds | None = None
 
     @property
     def stores_content(self) -> bool:

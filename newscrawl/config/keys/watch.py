@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field, field_validator
 
 from newscrawl.config.keys.base import CrawlerKeys
-from newscrawl.config.values import Line, Regexes, Seconds
+from newscrawl.config.values import Line, PositiveSeconds, Regexes
 from newscrawl.discovery.urls import absolute
 
 
@@ -22,7 +22,7 @@ class WatchKeys(CrawlerKeys):
     takes_several_urls = True
 
     urls: tuple[Annotated[str, AfterValidator(_whole)], ...] = Field(default=(), exclude=True, repr=False)
-    refresh: Annotated[Seconds, Field(gt=0)] | None = Field(default=None, exclude=True)
+    refresh: PositiveSeconds | None = Field(default=None, exclude=True)
     regex: Regexes = ()
     videoregex: Regexes = Field(default=(), exclude=True)
     liveregex: Regexes = ()
