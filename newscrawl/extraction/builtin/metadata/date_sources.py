@@ -11,6 +11,7 @@ from turbohtml import Element, Node
 
 from newscrawl.extraction.builtin.blocks import Blocks
 from newscrawl.extraction.builtin.metadata import cues
+from newscrawl.extraction.builtin.metadata.masthead import is_masthead_date
 from newscrawl.extraction.builtin.metadata.places import NOWHERE, Places
 from newscrawl.extraction.builtin.metadata.story import Story, plain_text
 from newscrawl.extraction.date_text import Mention, find_dates, first_mention
@@ -85,7 +86,7 @@ def declared_dates(story: Story, language: str | None) -> Iterator[Sighting]:
 
 
 def undeclared_dates(places: Places, language: str | None) -> list[Sighting]:
-    """The dates outside metadata, except those of comments and teasers."""
+    """The dates outside metadata, except those of comments, teasers and the masthead."""
     story, blocks = places.story, places.story.layout.blocks
     elements = story.layout.region.select(_DATED_ELEMENTS)[:_MOST_ELEMENTS]
     placed = sorted(((places.block_of(each), each) for each in elements), key=lambda each: places.nearness(each[0]))
@@ -104,11 +105,11 @@ def undeclared_dates(places: Places, language: str | None) -> list[Sighting]:
 
 
 def _own(places: Places, sightings: Iterable[Sighting]) -> Iterator[Sighting]:
-    """The first few sightings with their places, less those in comments and teasers."""
+    """The first few sightings with their places, less those in comments, teasers and the masthead."""
     for each in islice(sightings, _MOST_OF_A_KIND):
         if each.block is not None and each.node is not None:
             place = places.features(each.block, each.node)
-            if not places.is_foreign(each.block, place):
+            if not (places.is_foreign(each.block, place) or is_masthead_date(places, each.block, each.mention)):
                 yield each._replace(place=place)
 
 
