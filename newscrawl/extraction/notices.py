@@ -1,9 +1,10 @@
-"""Knows the pages that a site shows in place of an article: consent walls, errors, robot checks and sign-in forms.
+"""Knows a site's pages about itself, and those that it shows in place of an article, such as consent walls and errors.
 
 They have the shape of a short news item, a heading and a paragraph or two, so only their words give them away.
 """
 
 import re
+from urllib.parse import unquote
 
 from newscrawl.records import Article
 
@@ -26,6 +27,19 @@ _NOTICE_TITLE = re.compile(
     r"|sayfa bulunamadı|halaman tidak ditemukan|страница не найдена|сторінку не знайдено|الصفحة غير موجودة"
     r"|页面不存在|页面未找到|找不到(?:页面|網頁)|ページが見つかりません(?:でした)?|페이지를 찾을 수 없습니다"
 )
+# Each is a whole headline, or the whole last step of an address.
+_SITE_PAGE = re.compile(
+    r"about(?: us| me| this site)?|who we are|contacts?(?: us)?|get in touch|imprint|masthead|legal notice"
+    r"|privacy (?:policy|notice|statement)|cookie policy|terms (?:of (?:use|service)|(?:and )?conditions)"
+    r"|impressum|kontakt[yi]?|(?:wir )?(?:ü|ue?)ber uns|datenschutz(?:erkl(?:ä|ae?)rung)?|agb|nutzungsbedingungen"
+    r"|mentions l[ée]gales|[àa] propos(?: de nous)?|qui sommes nous|nous contacter|contactez nous"
+    r"|contac?to|aviso legal|qui[ée]nes somos|sobre n(?:osotros|[óo]s)|quem somos|fale conosco"
+    r"|pol[íi]tica de privacidade?|chi siamo|contatti|over ons|colofon|om oss?|o n[áa]s|hakk[ıi]m[ıi]zda|k[üu]nye"
+    r"|i\u0307?leti[şs]im|tentang kami|о нас|про нас|контакт[ыи]|من نحن|اتصل بنا|关于我们|關於我們|联系我们|会社概要"
+    r"|お問い合わせ|회사소개"
+)
+_SITE_PAGE_PATH = re.compile(r"[^/]*//[^?#]*/([^/.?#]+)(?:\.\w+|/)?(?:[?#].*)?")
+_NOT_LETTERS = re.compile(r"[\W_]+")
 _APOLOGY = re.compile(
     r"page (?:that )?you(?: are| were|['’]re)? (?:looking for|requested)"
     r"|(?:verify|confirm)\w* (?:that )?you are (?:a )?human"
@@ -46,6 +60,15 @@ _CONSENT_SIGNS = tuple(
         r"|kabul|соглас",
     )
 )
+
+
+def is_site_page(article: Article, url: str) -> bool:
+    """Whether this is an imprint, a contact page or the like, by its headline or its address."""
+    path = _SITE_PAGE_PATH.fullmatch(unquote(url))
+    names = (article.title or "", path[1] if path else "")
+    is_named = [bool(_SITE_PAGE.fullmatch(_NOT_LETTERS.sub(" ", name).strip().lower())) for name in names]
+    # A dated review of a film called `Contact` is an article. Blogs date every page, so there it takes both signs.
+    return all(is_named) if article.date_publish else any(is_named)
 
 
 def is_notice(article: Article) -> bool:

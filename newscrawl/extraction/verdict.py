@@ -3,7 +3,7 @@
 import re
 from urllib.parse import unquote, urlsplit
 
-from newscrawl.extraction.notices import is_notice
+from newscrawl.extraction.notices import is_notice, is_site_page
 from newscrawl.records import Article, Link, Origin, Page
 
 # A plain sitemap is left out: it also lists front and section pages.
@@ -21,11 +21,15 @@ def is_article(page: Page, article: Article, probability: float | None) -> bool:
     """`probability` is the built-in extractor's, and None if that found no text to judge."""
     url, link = page.url or "", page.link
     if link is None or link.origin not in LISTS_OF_ARTICLES:
-        return article.is_article and not is_notice(article)
+        return article.is_article and not is_notice(article) and not is_site_page(article, url)
     has_text = article.is_article or len((article.maintext or "").encode(errors="replace")) >= _LEAST_TEXT_BYTES
     if not has_text or is_notice(article):
         return False
-    if article.is_article or _has_listed_headline(article, link):
+    if _has_listed_headline(article, link):
+        return True
+    if is_site_page(article, url):
+        return False
+    if article.is_article:
         return True
     # Links to withdrawn articles are redirected to a section or the front page, and the list does not vouch for those.
     is_listed_page = _address(url) == _address(link.url) != ("", "")

@@ -82,3 +82,32 @@ def test_the_section_that_a_withdrawn_story_redirects_to_is_rejected(path):
 def test_a_list_of_articles_lowers_the_bar_for_the_page_that_it_names(probability, origin, path, listed_title, verdict):
     page = Page(SITE + path, "", link=Link(SITE + STORY, origin, title=listed_title))
     assert is_article(page, Article(title=HEADLINE, maintext=FLASH), probability) == verdict
+
+
+@pytest.mark.parametrize("origin", [Origin.FEED, Origin.PAGE])
+@pytest.mark.parametrize(
+    ("title", "path"),
+    [
+        ("Impressum", "/a/1"),
+        ("Contact us", "/?p=7"),
+        ("Mentions légales", "/a/1"),
+        ("İletişim", "/a/1"),
+        ("О нас", "/a/1"),
+        ("About the Gazette", "/about/"),
+        ("Who writes the Gazette", "/de/ueber-uns.html?from=menu"),
+    ],
+)
+def test_a_page_about_the_site_is_rejected(title, path, origin):
+    assert not kept(title, FLASH, "The Gazette is at 1 Quay Street, and opens at nine.", path=path, origin=origin)
+
+
+@pytest.mark.parametrize(
+    ("title", "path", "head"),
+    [
+        ("About 200 jobs to go at the port", "/news/about-200-jobs-to-go", ""),
+        ("Contact lost with trawler", "/news/contact-lost-with-trawler", ""),
+        ("Contact", STORY, '<meta property="article:published_time" content="2024-05-03">'),
+    ],
+)
+def test_a_short_item_may_sound_like_a_page_about_the_site(title, path, head):
+    assert kept(title, FLASH, "The port has said nothing yet.", path=path, origin=Origin.PAGE, head=head)
