@@ -120,3 +120,14 @@ def test_a_declared_article_is_beyond_doubt_only_at_an_articles_address(path, is
     html = framed(STORIES[0][0], f"<article><h1>{STORIES[0][0]}</h1>{text}</article>", head)
     reading = read(Document(Page(f"https://gazette.example{path}", html), Locale()))
     assert (reading.article_probability == 1) is is_certain
+
+
+@pytest.mark.parametrize("path", [None, "/archive.php?p=4", "/news/report-number-7.html"])
+def test_lines_of_dated_links_are_not_an_article(path):
+    lines = "".join(f'1{n}.03.2024 <a href="news.php?id={n}">{title}</a><br>' for n, (title, _) in enumerate(STORIES))
+    assert not is_article(f"<title>Archive</title><table><tr><td><a href=/>Home</a><td>{lines}</table>", path)
+
+
+def test_a_link_that_is_never_closed_does_not_make_a_list_of_links():
+    html = framed(STORIES[0][0], f'<a name="top">{item(6)}')
+    assert read(Document(Page("https://gazette.example/news/tram-line", html), Locale())).article_probability > 0

@@ -47,6 +47,8 @@ _STORY_ADDRESS_ODDS = 1.5
 _DOUBTS = ("schema_product", "schema_forum", "path_listing", "path_shop", "path_forum", "query_listing", "is_root")
 _FULL_TEXT = 1000
 _CLEAR_TEXT = 0.9
+_FEWEST_LISTED = 3
+_MOSTLY_LINKS = 0.7
 
 Signs = dict[str, float]
 
@@ -97,6 +99,8 @@ class KindModel:
         claims = claims_of(document)
         if _is_beyond_doubt(claims, body):
             return 1.0
+        if not _is_dated(claims) and _is_list_of_links(body):
+            return 0.0
         signs = PageSigns(claims, body)
         # Few training pages leave the trees in doubt at such an address, too few to learn its worth from.
         at_story_address = claims["path_story"] and not claims["path_listing"]
@@ -109,15 +113,28 @@ def shipped_kind_model() -> KindModel:
     return KindModel.load(MODELS)
 
 
+def _is_dated(claims: Signs) -> bool:
+    return bool(claims["published"] or claims["stated_published"])
+
+
 def _is_beyond_doubt(claims: Signs, body: Body) -> bool:
     """An article by its JSON-LD, with a date, a headline and plenty of clear text, as most news pages are."""
-    is_dated = claims["published"] or claims["stated_published"]
     has_headline = body.survey.is_headline[body.survey.headline]
-    if not (claims["schema_article"] and is_dated and has_headline) or any(claims[doubt] for doubt in _DOUBTS):
+    if not (claims["schema_article"] and _is_dated(claims) and has_headline) or any(claims[doubt] for doubt in _DOUBTS):
         return False
     sizes = body.survey.size[body.blocks]
     size = sizes.sum()
     return bool(size > _FULL_TEXT and sizes.dot(body.beliefs[body.blocks]) > _CLEAR_TEXT * size)
+
+
+def _is_list_of_links(body: Body) -> bool:
+    """Whether most of the text is in lines that are mostly a link."""
+    survey = body.survey
+    sizes, is_link = survey.size[body.blocks], survey.linked[body.blocks] > 0.5
+    if (links := np.count_nonzero(is_link)) < _FEWEST_LISTED or sizes.dot(is_link) < _MOSTLY_LINKS * sizes.sum():
+        return False
+    # A link that is never closed takes in the paragraphs after it, but it has only one address.
+    return bool(len({link.attr("href") for link in survey.layout.region.select("a[href]")}) >= links)
 
 
 def _declared(document: Document) -> Signs:
