@@ -81,6 +81,10 @@ class Layout:
         return self.boxes.tag[self.blocks.box[block]]
 
 
+def is_unread(element: Element) -> bool:
+    return _ROLES.get(element.tag) == _UNREAD
+
+
 def _is_frame(element: Element, tag: str) -> bool:
     """Menus, buttons and the page's footer hold half of its blocks, so passing over them halves every later step."""
     if tag == "button":
@@ -95,15 +99,15 @@ def _is_menu(element: Element) -> bool:
     links = element.find_all("a")
     if len(links) < _FEWEST_MENU_ITEMS:
         return False
-    linked = _printed_length("".join([link.text for link in links]))
+    linked = printed_length("".join([link.text for link in links]))
     return (
         linked <= _LONGEST_MENU_ITEM * len(links)
-        and linked >= _MENU_LINKED * _printed_length(element.text)
+        and linked >= _MENU_LINKED * printed_length(element.text)
         and element.select_one(_NOT_IN_MENUS) is None
     )
 
 
-def _printed_length(text: str) -> int:
+def printed_length(text: str) -> int:
     return len(text.encode(errors="replace").translate(None, _SPACES_AND_CONTINUATIONS))
 
 
