@@ -142,13 +142,15 @@ class MariaDB(SqlServer):
 
     def _prepare(self):
         self._server = program("mariadbd", "/usr/sbin")
-        self._run(program("mariadb-install-db"), "--no-defaults", f"--datadir={self.folder}/data", "--skip-test-db")
+        # A server that starts deletes every temporary table in its `tmpdir`, also those of other servers.
+        folders = (f"--datadir={self.folder}/data", f"--tmpdir={self.folder}")
+        self._run(program("mariadb-install-db"), "--no-defaults", *folders, "--skip-test-db")
         (self.folder / "init.sql").write_text(
             f"SET NAMES utf8mb4;\nGRANT ALL ON *.* TO news IDENTIFIED BY '{PASSWORD}' WITH GRANT OPTION;\n", "utf-8"
         )
 
     def _command(self):
-        places = {"datadir": "data", "socket": "socket", "init-file": "init.sql"}
+        places = {"datadir": "data", "tmpdir": ".", "socket": "socket", "init-file": "init.sql"}
         paths = [f"--{option}={self.folder / name}" for option, name in places.items()]
         haste = ["--debug-no-sync", "--innodb-flush-method=nosync"] * self._cuts_corners
         return [self._server, "--no-defaults", *paths, *haste, f"--bind-address={HOST}", f"--port={self.port}"]
