@@ -233,6 +233,6 @@ def test_check_shows_the_first_pages_and_writes_no_corpus_file(web, corpus):
     web.otherwise = lambda handler: picked_page([f"/news{handler.path}"])
     (corpus.folder / "tags.yaml").write_text("gazette: {title: {open: <h1>, inside: '.*?', close: </h1>}}")
     run = corpus.configure(daily(web, last="2024-12-31", tags="tags.yaml")).run("check")
-    assert f"archive page: {web.url('/archive/2024-03-01')} (1 links)" in run.out
+    assert f"archive page: {web.url('/archive/2024-03-01')} (1 link)" in run.out
     assert len(web.seen) < 20
     assert list(corpus.folder.glob("*.txt")) == []
