@@ -426,3 +426,9 @@ def test_a_date_line_after_the_standfirst_outranks_a_republication():
 def test_a_date_in_a_distant_sidebar_is_not_the_articles():
     sidebar = '<div><time datetime="2024-06-01">1 June 2024</time></div>'
     assert read(body=BODY * 2, after=sidebar).date_publish is None
+
+
+@pytest.mark.parametrize("label", ["Joined:", "Member since", "Registriert:"])
+def test_the_day_on_which_the_writer_joined_yields_to_that_of_the_text(label):
+    lines = f"<div>{label} 18 September 2008</div><div>21 January 2009</div>"
+    assert str(read(lines=lines).date_publish.date()) == "2009-01-21"

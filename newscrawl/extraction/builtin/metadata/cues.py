@@ -17,6 +17,7 @@ MODIFIED = re.compile(
     "|aggiorna|bijgewerkt|gewijzigd|uppdater|oppdater|opdater|päivit|frissít|güncelle|diperbarui|обновл|оновл"
     "|ενημ[εέ]ρ|تحديث|עודכן|अपडेट|更新|수정|cập nhật"
 )
+JOINED = re.compile("joined|registered|member since|registriert|mitglied seit|dabei seit|inscrit|registrado|iscritto")
 BYLINE = (
     "(?:texte?|words|story) (?:&|and|und|et) (?:fotos?|photos?|bilder)|"
     "by|von|par|por|di|door|av|af|od|przez|oleh|από|автор|авторы|текст|بقلم|מאת|text|texte|texto|tekst|words|escribe|authors?"

@@ -30,6 +30,7 @@ _MONTH_IN_PATH = re.compile(r"/((?:19|20)\d\d)[/-]?(0[1-9]|1[0-2])")
 _SOLD_AS_GENERIC = frozenset(("us", "ph", "io", "co", "ai", "tv", "me", "fm", "ly", "cc", "gg", "to", "so"))
 _SHOWN_PUBLICATION = (Source.TEXT, Role.PUBLISHED)
 _LEAST_CHANCE = 0.1
+_SHORTEST_PROSE = 240
 _UNKNOWN = 9999
 
 
@@ -61,7 +62,8 @@ def read_date(places: Places, language: str | None, forest: Forest) -> Dating | 
     chosen = chosen or next((each for each in candidates if _is_called_first(places, each.sighting)), None)
     if candidates and not chosen:
         chances = forest.probabilities(dating_rows(places, candidates))
-        chosen = candidates[int(chances.argmax())] if chances.max() >= _LEAST_CHANCE else None
+        support = chances / [2 if _may_date_another_event(places, each.sighting) else 1 for each in candidates]
+        chosen = candidates[int(support.argmax())] if chances.max() >= _LEAST_CHANCE else None
     return _most_exact(places, _original(places, chosen, candidates), candidates) if chosen else None
 
 
@@ -143,6 +145,15 @@ def _day_features(places: Places, day: date, sightings: list[Sighting], days: li
         _months_after(places.story.url, day),
         _months_after(places.story.document.first_meta("og:image") or "", day),
     ]
+
+
+def _may_date_another_event(places: Places, sighting: Sighting) -> bool:
+    """Whether a date is in the article's prose, or says when its writer joined the site."""
+    if sighting.block is None or (sighting.source, sighting.role) != (Source.TEXT, Role.UNNAMED):
+        return False
+    text = places.story.layout.blocks.text[sighting.block]
+    is_prose = sighting.block in places.body and len(text) > _SHORTEST_PROSE
+    return is_prose or bool(cues.JOINED.search(text[: sighting.mention.start].lower()))
 
 
 def _is_called_first(places: Places, sighting: Sighting) -> bool:
