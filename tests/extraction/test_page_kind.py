@@ -113,9 +113,18 @@ def test_a_notice_is_not_an_article(title, main):
     assert not is_article(framed(title, main), "/account")
 
 
-@pytest.mark.parametrize(("path", "is_certain"), [("/news/tram", True), ("/tag/tram", False), ("/forum/7", False)])
-def test_a_declared_article_is_beyond_doubt_only_at_an_articles_address(path, is_certain):
-    head = '<script type="application/ld+json">{"@type": "NewsArticle", "datePublished": "2024-05-03"}</script>'
+@pytest.mark.parametrize(
+    ("path", "is_certain"), [("/news/a-new-tram-line", True), ("/tag/tram", False), ("/forum/7", False)]
+)
+@pytest.mark.parametrize(
+    "head",
+    [
+        '<script type="application/ld+json">{"@type": "NewsArticle", "datePublished": "2024-05-03"}</script>',
+        '<meta property="og:type" content="article"><meta property="article:published_time" content="2024-05-03">',
+    ],
+    ids=["JSON-LD", "Open Graph"],
+)
+def test_a_declared_article_is_beyond_doubt_only_at_an_articles_address(head, path, is_certain):
     text = "".join(f"<p>{first} {second}</p>" for first, second in pairwise(SENTENCES * 2))
     html = framed(STORIES[0][0], f"<article><h1>{STORIES[0][0]}</h1>{text}</article>", head)
     reading = read(Document(Page(f"https://gazette.example{path}", html), Locale()))

@@ -118,9 +118,10 @@ def _is_dated(claims: Signs) -> bool:
 
 
 def _is_beyond_doubt(claims: Signs, body: Body) -> bool:
-    """An article by its JSON-LD, with a date, a headline and plenty of clear text, as most news pages are."""
+    """A declared article with a date, a headline and plenty of clear text, as most news pages are."""
+    is_declared = claims["schema_article"] or (claims["og_article"] and (claims["path_story"] or claims["path_dated"]))
     has_headline = body.survey.is_headline[body.survey.headline]
-    if not (claims["schema_article"] and _is_dated(claims) and has_headline) or any(claims[doubt] for doubt in _DOUBTS):
+    if not (is_declared and _is_dated(claims) and has_headline) or any(claims[doubt] for doubt in _DOUBTS):
         return False
     sizes = body.survey.size[body.blocks]
     size = sizes.sum()
