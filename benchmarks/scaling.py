@@ -2,10 +2,12 @@
 
 import json
 import time
+from contextlib import suppress
 
 import psutil
 
 import newscrawl
+from newscrawl.extraction.nesting import NestingError
 
 SENTENCE = "Report {}: the new harbour bridge opened to traffic this morning, three years later than promised."
 SIZES = (1_000_000, 10_000_000)
@@ -17,6 +19,7 @@ SHAPES = {
     "one paragraph": ("<p>", SENTENCE),
     "nested elements": ("", f"<div>{SENTENCE}"),
     "nested lists": ("<ul><li>" * 200, f'<a href="/a">Link</a> {SENTENCE}<br>'),
+    "nested tables, refused": ("<table><td>" * 130, f"{SENTENCE}<br>"),
     "table with huge spans": ("<table>", f'<tr><td colspan="{10**12}">{SENTENCE}<td>1'),
     "teasers": ("", f'<article><h2><a href="/a">{SENTENCE}</a></h2><p>{SENTENCE}</p></article>'),
     "long JSON-LD body": (
@@ -32,7 +35,8 @@ def filled(opening: str, piece: str, size: int) -> str:
 
 def seconds_for(html: str) -> float:
     started = time.process_time()
-    newscrawl.from_html(html)
+    with suppress(NestingError):
+        newscrawl.from_html(html)
     return time.process_time() - started
 
 

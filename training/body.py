@@ -1,7 +1,7 @@
 """Fits the model that chooses an article's blocks."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -21,6 +21,9 @@ from training.samples import Sample, cross_fit
 _SET_WEIGHTS = {"fundus": 2.5, "trafilatura": 2.0, "shortened": 0.1, "generated": 0.1}
 _HEAVIEST_PAGE = 150
 _MENU_ITEMS_KEPT = 0.2
+_USUAL_PAGES = 0.97
+_LOWEST_CAP = 100
+"""Spares shares and flags, however seldom they are set."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +84,13 @@ def fit(examples: Sequence[Example]) -> BodyModel:
     second_rows = [each.rows(unseen_labels[page], unseen_words[page]) for page, each in enumerate(shortlists)]
     parts = list(zip(second_rows, targets, weights, strict=True))
     second = fit_network(*_known(parts), units=48, steps=1600, decay=0.7, dropout=0.15)
-    return BodyModel(names, first, labels, words, second)
+    return BodyModel(names, _narrowed(first, rows), labels, words, _narrowed(second, second_rows))
+
+
+def _narrowed(network: Network, pages: Sequence[Floats]) -> Network:
+    """Cap sizes and counts at what usual pages reach. The few longer ones are too odd to learn long articles from."""
+    usual = np.quantile([rows.max(axis=0) for rows in pages], _USUAL_PAGES, axis=0)
+    return replace(network, highest=np.minimum(network.highest, np.maximum(usual, _LOWEST_CAP), dtype=np.float32))
 
 
 def _known(parts: Sequence[tuple[Floats, Numbers, Numbers]]) -> tuple[Floats, Numbers, Numbers]:

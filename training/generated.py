@@ -95,6 +95,29 @@ class Writer:
         label = {"url": self._url(path), "text": "\n".join(paragraphs), "title": title, "is_article": True}
         return label, self._page(title, head, main)
 
+    def continued(self) -> tuple[Label, str]:
+        """An article that goes on beside the box with its headline, in sections or in a live blog's entries."""
+        choice, story = self.random.choice, self.random.choice(self.stories)
+        paragraphs = story.paragraphs[:16]
+        cut = choice((len(paragraphs) - 1, self.random.randrange(1, len(paragraphs))))
+        opening, rest = "".join(f"<p>{escape(text)}</p>" for text in paragraphs[:cut]), paragraphs[cut:]
+        tag, name = choice(("div", "section", "article")), choice(("story-text", "article-body", "content"))
+        if len(rest) > 2 and self._chance(0.6):
+            item, line = choice(("div", "article", "li")), choice(("<p>{}</p>", "<div>{}</div>"))
+            clock, entry = choice(("time", "span", "b")), choice(("entry", "live-post", "update"))
+            entries = "".join(
+                self._box(item, entry, f"<{clock}>1{number % 10}:30</{clock}>{line.format(escape(text))}")
+                for number, text in enumerate(rest)
+            )
+            sequel = self._box("ol" if item == "li" else "div", "liveblog live-feed ticker", entries)
+        else:
+            advert = f'<div class="ad">{choice(_ADVERTS)}</div>' * self._chance(0.5)
+            sequel = advert + self._box(tag, name, "".join(f"<p>{escape(text)}</p>" for text in rest))
+        main = self._box(tag, name, f"<h1>{escape(story.title)}</h1>{opening}") + sequel
+        main += self._comments() * self._chance(0.3)
+        label = {"url": self._url(f"news/{_slug(story.title)}"), "text": "\n".join(paragraphs), "is_article": True}
+        return label, self._page(story.title, "", main)
+
     def listing(self) -> tuple[Label, str]:
         label, title, head, main = self.listing_parts()
         return label, self._page(title, head, main)

@@ -1,5 +1,7 @@
 """Fit a `Network` by stochastic gradient descent, with AdamW (Loshchilov and Hutter, 2019)."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from newscrawl.extraction.builtin.network import Network, squash
@@ -27,7 +29,7 @@ def fit_network(
         random.standard_normal(units, np.float32) / units,
         np.zeros(1, np.float32),
     )
-    network = Network(*parameters)
+    network = Network(*parameters, rows.min(axis=0), rows.max(axis=0))
     moments = [(np.zeros_like(each), np.zeros_like(each)) for each in parameters]
     for step, batch in enumerate(random.choice(len(rows), (steps, _BATCH), p=weights / weights.sum()), 1):
         shown = standard[batch] * (random.random((_BATCH, width), np.float32) >= dropout) / (1 - dropout)
@@ -39,7 +41,7 @@ def fit_network(
             parameter -= rate * (decay * parameter + trend / (np.sqrt(square / (1 - 0.99**step)) + 1e-8))
     # Standardising is linear, so the first layer can do it.
     inputs = network.inputs / spread[:, None]
-    return Network(inputs, network.biases - mean @ inputs, network.outputs, network.offset)
+    return replace(network, inputs=inputs, biases=network.biases - mean @ inputs)
 
 
 def _gradients(network: Network, rows: Floats, targets: Floats) -> tuple[Floats, ...]:

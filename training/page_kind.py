@@ -14,7 +14,7 @@ from training.lexicons import cross_fit_lexicon
 from training.samples import Sample
 
 # Losing an article costs more than storing a listing, so articles weigh more.
-_SET_WEIGHTS = {"fundus": 4.0, "wcxb": 4.0, "not-articles": 3.0}
+_SET_WEIGHTS = {"fundus": 4.0, "wcxb": 4.0, "not-articles": 3.5}
 _UNLABELLED_WEIGHT = 0.5
 _DIRECTIONS = {
     **dict.fromkeys(("size", "paragraphs", "belief", "best_belief", "finished", "largest_holder", "slug_words"), 1),

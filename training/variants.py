@@ -23,6 +23,7 @@ def variants(samples: Sequence[Sample], seed: int = 1) -> Iterator[Sample]:
                 ("generated", Writer(random, stories).listing()),
                 ("generated", Writer(random, stories).notice() if random.random() < 0.2 else None),
                 ("generated", Writer(random, stories).article()),
+                ("generated", Writer(random, stories).continued()),
                 ("shortened", _shortened(sample, random)),
                 ("emptied", _emptied(sample, Writer(random, stories))),
             ]

@@ -11,7 +11,7 @@ from turbohtml import TokenType, tokenize
 from newscrawl.drops import Drop, Reason
 from newscrawl.errors import NewscrawlError
 
-_HARMLESS_TAGS = 15_000
+_HARMLESS_TAGS = 20_000
 _DEEPEST = 500
 _MOST_CHILDREN = 2000
 

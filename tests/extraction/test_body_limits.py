@@ -59,7 +59,13 @@ def test_a_crowded_element_past_the_nesting_limit_is_refused(opening, line, form
     ids=["tables", "open cells", "open items", "open paragraphs", "drawing", "script", "under the limit", "closed"],
 )
 def test_a_long_page_with_many_tables_or_unclosed_tags_is_parsed(before):
-    assert len(Document(Page(None, before + "some words<br>" * 16_000), Locale()).tree.select("br")) == 16_000
+    assert len(Document(Page(None, before + "some words<br>" * 21_000), Locale()).tree.select("br")) == 21_000
+
+
+@pytest.mark.parametrize("line", ["{}<br><br>", "<p><b>Smith:</b> {}</p>", "<div><time>12:30</time><p>{}</p></div>"])
+def test_a_very_long_text_keeps_every_paragraph(line):
+    lines = "".join(line.format(f"{number}. {SENTENCE}") for number in range(20_000))
+    assert newscrawl.from_html(f"<h1>Bridge</h1><div>{lines}</div>").maintext.count(SENTENCE) == 20_000
 
 
 def test_a_huge_colspan_allocates_nothing():

@@ -28,6 +28,11 @@ def test_a_row_scores_the_same_alone_and_among_thousands():
     assert network.log_odds(ROWS)[::97] == pytest.approx(alone, abs=1e-4)
 
 
+def test_a_feature_beyond_its_range_in_training_counts_as_at_its_edge():
+    rows = np.array([ROWS.max(axis=0), ROWS.max(axis=0) * 1000])
+    assert np.ptp(fitted().log_odds(rows)) == pytest.approx(0, abs=1e-4)
+
+
 def test_a_second_fit_equals_the_saved_first(tmp_path):
     fitted().save(tmp_path / "network.npz")
     assert np.array_equal(Network.load(tmp_path / "network.npz").log_odds(ROWS), fitted().log_odds(ROWS))

@@ -75,3 +75,18 @@ def test_a_passage_right_beside_the_region_is_read(html):
 )
 def test_furniture_does_not_widen_the_region(beside):
     assert PASSAGE not in texts(f"<div>{HEADLINE}{TEXT}</div>{beside}")
+
+
+@pytest.mark.parametrize(
+    ("part", "around"),
+    [
+        ("<p>{}</p>", '<div class="ad">Advertisement</div><div class="story-text">{}</div>'),
+        ('<div class="entry"><span>12:30</span><div>{}</div></div>', '<div class="liveblog">{}</div>'),
+        ("<li><b>12:30</b><p>{}</p></li>", "<ol>{}</ol>"),
+    ],
+    ids=["last section", "live blog", "live list"],
+)
+def test_text_that_goes_on_beside_the_headlines_box_is_kept_to_its_end(part, around):
+    sequel = around.format("".join(part.format(f"{PASSAGE} It is {number} times as high.") for number in range(4)))
+    html = f'<div class="story-text">{HEADLINE}{TEXT}</div>{sequel}<footer>Gazette</footer>'
+    assert newscrawl.from_html(html).maintext.count(PASSAGE) == 4

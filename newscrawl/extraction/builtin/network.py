@@ -17,12 +17,16 @@ class Network(Scorer):
     biases: Floats
     outputs: Floats
     offset: Floats
+    lowest: Floats
+    highest: Floats
+    """Each feature's trusted range. Beyond it the score would run off, and drop paragraphs of a very long text."""
 
     def hidden(self, squashed: Floats) -> Floats:
         return np.maximum(squashed @ self.inputs + self.biases, 0)
 
     def log_odds(self, rows: Floats) -> Floats:
-        squashed, step = squash(rows), _PRODUCTS_AT_ONCE // self.inputs.size
+        squashed = squash(np.minimum(np.maximum(rows, self.lowest), self.highest))
+        step = _PRODUCTS_AT_ONCE // self.inputs.size
         scores = np.empty(len(rows), np.float32)
         for start in range(0, len(rows), step):
             scores[start : start + step] = self.hidden(squashed[start : start + step]) @ self.outputs
