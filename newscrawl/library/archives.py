@@ -1,12 +1,13 @@
 """Articles from WARC records and files. All of it runs in the caller's process, without Scrapy."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Protocol, Unpack, overload
 
+from newscrawl.drops import Drop
 from newscrawl.library.options import FilePath, Reading, given
 from newscrawl.library.pages import article_of
-from newscrawl.records import Article
+from newscrawl.records import Article, Page
 
 if TYPE_CHECKING:
     from fastwarc.warc import WarcRecord
@@ -43,6 +44,15 @@ def from_warc(
 
     reading = given(options, Reading)
     if isinstance(warc_record, str | PathLike):
-        articles = (article_of(page, **reading) for page in warc_pages.in_file(warc_record))
-        return (article for article in articles if article.is_article)
+        return _articles(warc_pages.in_file(warc_record), reading)
     return article_of(warc_pages.in_record(warc_record), **reading)
+
+
+def _articles(pages: Iterable[Page], reading: dict[str, Any]) -> Generator[Article, None, None]:
+    for page in pages:
+        try:
+            article = article_of(page, **reading)
+        except Drop:
+            continue
+        if article.is_article:
+            yield article

@@ -105,7 +105,13 @@ def test_a_record_without_a_page_is_an_error(reader, data, reason, status):
 
 
 def test_a_file_yields_its_articles_and_reports_its_damage(tmp_path, caplog):
-    others = record("/", hub(["/1", "/2"])) + record("/gone", "", "404 Not Found") + record("/2", article(2))[:300]
+    too_deep = record("/deep", "<div>" * 600 + "words<br>" * 30_000)
+    others = (
+        too_deep
+        + record("/", hub(["/1", "/2"]))
+        + record("/gone", "", "404 Not Found")
+        + record("/2", article(2))[:300]
+    )
     (tmp_path / "a.warc.gz").write_bytes(record("/1", article(1)) + others + record("/3", article(3)))
     found = list(from_warc(tmp_path / "a.warc.gz", keywords=True))
     assert [(each.title, bool(each.keywords)) for each in found] == [(headline(1), True), (headline(3), True)]
