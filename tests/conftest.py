@@ -1,4 +1,6 @@
 import os
+import signal
+import sys
 from contextlib import ExitStack, closing
 
 import pytest
@@ -12,6 +14,15 @@ from support.web import Web  # noqa: E402
 
 from newscrawl.config.folder import load  # noqa: E402
 from newscrawl.ledger.opening import open_ledger  # noqa: E402
+
+# A shell's background job ignores Ctrl-C, and so would the commands that tests start and then interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(autouse=True)
+def own_import_path(monkeypatch):
+    """Loading a config folder puts it on the path, where its modules would hide those of a later test."""
+    monkeypatch.setattr(sys, "path", sys.path.copy())
 
 
 @pytest.fixture
