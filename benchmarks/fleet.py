@@ -25,13 +25,13 @@ import psycopg
 
 from benchmarks import rig
 from benchmarks.corpus import pages
+from benchmarks.crawl import NO_MANNERS
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
 
 from support.servers import Postgres, Redis
 
 LEAST_SPEED_UP = 1.8
-NO_MANNERS = "[Scrapy]\nDOWNLOAD_DELAY = 0\nCONCURRENT_REQUESTS_PER_DOMAIN = 4\n"
 
 
 @dataclass(frozen=True)

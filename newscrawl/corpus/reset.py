@@ -51,7 +51,7 @@ class Reset:
     def carry_out(self) -> list[str]:
         """What was deleted. Every store is opened first, so that nothing is unless all can be reached."""
         with exclusive(self._configuration) as ledger, ExitStack() as opened:
-            if workers := [each.name for each in ledger.read(members.everyone) if not each.is_lead]:
+            if workers := [each.name for each in ledger.read(members.workers)]:
                 raise NewscrawlError(f"stop the workers first, as they hold the stores open: {', '.join(workers)}")
             stores = [opened.enter_context(open_store(name, self._configuration)) for name in self._others]
             # Also when the ledger is to forget: an interruption must not leave a store silently incomplete.

@@ -36,12 +36,13 @@ class SiteStatus:
 
 
 def site_statuses(configuration: Configuration, now: float, sites: Sequence[Site] | None = None) -> list[SiteStatus]:
-    if sites is None and (configuration.site_list.exists() or not has_ledger(configuration)):
+    is_crawled = has_ledger(configuration)
+    if sites is None and (configuration.site_list.exists() or not is_crawled):
         sites = configuration.read_sites()
     health: dict[str, Health] = {}
     workers: dict[str, str] = {}
     is_crawling, orders, settings = False, Orders(), configuration.settings.crawler
-    if has_ledger(configuration):
+    if is_crawled:
         with open_ledger(configuration) as ledger:
             health, is_crawling = ledger.read(health_by_name), is_in_use(ledger)
             orders = ledger.read(standing_orders)

@@ -33,6 +33,5 @@ def worker_statuses(connection: Connection) -> list[WorkerStatus]:
             each.places,
             tuple(labels[each.name]),
         )
-        for each in members.everyone(connection)
-        if not each.is_lead
+        for each in members.workers(connection)
     ]

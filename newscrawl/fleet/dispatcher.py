@@ -157,5 +157,4 @@ class Dispatcher:
 
 
 def _look(connection: Connection) -> tuple[list[Member], dict[int, jobs.Standing]]:
-    workers = [each for each in members.everyone(connection) if not each.is_lead]
-    return workers, {each.id: each for each in jobs.standings(connection)}
+    return members.workers(connection), {each.id: each for each in jobs.standings(connection)}

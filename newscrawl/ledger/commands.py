@@ -9,9 +9,10 @@ from sqlalchemy import Connection, bindparam, delete, insert, select, update
 from newscrawl.discovery.urls import key
 from newscrawl.ledger.column_types import Now
 from newscrawl.ledger.schema import commands, orders
+from newscrawl.units import DAY
 
 # A sender removes its own commands, unless it is killed.
-LONGEST_KEPT = 7 * 86400
+LONGEST_KEPT = 7 * DAY
 # How long the answer to a grab waits for its result.
 GRAB_PATIENCE = 15
 

@@ -139,5 +139,4 @@ def _recall(ledger: Ledger) -> int:
 
 
 def remove_silent_workers(connection: Connection) -> list[Member]:
-    silent = (each for each in members.everyone(connection) if not (each.is_lead or each.is_alive))
-    return [each for each in silent if members.remove(connection, each)]
+    return [each for each in members.workers(connection) if not each.is_alive and members.remove(connection, each)]

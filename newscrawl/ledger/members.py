@@ -52,6 +52,10 @@ def everyone(connection: Connection) -> list[Member]:
     return [Member(*row) for row in rows]
 
 
+def workers(connection: Connection) -> list[Member]:
+    return [each for each in everyone(connection) if not each.is_lead]
+
+
 def join(connection: Connection, name: str, home: str, token: str, places: int, lease: float) -> int:
     commands.forget_earlier(connection, name)
     connection.execute(insert(members).values(name=name, home=home, token=token, places=places, expires=Now() + lease))
@@ -77,9 +81,9 @@ def remove(connection: Connection, member: Member, is_gone: bool = False) -> boo
     host_leases.release_all(connection, member.id)
     jobs.take_back(connection, member.id)
     pending = select(*articles.c["path_key", "path", "key", "version"], literal(member.name))
-    theirs = pending.where(articles.c.standing == Standing.PENDING, articles.c.writer == member.id)
-    connection.execute(insert(abandoned).from_select(list(abandoned.c), theirs))
-    connection.execute(delete(articles).where(articles.c.standing == Standing.PENDING, articles.c.writer == member.id))
+    theirs = (articles.c.standing == Standing.PENDING, articles.c.writer == member.id)
+    connection.execute(insert(abandoned).from_select(list(abandoned.c), pending.where(*theirs)))
+    connection.execute(delete(articles).where(*theirs))
     return True
 
 

@@ -14,9 +14,10 @@ from newscrawl.drops import Drop, Reason
 from newscrawl.ledger import articles
 from newscrawl.ledger.schema import Fate, links
 from newscrawl.records import Link, Origin
+from newscrawl.units import DAY, HOUR
 
 # The least wait before each later run tries a temporary failure again. After the last, the link is given up.
-RETRY_WAITS = (0, 0, 3600, 6 * 3600, 86400, 3 * 86400)
+RETRY_WAITS = (0, 0, HOUR, 6 * HOUR, DAY, 3 * DAY)
 
 _NEXT = (
     select(links)

@@ -11,13 +11,14 @@ from newscrawl.corpus.citations import moment
 from newscrawl.corpus.differences import changed_paragraphs
 from newscrawl.corpus.pages import templates
 from newscrawl.discovery.urls import absolute
+from newscrawl.units import DAY, HOUR
 from newscrawl.web.source import Source
 
 _RIGHT_TO_LEFT = frozenset(("ar", "ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi"))
 # What a list is chosen and ordered by. Its links repeat these values, and no others.
 _LISTS_BY = frozenset(("q", "site", "since", "until", "language", "name", "state", "sort"))
 # Each unit is used from two of it up.
-_UNITS = (("days", 86400), ("h", 3600), ("min", 60))
+_UNITS = (("days", DAY), ("h", HOUR), ("min", 60))
 
 
 class Renderer:

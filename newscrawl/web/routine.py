@@ -10,6 +10,7 @@ from typing import Generic, TypeVar, cast
 from newscrawl.config.folder import Configuration
 from newscrawl.drops import Drop
 from newscrawl.errors import NewscrawlError
+from newscrawl.units import DAY
 from newscrawl.workers.process import Worker
 
 logger = logging.getLogger(__name__)
@@ -17,7 +18,7 @@ logger = logging.getLogger(__name__)
 Result = TypeVar("Result")
 
 NICENESS = 10
-LONGEST_ROUND = 86400
+LONGEST_ROUND = DAY
 # While nobody asks, a routine rests so many times longer, and at least these seconds.
 IDLE_FACTOR = 4
 LEAST_IDLE_REST = 2
