@@ -132,7 +132,7 @@ class Article:
     def content_hash(self) -> str:
         """Changes with the words of the title or text, and not with their layout."""
         if self._hashed is None or self._hashed[:2] != (self.title, self.maintext):
-            words = " ".join(f"{self.title or ''} \0 {self.maintext or ''}".split())
+            words = f"{_single_spaced(self.title or '')} \0 {_single_spaced(self.maintext or '')}"
             self._hashed = (self.title, self.maintext, sha256(words.encode(errors="replace")).hexdigest())
         return self._hashed[2]
 
@@ -161,6 +161,12 @@ class Article:
             offset = published - datetime.fromisoformat(record["date_publish_utc"])
             values["date_publish"] = published.replace(tzinfo=timezone(offset))
         return cls(**values)
+
+
+def _single_spaced(text: str) -> str:
+    text = text.replace("\n", " ").strip()
+    # Every kind of space but the plain one is unprintable. Most texts have none, and splitting them is slow.
+    return text if "  " not in text and text.isprintable() else " ".join(text.split())
 
 
 STORED_FIELDS = (*(each.name for each in fields(Article) if each.init), "date_publish_utc", "content_hash")
