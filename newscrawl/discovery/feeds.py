@@ -5,7 +5,6 @@ from html import escape
 from io import BytesIO
 from typing import Any
 
-import feedparser
 import turbohtml
 
 from newscrawl.discovery.entries import Entry
@@ -18,6 +17,8 @@ from newscrawl.records import Origin
 
 
 def parse_xml_feed(body: bytes, url: str, encoding: str | None, layout: Layout) -> Listing:
+    import feedparser  # Only workers parse feeds, and the crawl's own process starts sooner without it.
+
     headers = {
         "content-location": url,
         "content-type": "application/xml" + (f"; charset={encoding}" if encoding else ""),
