@@ -25,9 +25,13 @@ class Run:
 
 def wait_until(condition):
     deadline = time.monotonic() + PATIENCE
-    while not condition():
+    while True:
+        began = time.thread_time()
+        if condition():
+            return
         assert time.monotonic() < deadline, "the condition never came true"
-        time.sleep(0.01)
+        # A costly condition is asked less often, or it would take a core from what it waits for.
+        time.sleep(0.01 + 5 * (time.thread_time() - began))
 
 
 class Process:
