@@ -7,7 +7,7 @@ from contextlib import suppress
 import psutil
 
 import newscrawl
-from newscrawl.extraction.nesting import NestingError
+from newscrawl.discovery.nesting import NestingError
 
 SENTENCE = "Report {}: the new harbour bridge opened to traffic this morning, three years later than promised."
 SIZES = (1_000_000, 10_000_000)

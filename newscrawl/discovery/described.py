@@ -4,12 +4,11 @@ import re
 from dataclasses import dataclass
 from typing import Any, Literal
 
-import turbohtml
-
 from newscrawl.discovery.entries import Entry
 from newscrawl.discovery.finders import EACH, Path, flattened, name_of
 from newscrawl.discovery.layout import Layout
 from newscrawl.discovery.listing import Kind, Listing
+from newscrawl.discovery.markup import parse_html
 from newscrawl.discovery.texts import decoded, parse_json, parse_xml
 from newscrawl.drops import Drop, Reason
 from newscrawl.records import Origin
@@ -31,7 +30,7 @@ class DescribedListing:
     def __call__(self, body: bytes, final_url: str, encoding: str | None) -> Listing:
         text, base = decoded(body, encoding), final_url
         if isinstance(self.container, str):
-            tree = turbohtml.parse(text)
+            tree = parse_html(text)
             found, base = tree.select(self.container) or None, tree.base_url(final_url)
         else:
             found = _members(self._data(text), self.container)

@@ -8,9 +8,8 @@ from hashlib import sha256
 from html import escape
 from typing import Any
 
-import turbohtml
-
 from newscrawl.discovery.listing import listed_title
+from newscrawl.discovery.markup import parse_fragment
 from newscrawl.discovery.urls import absolute, identity, normalise
 from newscrawl.records import Link, Origin
 
@@ -133,11 +132,11 @@ def _mark(entry: Entry) -> str:
 
 
 def _words(entry: Entry) -> str:
-    return " ".join(turbohtml.parse_fragment(entry.content or "").text.split())
+    return " ".join(parse_fragment(entry.content or "").text.split())
 
 
 def _targets_in(content: str, base: str) -> list[str | None]:
-    elements = turbohtml.parse_fragment(content).select("a[href], img[src], link[href]")
+    elements = parse_fragment(content).select("a[href], img[src], link[href]")
     targets = (each.attr("src" if each.tag == "img" else "href") or "" for each in elements)
     return [absolute(target, base) for target in targets if target and not target.startswith("#")]
 

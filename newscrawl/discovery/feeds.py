@@ -5,12 +5,11 @@ from html import escape
 from io import BytesIO
 from typing import Any
 
-import turbohtml
-
 from newscrawl.discovery.entries import Entry
 from newscrawl.discovery.finders import Path, as_markup
 from newscrawl.discovery.layout import Layout
 from newscrawl.discovery.listing import Kind, Listing, listed_time, listed_title
+from newscrawl.discovery.markup import parse_fragment
 from newscrawl.discovery.texts import decoded, parse_json, parse_xml
 from newscrawl.drops import Drop, Reason
 from newscrawl.records import Origin
@@ -95,5 +94,5 @@ def _is_image(media: dict[str, str]) -> bool:
 def _plain_title(item: dict[str, Any]) -> str | None:
     title = item.get("title")
     if title and "html" in item.get("title_detail", {}).get("type", ""):
-        title = turbohtml.parse_fragment(title).text
+        title = parse_fragment(title).text
     return listed_title(title)

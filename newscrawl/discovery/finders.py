@@ -9,6 +9,8 @@ from typing import Any
 import turbohtml
 from lxml import etree
 
+from newscrawl.discovery.markup import parse_fragment
+
 # Stands for every member of a list or an object.
 EACH = "*"
 DEEPEST_EXTRA = 20
@@ -116,7 +118,7 @@ Finder = Static | Css | Path
 
 def as_line(text: str) -> str:
     """One line of plain text, from text that may be HTML."""
-    plain = turbohtml.parse_fragment(text).text if _TAG.search(text) else unescape(text)
+    plain = parse_fragment(text).text if _TAG.search(text) else unescape(text)
     return " ".join(plain.replace("\0", "").split())
 
 

@@ -6,11 +6,10 @@ import zlib
 from collections.abc import Callable
 from io import BytesIO
 
-import turbohtml
-
 from newscrawl.discovery import feeds, gdelt, pages, sitemaps
 from newscrawl.discovery.layout import Layout
 from newscrawl.discovery.listing import LARGEST_LISTING, Kind, Listing
+from newscrawl.discovery.markup import parse_html
 from newscrawl.discovery.texts import decoded
 from newscrawl.drops import Drop, Reason
 
@@ -48,7 +47,7 @@ def parse_listing(body: bytes, url: str, encoding: str | None = None, layout: La
         return sitemaps.parse_xml_sitemap(decoded(body, encoding), url, _XML_SITEMAPS[root])
     if root:
         return feeds.parse_xml_feed(body, url, encoding, layout)
-    tree = turbohtml.parse(decoded(body, encoding))
+    tree = parse_html(decoded(body, encoding))
     return Listing(Kind.PAGE, children=[*pages.advertised_feeds(tree, url), *pages.advertised_api(tree, url)])
 
 

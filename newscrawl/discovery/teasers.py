@@ -2,8 +2,7 @@
 
 import re
 
-import turbohtml
-
+from newscrawl.discovery.markup import parse_html
 from newscrawl.discovery.texts import decoded
 from newscrawl.discovery.urls import host_of, is_within, normalise, path_of
 from newscrawl.records import Link, Origin
@@ -15,7 +14,7 @@ _ARTICLE_PATH = re.compile(r"(?:[-_][^\W_]+){3}|\d{5}")
 
 
 def teasers(body: bytes, url: str, encoding: str | None) -> list[Link]:
-    tree = turbohtml.parse(decoded(body, encoding), positions=False)
+    tree = parse_html(decoded(body, encoding))
     base, host = tree.base_url(url), host_of(url)
     menus = {anchor.attr("href") for anchor in tree.select("nav a[href], body > footer a[href]")}
     # A picture and a headline often link to the same article.

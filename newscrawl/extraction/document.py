@@ -1,11 +1,9 @@
 """One parse of a page, shared by every extractor and heuristic."""
 
-from functools import cached_property, partial
+from functools import cached_property
 
-import turbohtml
-
+from newscrawl.discovery.markup import parse_html
 from newscrawl.extraction.json_ld import Entity, read_entities, types_of
-from newscrawl.extraction.nesting import check_nesting
 from newscrawl.records import Locale, Page
 
 
@@ -15,13 +13,7 @@ class Document:
     def __init__(self, page: Page, locale: Locale) -> None:
         self.page = page
         self.locale = locale
-        check_nesting(page.body)
-        parse = partial(turbohtml.parse, page.body, detect_encoding=True, positions=False)
-        try:
-            self.tree = parse(encoding=page.encoding)
-        except (LookupError, UnicodeEncodeError):
-            # Servers declare labels such as `utf8mb4`. Browsers ignore them too.
-            self.tree = parse()
+        self.tree = parse_html(page.body, page.encoding)
 
     @cached_property
     def base_url(self) -> str:

@@ -1,4 +1,5 @@
 import gzip
+from html import escape
 
 import pytest
 
@@ -104,3 +105,16 @@ def test_a_sitemaps_date_gains_no_part_that_it_lacks(written, meant):
 def test_a_text_sitemap_may_come_from_windows():
     body = b"\xef\xbb\xbfHTTPS://gazette.example/a\r\n\r\nhttps://gazette.example/b\r\n"
     assert [link.url[23:] for link in parse_listing(body, URL).links] == ["/a", "/b"]
+
+
+CROWDED = "<div>" * 600 + "words<br>" * 40_000 + "</div>"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [f"<html>{CROWDED}", f"<rss><channel><item><link>/a</link><title>{escape(CROWDED)}</title></item></channel></rss>"],
+    ids=["page", "feed"],
+)
+def test_a_listing_past_the_nesting_limit_is_refused(body):
+    with pytest.raises(Drop, match="over 500 levels deep"):
+        parse_listing(body.encode(), URL)

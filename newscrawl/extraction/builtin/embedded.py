@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 import orjson
-import turbohtml
 
+from newscrawl.discovery.markup import parse_html
 from newscrawl.extraction.builtin.blocks import Layout, read_layout
 from newscrawl.extraction.document import Document
 
@@ -45,7 +45,7 @@ def layout_of(body: str) -> Layout:
         if "</" not in body:
             body = body.replace("<", "&lt;")
         body = "<br>".join(body.splitlines())
-    return read_layout(turbohtml.parse(body, positions=False))
+    return read_layout(parse_html(body))
 
 
 def _strings(script: str) -> Iterator[str]:
