@@ -4,7 +4,6 @@ import faulthandler
 import logging
 import os
 import pickle
-import sys
 import threading
 import time
 from collections.abc import Callable
@@ -29,16 +28,16 @@ class _Messages(logging.Handler):
 
 
 def serve(parent: int, timeout: float) -> None:
-    results = os.fdopen(os.dup(1), "wb")
+    calls, results = os.fdopen(0, "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # A `print` in a user's extractor must not land among the results.
     threading.Thread(target=_die_with, args=(parent,), daemon=True).start()
     messages = _Messages()
     logging.getLogger().addHandler(messages)
     with Path(os.devnull).open("w") as nowhere, suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
-        while True:
-            jobs = pickle.load(sys.stdin.buffer)
+        while calls.peek(1):
             # This watchdog needs no interpreter lock, so it also ends a call that is stuck in C.
             faulthandler.dump_traceback_later(timeout + LONGEST_HANDFUL, exit=True, file=nowhere)
+            jobs = pickle.load(calls)  # This may import a user's module.
             deadline, outcomes = time.monotonic() + LONGEST_HANDFUL, []
             for function, arguments in jobs:
                 outcomes.append(_outcome(function, arguments))

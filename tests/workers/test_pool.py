@@ -31,6 +31,14 @@ def test_an_error_a_crash_or_an_overrun_costs_no_call_that_came_with_it():
     assert found == expected
 
 
+def test_a_call_that_hangs_while_it_is_loaded_has_the_same_time_limit():
+    class SlowToLoad:
+        def __reduce__(self):
+            return time.sleep, (600,)
+
+    assert outcomes([(repr, SlowToLoad())], timeout=1) == ["the worker took over 1 seconds"]
+
+
 def test_the_time_limit_is_for_each_call_and_not_for_those_that_came_together():
     assert outcomes([*[(time.sleep, 0.6)] * 5, *[(abs, 1)] * 40], timeout=2) == [None] * 5 + [1] * 40
 
