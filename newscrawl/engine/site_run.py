@@ -118,7 +118,7 @@ class SiteRun:
     async def _queue(self, links: Sequence[Link]) -> int:
         """How many of the links were unknown."""
         unknown = 0
-        for chunk in chunks(links, LINKS_PER_TRANSACTION):
+        for chunk in chunks(list(filter(self._has_room_for, links)), LINKS_PER_TRANSACTION):
             added = await self._ledger.call(intake.add, self._intake, chunk)
             unknown += added.unknown
             if self._scope.slow_pattern:
@@ -131,6 +131,13 @@ class SiteRun:
                 self._may_have_queued = True
                 self._change.set()
         return unknown
+
+    def _has_room_for(self, link: Link) -> bool:
+        """A listing's entry may hold a whole article, with its images."""
+        if drop := self._ledger.backend.refusal(lambda: (link.facts, link.content)):
+            self._tally.dropped[drop.reason] += 1
+            logger.warning("%s: %s", link.url, drop)
+        return not drop
 
     async def _drain(self) -> None:
         """Visit queued links until there are none, and none can come."""

@@ -7,17 +7,19 @@ transaction sees one moment and waits for no writer.
 import logging
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 from secrets import token_hex
 from sqlite3 import Connection as SqliteConnection
 from typing import Any
 
+import orjson
 from sqlalchemy import URL, Connection, Dialect, Engine, create_engine, event, make_url, text
 from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
+from newscrawl.drops import Drop, Reason
 from newscrawl.errors import ConfigError, StoreError
 from newscrawl.ledger.drivers import encoding_problem, mysql_options, postgresql_options, reason_of
 
@@ -29,8 +31,6 @@ _PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "cache_size = -32000", "
 
 class Backend(ABC):
     engine: Engine
-    # In bytes, where a page could come near it.
-    largest_statement: int | None = None
 
     def __init__(self) -> None:
         # Tells this process's connections from all others.
@@ -64,6 +64,10 @@ class Backend(ABC):
 
     def check_fitness(self, connection: Connection) -> None:  # noqa: B027 - only PostgreSQL can be unfit
         """Refuse a database that cannot hold every article."""
+
+    def refusal(self, record: Callable[[], object]) -> Drop | None:
+        """Why there is no room for what `record` gives, as JSON. Only MySQL has a limit that a page could reach."""
+        return None
 
     def sever(self, connection: Connection, token: str) -> None:  # noqa: B027 - most end a silent writer by themselves
         """End the transactions of a process that has gone silent."""
@@ -179,7 +183,13 @@ class MySQL(_Server):
     def _learn_limit(self, connection: DBAPIConnection, _: object) -> None:
         with closing(connection.cursor()) as cursor:
             cursor.execute("SELECT @@max_allowed_packet")
-            ((self.largest_statement,),) = cursor.fetchall()
+            ((self._largest_statement,),) = cursor.fetchall()
+
+    def refusal(self, record: Callable[[], object]) -> Drop | None:
+        # MySQL would hang up, which ends a worker and all its jobs. Escaping can double the size.
+        if 2 * len(orjson.dumps(record())) <= (largest := self._largest_statement):
+            return None
+        return Drop(Reason.TOO_LARGE, f"the ledger's max_allowed_packet, {largest:,} bytes, has no room for it")
 
     @contextmanager
     def transaction(self, writes: bool) -> Iterator[Connection]:

@@ -5,8 +5,6 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import orjson
-
 from newscrawl.batching import Batcher
 from newscrawl.drops import Drop, Reason
 from newscrawl.ledger import articles
@@ -62,10 +60,8 @@ class Reservation(Step):
         self._prefix = "./" if files.local_data_directory.startswith("./") and not files.format_relative_path else ""
 
     async def process_item(self, item: Item) -> Item:
-        largest = self.resources.ledger.backend.largest_statement
-        # MySQL would hang up, which ends a worker and all its jobs. Escaping can double the size.
-        if largest and 2 * len(orjson.dumps(item.article.get_serializable_dict())) > largest:
-            raise Drop(Reason.TOO_LARGE, f"the ledger's max_allowed_packet, {largest:,} bytes, has no room for it")
+        if drop := self.resources.ledger.backend.refusal(item.article.get_serializable_dict):
+            raise drop
         claim = articles.Claim(
             item.article, item.site_id, item.article_key, item.page.encoding, partial(self._place, item)
         )

@@ -209,7 +209,9 @@ class Sources:
             await self._remember(Source(problem.url, kind=None))
 
     async def _remember(self, source: Source) -> None:
-        await self.access.ledger.call(remember, self.site_id, replace(source, read_at=time.time()))
+        # A listing that the ledger has no room for is read anew each time.
+        if not self.access.ledger.backend.refusal(lambda: source):
+            await self.access.ledger.call(remember, self.site_id, replace(source, read_at=time.time()))
 
 
 def parent_host(host: str) -> str:

@@ -7,7 +7,7 @@ from datetime import datetime
 
 import pytest
 from sqlalchemy import event, select, update
-from support.pages import article, headline
+from support.pages import article, feed, headline
 from support.servers import PASSWORD, free_port
 
 from newscrawl.config.folder import load
@@ -129,16 +129,20 @@ def test_a_corpus_takes_its_ledger_along_to_a_server(corpus, web, server, reques
     assert (corpus.folder / "ledger.sqlite.moved").exists()
 
 
-def test_an_article_that_mysql_has_no_room_for_fails_alone(corpus, web, mysql):
+def test_an_article_or_entry_that_mysql_has_no_room_for_fails_alone(corpus, web, mysql):
     corpus.sections["Fleet"] = {"ledger": mysql.new_url()}
-    corpus.configure(web.with_feed(web.publish(range(2))))
-    web["/news/0"] = article(0).replace("</p>", " The council met again." * 5000 + "</p>", 1)
+    long_text = " The council met again." * 5000
+    web["/whole"] = feed([web.url("/entry")]).replace("</item>", f"<description>{long_text}</description></item>")
+    whole = {"url": web.url("/whole"), "crawler": "RssCrawler", "store_content": True}
+    corpus.configure(web.with_feed(web.publish(range(2))), whole)
+    web["/news/0"] = article(0).replace("</p>", f"{long_text}</p>", 1)
     mysql.sql(None, "SET GLOBAL max_allowed_packet = 102400")
     try:
         run = corpus.run()
     finally:
         mysql.sql(None, "SET GLOBAL max_allowed_packet = DEFAULT")
-    assert "1 new, 0 known, 1 " in run.out
+    assert "1 new, 0 known, 2 failed" in run.out
+    assert f"{web.url('/entry')}: too large" in run.err
     assert [detail for (detail,) in corpus.sql("select detail from links where reason = 'too large'")] == [
         "the ledger's max_allowed_packet, 102,400 bytes, has no room for it"
     ]
