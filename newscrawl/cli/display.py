@@ -12,7 +12,7 @@ from rich.text import Text
 
 from newscrawl.cli.tables import show_table, table
 from newscrawl.config.folder import Configuration
-from newscrawl.config.pipelines import FILE_STORES, STORES
+from newscrawl.config.pipelines import FILE_STORES
 from newscrawl.ledger.opening import backend_of
 from newscrawl.tally import Board, Tally, by_reason, total
 
@@ -72,8 +72,8 @@ def show_summary(tallies: Sequence[Tally]) -> None:
 
 
 def show_places(configuration: Configuration) -> None:
-    stores = [name for name in configuration.settings.scrapy.ITEM_PIPELINES if name in STORES]
-    places = dict.fromkeys(str(configuration.save_path.root) if name in FILE_STORES else name for name in stores)
+    files = str(configuration.save_path.root)
+    places = dict.fromkeys(files if name in FILE_STORES else name for name in configuration.stores)
     print(f"Articles: {', '.join(places) or 'in the ledger'}")
     print(f"Ledger:   {backend_of(configuration)}")
 

@@ -10,6 +10,7 @@ from newscrawl import news_please
 from newscrawl.config.files import blaming, read_text
 from newscrawl.config.fleet import FleetSection
 from newscrawl.config.ini import Written, parse_ini
+from newscrawl.config.pipelines import STORES
 from newscrawl.config.settings import SECTIONS, Settings
 from newscrawl.errors import ConfigError
 from newscrawl.names import choose, path_in, spelled
@@ -59,6 +60,11 @@ class Configuration:
     @property
     def save_path(self) -> PathTemplate:
         return PathTemplate(self.settings.files.local_data_directory, self.working_path, self.save_base)
+
+    @property
+    def stores(self) -> list[str]:
+        """The pipelines that are stores."""
+        return [name for name in STORES if name in self.settings.scrapy.ITEM_PIPELINES]
 
     @property
     def site_list(self) -> Path:
@@ -112,6 +118,11 @@ class Configuration:
         return build_sites(
             ((f"URL {number}", url) for number, url in enumerate(urls, 1)), self.folder, self.settings, self.overrides
         )
+
+    def unlisted_site(self) -> "Site":
+        """A stand-in with the settings of any site that no entry covers. It is yet to get a name and an address."""
+        (site,) = self.sites_at(["http://unlisted.invalid/"])
+        return site
 
     def _site_files(self) -> list[Path]:
         """The site list, or the files in and below it if it is a folder."""

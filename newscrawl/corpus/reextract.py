@@ -16,7 +16,6 @@ from newscrawl.config.site import Site
 from newscrawl.corpus.opening import existing_ledger
 from newscrawl.corpus.rereading import reread
 from newscrawl.corpus.selection import Selection
-from newscrawl.corpus.store_names import configured_stores
 from newscrawl.drops import Drop
 from newscrawl.extraction.heuristics import Heuristics
 from newscrawl.ledger import revisions
@@ -60,7 +59,7 @@ def reextract(configuration: Configuration, selection: Selection) -> Counts:
         with existing_ledger(configuration) as ledger, ledger.transaction(writes=False) as connection:
             selection.conditions(connection)  # A mistyped site is reported before any store is touched.
         ledger = held.enter_context(exclusive(configuration))
-        stores = [held.enter_context(open_store(name, configuration)) for name in configured_stores(configuration)]
+        stores = [held.enter_context(open_store(name, configuration)) for name in configuration.stores]
         pages = held.enter_context(closing(SavedPages(configuration)))
         workers = held.enter_context(WorkerPool(settings.crawler.workers, settings.crawler.extraction_timeout))
         run = _Run(configuration, sites, pages, workers)

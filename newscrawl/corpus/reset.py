@@ -13,7 +13,7 @@ from sqlalchemy import Connection, delete, select, update
 from newscrawl.config.folder import Configuration
 from newscrawl.config.pipelines import DATABASE_STORES, FILE_STORES
 from newscrawl.corpus import index
-from newscrawl.corpus.store_names import configured_stores, described, named_stores
+from newscrawl.corpus.store_names import described, named_stores
 from newscrawl.errors import NewscrawlError
 from newscrawl.ledger import members, schema
 from newscrawl.ledger.database import Ledger
@@ -31,12 +31,11 @@ class Reset:
     def __init__(self, configuration: Configuration, words: Sequence[str]) -> None:
         self._configuration = configuration
         self._working_path, self._root = configuration.working_path, configuration.save_path.root
-        configured = configured_stores(configuration)
-        self._names = named_stores(words, [*FILE_STORES, *configured])
+        self._names = named_stores(words, [*FILE_STORES, *configuration.stores])
         self._suffixes = [suffix for name, suffix in _SUFFIXES.items() if name in self._names]
         self._others = [name for name in self._names if name not in FILE_STORES]
         # With no store configured the ledger is the corpus, and clearing a copy elsewhere must not take it along.
-        self._forgets = set(configured or FILE_STORES) <= set(self._names) and not self._leaves_files()
+        self._forgets = set(configuration.stores or FILE_STORES) <= set(self._names) and not self._leaves_files()
 
     def warning(self) -> str:
         """What would go, and what would come of it."""

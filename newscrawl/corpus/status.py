@@ -49,7 +49,7 @@ def site_statuses(configuration: Configuration, now: float, sites: Sequence[Site
             workers = {name: each.worker for each in ledger.read(worker_statuses) for name in each.jobs}
     if sites is None:
         # A corpus from the command line has no list. Of its sites, only the names are known, and that none repeats.
-        (plain,) = configuration.sites_at(["http://unlisted.invalid/"])
+        plain = configuration.unlisted_site()
         sites = [replace(plain, name=name) for name in health]
     statuses = (_status(site, health.get(site.name, Health()), is_crawling, orders, settings, now) for site in sites)
     return [replace(each, worker=workers[each.site]) if each.site in workers else each for each in statuses]

@@ -19,10 +19,6 @@ _PIPELINES = {
 }
 
 
-def configured_stores(configuration: Configuration) -> list[str]:
-    return [name for name in STORES if name in configuration.settings.scrapy.ITEM_PIPELINES]
-
-
 def named_stores(words: Sequence[str], everything: Sequence[str]) -> list[str]:
     """The pipelines that the user's words stand for. `all`, or no word, stands for `everything`."""
     meanings = {"all": everything, **_PIPELINES}

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 from newscrawl.config.folder import Configuration
 from newscrawl.corpus.opening import require_ledger
-from newscrawl.corpus.store_names import configured_stores, described, named_stores
+from newscrawl.corpus.store_names import described, named_stores
 from newscrawl.errors import ConfigError
 from newscrawl.ledger.opening import exclusive
 from newscrawl.storage.refill import Filled, refill
@@ -14,7 +14,7 @@ from newscrawl.storage.registry import open_store
 
 def sync(configuration: Configuration, words: Sequence[str]) -> Iterator[tuple[str, Filled]]:
     """Each store's description and counts, as soon as it is done."""
-    if not (names := named_stores(words, configured_stores(configuration))):
+    if not (names := named_stores(words, configuration.stores)):
         raise ConfigError("ITEM_PIPELINES has no store; add one, or name it, as in `newscrawl sync mysql`")
     require_ledger(configuration)
     # A crawl beside it could archive a version at the moment that it is written here.

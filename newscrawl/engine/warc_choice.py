@@ -25,9 +25,7 @@ class Choice:
         if window.is_empty:
             raise ConfigError(f"--since {window.start:%Y-%m-%d} is after --until {window.end:%Y-%m-%d}")
         self.given_hosts, self.listed, self.window = hosts, listed, window
-        # A stand-in, which takes the name and address of each host that no entry covers.
-        (unlisted,) = configuration.sites_at(["http://unlisted.invalid/"])
-        sites = configuration.read_sites(required=listed)
+        unlisted, sites = configuration.unlisted_site(), configuration.read_sites(required=listed)
         self._unlisted = self._fitted(unlisted)
         self._entries: defaultdict[str, list[Site]] = defaultdict(list)
         for site in map(self._fitted, sites):

@@ -4,7 +4,7 @@ import orjson
 from sqlalchemy import Connection, select
 
 from newscrawl.config.folder import Configuration
-from newscrawl.config.pipelines import DATABASE_STORES, STORES
+from newscrawl.config.pipelines import DATABASE_STORES
 from newscrawl.ledger import members
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.members import Leftover
@@ -19,8 +19,8 @@ from newscrawl.storage.store import Entry, write_each
 def prepare_stores(configuration: Configuration, ledger: Ledger) -> None:
     """For the lead: fail before any job does, and refill what was reset."""
     _write_to_databases(configuration, ledger, [])
-    for name in STORES:
-        if name in configuration.settings.scrapy.ITEM_PIPELINES and ledger.read(is_refill_requested, name):
+    for name in configuration.stores:
+        if ledger.read(is_refill_requested, name):
             with open_store(name, configuration) as store:
                 refill_if_requested(name, store, ledger, configuration)
 
@@ -36,8 +36,8 @@ def undo_late_writes(configuration: Configuration, ledger: Ledger, worker: str) 
 
 def _write_to_databases(configuration: Configuration, ledger: Ledger, leftovers: list[Leftover]) -> None:
     """The ledger's lock also keeps processes that start together from all creating the same tables."""
-    for name in DATABASE_STORES:
-        if name in configuration.settings.scrapy.ITEM_PIPELINES:
+    for name in configuration.stores:
+        if name in DATABASE_STORES:
             with ledger.transaction() as connection, open_store(name, configuration) as store:
                 if entries := _successors(connection, ledger, leftovers):
                     write_each(store, entries)
