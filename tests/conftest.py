@@ -19,6 +19,11 @@ from newscrawl.ledger.opening import open_ledger  # noqa: E402
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+def pytest_xdist_auto_num_workers():
+    """Tests spend part of their time waiting, which would leave cores idle."""
+    return len(os.sched_getaffinity(0)) + 1
+
+
 @pytest.fixture(autouse=True)
 def own_import_path(monkeypatch):
     """Loading a config folder puts it on the path, where its modules would hide those of a later test."""

@@ -23,3 +23,5 @@ jobs:
           python-version: ${{ matrix.python }}
       - uses: mamba-org/setup-micromamba@v2
       - run: bash .ci/run
+        env:
+          NEWSCRAWL_TEST_NO_FORK: ${{ matrix.python == '3.13' && 1 || 0 }}

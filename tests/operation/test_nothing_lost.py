@@ -64,6 +64,9 @@ def test_twenty_four_kills_at_random_moments_end_with_the_articles_of_an_unbroke
             wait_until(lambda: len(listed.seen) > requests)  # noqa: B023
             time.sleep(chance.uniform(0, 0.3))
         else:
+            if counts[-1] == counts[-2]:
+                # On a busy machine, kill after kill could hit the same large batch.
+                wait_until(lambda: len(corpus.articles()) > counts[-1])
             # Just after a file appears, its article is half stored.
             enough = len(corpus.files()) + chance.randint(1, 70)
             wait_until(lambda: len(corpus.files()) >= enough)  # noqa: B023

@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 
 from newscrawl.config.folder import load
 from newscrawl.ledger.opening import open_ledger
+from support.forking import Fork
 
 PATIENCE = 90
 
@@ -39,19 +40,17 @@ class Process:
 
     def __init__(self, arguments, home, number, stdin="", env=None, **options):
         self._out, self._err = home / f"out-{number}.txt", home / f"err-{number}.txt"
-        (home / "in.txt").write_text(stdin)
+        (typed := home / f"in-{number}.txt").write_text(stdin)
+        command = [sys.executable, "-m", "newscrawl", *map(str, arguments)]
         inherited = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
-        with self._out.open("w") as out, self._err.open("w") as err, (home / "in.txt").open() as given:
-            self.popen = subprocess.Popen(
-                [sys.executable, "-m", "newscrawl", *map(str, arguments)],
-                stdin=given,
-                stdout=out,
-                stderr=err,
-                cwd=home,
-                env=inherited | {"HOME": str(home)} | (env or {}),
-                start_new_session=True,
-                **options,
-            )
+        place = {"cwd": home, "env": inherited | {"HOME": str(home)} | (env or {})}
+        with self._out.open("w") as out, self._err.open("w") as err, typed.open() as given:
+            # An interpreter reads some variables only as it starts.
+            if env or options or os.environ.get("NEWSCRAWL_TEST_NO_FORK") == "1":
+                streams = {"stdin": given, "stdout": out, "stderr": err}
+                self.popen = subprocess.Popen(command, start_new_session=True, **streams, **place, **options)
+            else:
+                self.popen = Fork(command, (typed, self._out, self._err), **place)
 
     @property
     def err(self):
