@@ -46,7 +46,7 @@ class Batcher(Generic[Job, Result]):
     async def _let_fill(self) -> None:
         for _ in range(MOST_LINGERS):
             before = len(self._waiting)
-            await asyncio.sleep(self._linger)
+            await asyncio.sleep(LINGER if self._can_wait() else self._linger)
             is_filling = self._linger and before < len(self._waiting) < WORTHWHILE_BATCH
             if not (is_filling or self._can_wait()):
                 return

@@ -1,5 +1,9 @@
 """Errors that end a command with one clear message."""
 
+import logging
+
+logger = logging.getLogger(__name__)
+
 INTERRUPTED = 130
 
 
@@ -17,3 +21,13 @@ class ConfigError(NewscrawlError):
 
 class StoreError(NewscrawlError):
     """A store or the ledger cannot be used."""
+
+
+def explained(error: BaseException) -> str:
+    """One line for an error, or for the first of a group. A bug is also logged with its traceback."""
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    if isinstance(error, NewscrawlError):
+        return str(error)
+    logger.error("An unexpected error", exc_info=error)
+    return f"{type(error).__name__}: {error}"

@@ -16,6 +16,8 @@ from newscrawl.engine.warc_file import Stage, WarcFile
 from newscrawl.tally import by_reason, total
 from newscrawl.units import counted
 
+MOST_SHOWN = 12
+
 _BUSY = (Stage.CHECKING, Stage.DOWNLOADING, Stage.READING)
 _DONE = (Stage.DONE, Stage.DONE_BEFORE)
 
@@ -46,13 +48,18 @@ def _show_summary(files: Sequence[WarcFile]) -> None:
 
 
 def _live_view(files: Sequence[WarcFile]) -> RenderableType:
-    rows = [(file.name, _position(file)) for file in files if file.stage in _BUSY]
+    rows = [(file.name, _position(file)) for file in _busy(files)]
     line = Text(_so_far(files), style="bold")
     return Group(table(("File", "Progress"), rows), line) if rows else line
 
 
 def _plain_view(files: Sequence[WarcFile]) -> str:
-    return "; ".join([_so_far(files), *(f"{file.name}: {_position(file)}" for file in files if file.stage in _BUSY)])
+    return "; ".join([_so_far(files), *(f"{file.name}: {_position(file)}" for file in _busy(files))])
+
+
+def _busy(files: Sequence[WarcFile]) -> list[WarcFile]:
+    """Of many small files, those before the last few only wait for their pages to be stored."""
+    return [file for file in files if file.stage in _BUSY][-MOST_SHOWN:]
 
 
 def _position(file: WarcFile) -> str:

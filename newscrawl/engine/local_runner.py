@@ -12,7 +12,7 @@ from newscrawl.engine.digests import digests
 from newscrawl.engine.runtime import Services
 from newscrawl.engine.site_run import SiteRun
 from newscrawl.engine.turn import Turn
-from newscrawl.errors import NewscrawlError
+from newscrawl.errors import explained
 from newscrawl.fetching.gate import CalledOffError
 from newscrawl.ledger import articles, queue
 from newscrawl.ledger.sites import begin_run
@@ -48,6 +48,7 @@ class LocalRunner:
         except* CalledOffError:
             pass
         except* Exception as error:
+            # One site's fault, even a bug in a user's crawler, must not end the others.
             tally.error = explained(error)
         finally:
             tally.is_running = False
@@ -75,13 +76,3 @@ def _on_stop(turn: Turn, react: Callable[[], None]) -> Iterator[None]:
         yield
     finally:
         watcher.cancel()
-
-
-def explained(error: BaseException) -> str:
-    """One site's fault, even a bug in a user's crawler, must not end the others."""
-    while isinstance(error, BaseExceptionGroup):
-        error = error.exceptions[0]
-    if isinstance(error, NewscrawlError):
-        return str(error)
-    logger.error("An unexpected error", exc_info=error)
-    return f"{type(error).__name__}: {error}"

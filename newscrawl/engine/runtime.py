@@ -62,7 +62,7 @@ def run(
         _mend_libraries(has_cookies)
         from twisted.internet import reactor  # Importing it any earlier would install the wrong one.
 
-        runner = _Runner(Resources(configuration, ledger, workers), addresses, job)
+        runner = _Runner(Resources(configuration, ledger, workers, is_offline), addresses, job)
         crawl = process.crawl(_Spider, runner=runner)
         crawl.add_done_callback(lambda _: reactor.stop())  # type: ignore[misc]
         reactor.callWhenRunning(GuardedResolver(addresses, reactor).install)

@@ -3,8 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Iterator, Sequence
-from contextlib import closing
-from dataclasses import replace
+from contextlib import closing, suppress
 from functools import partial
 
 from newscrawl.config.folder import Configuration
@@ -17,13 +16,16 @@ from newscrawl.engine.runtime import Services
 from newscrawl.engine.warc_choice import Choice
 from newscrawl.engine.warc_file import Stage, WarcFile
 from newscrawl.engine.warc_run import WarcRun
+from newscrawl.engine.warc_traffic import Traffic
+from newscrawl.errors import StoreError, explained
 from newscrawl.ledger import bookmarks
 from newscrawl.ledger.bookmarks import Bookmark
 from newscrawl.ledger.database import Ledger
-from newscrawl.pipelines.item import Item
 from newscrawl.units import counted
 
 logger = logging.getLogger(__name__)
+
+MOST_OPEN_FILES = 128
 
 _Unread = Sequence[tuple[WarcFile, Bookmark]]
 
@@ -36,38 +38,42 @@ def read_files(
         logger.info("Reading %s into %s", counted(len(files), "WARC file"), ledger.folder)
         if left := list(unread(ledger, choice, files)):
             job = partial(_download_and_read, archive) if archive else _read
-            runtime.run(configuration, ledger, partial(_obeying, listener, partial(job, left, choice)), is_offline=True)
-            take_back_unfinished(ledger, writer=ledger.writer)
+            reading = partial(_obeying, listener, partial(job, left, choice))
+            try:
+                runtime.run(configuration, ledger, reading, is_offline=True)
+            finally:
+                # A stop or a failed store leaves pages half stored. If this fails too, the next start does it.
+                with suppress(StoreError):
+                    take_back_unfinished(ledger, writer=ledger.writer)
 
 
-async def _obeying(listener: Listener, job: Callable[[Services], Awaitable[None]], services: Services) -> None:
+async def _obeying(listener: Listener, job: Callable[[Traffic], Awaitable[None]], services: Services) -> None:
     """A stop leaves the pages on their way to the next run, which the bookmark sends back."""
     reading = asyncio.current_task()
     assert reading
     listener.attach(reading.cancel, is_daemon=False, resources=services.resources)
-    await job(pausable(services))
+    await job(Traffic(services))
 
 
-def pausable(services: Services) -> Services:
-    """A pause holds requests, and WARC input makes none. With these services, it holds the pages."""
+async def _read(left: _Unread, choice: Choice, traffic: Traffic) -> None:
+    """Each file is read while the last pages of those before it are stored, or small files would leave cores idle."""
+    places = asyncio.Semaphore(MOST_OPEN_FILES)
+    try:
+        async with asyncio.TaskGroup() as runs:
+            for file, bookmark in left:
+                await places.acquire()
+                run = WarcRun(file, bookmark, choice, traffic)
+                runs.create_task(run.run()).add_done_callback(lambda _: places.release())
+                await run.was_read.wait()
+    except* StoreError as errors:
+        raise StoreError(explained(errors)) from None
 
-    async def process(item: Item) -> None:
-        await services.resources.gate.opened()
-        await services.process(item)
 
-    return replace(services, process=process)
-
-
-async def _read(left: _Unread, choice: Choice, services: Services) -> None:
-    for file, bookmark in left:
-        await WarcRun(file, bookmark, choice, services).run()
-
-
-async def _download_and_read(archive: CcNews, left: _Unread, choice: Choice, services: Services) -> None:
+async def _download_and_read(archive: CcNews, left: _Unread, choice: Choice, traffic: Traffic) -> None:
     """Each file is downloaded while the one before it is read."""
 
     async def fetch(file: WarcFile) -> None:
-        await services.resources.gate.opened()
+        await traffic.services.resources.gate.opened()
         try:
             await asyncio.to_thread(archive.fetch, file)
         except MissingError as error:
@@ -81,7 +87,7 @@ async def _download_and_read(archive: CcNews, left: _Unread, choice: Choice, ser
                 await download
                 download = next(downloads, download)
                 if file.stage is not Stage.FAILED:
-                    await WarcRun(file, bookmark, choice, services).run()
+                    await WarcRun(file, bookmark, choice, traffic).run()
                 if file.stage is Stage.DONE:
                     archive.release(file)
         finally:

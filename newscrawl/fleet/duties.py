@@ -15,8 +15,8 @@ from newscrawl.engine.runtime import Services
 from newscrawl.engine.turn import Turn
 from newscrawl.engine.warc_choice import Choice
 from newscrawl.engine.warc_file import Stage, WarcFile, files_at
-from newscrawl.engine.warc_input import pausable
 from newscrawl.engine.warc_run import WarcRun
+from newscrawl.engine.warc_traffic import Traffic
 from newscrawl.errors import ConfigError, NewscrawlError
 from newscrawl.fleet.tasks import OTHER_RELEASE, FileTask, Overrides, Report, SiteTask, Task
 from newscrawl.ledger import bookmarks
@@ -128,7 +128,7 @@ class Duties:
                 await asyncio.to_thread(archive.fetch, file)
             async with self._file_reading:
                 bookmark = await self._services.access.ledger.call(bookmarks.recall, task.bookmark_name, choice.window)
-                await WarcRun(file, bookmark, choice, pausable(self._services)).run()
+                await WarcRun(file, bookmark, choice, Traffic(self._services)).run()
             if task.is_remote and file.stage is Stage.DONE:
                 archive.release(file)
 

@@ -7,9 +7,8 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
 from functools import partial
 
-from newscrawl.engine.local_runner import explained
 from newscrawl.engine.runtime import Services
-from newscrawl.errors import StoreError
+from newscrawl.errors import StoreError, explained
 from newscrawl.fetching.tenure import Tenure
 from newscrawl.fleet.broker import Broker
 from newscrawl.fleet.duties import Duties, Duty

@@ -54,6 +54,8 @@ class Resources:
     configuration: Configuration
     ledger: Ledger
     workers: WorkerPool
+    # The pages are at hand, so no batch gains by waiting for the next download.
+    is_offline: bool = False
     # Work in the background is waited for at a normal end, and given up once this is set.
     interrupted: asyncio.Event = field(default_factory=asyncio.Event)
     # Set by `ctl stop` as well: work that a later run can take up is left to it.

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from newscrawl.batching import Batcher
+from newscrawl.batching import LINGER, Batcher
 from newscrawl.drops import Drop, Reason
 from newscrawl.ledger import articles
 from newscrawl.pipelines.item import Item, Resources, Step
@@ -49,7 +49,7 @@ class Reservation(Step):
         configuration = resources.configuration
         self._template, self._working_path = configuration.save_path, configuration.working_path
         self._claims: Batcher[articles.Claim, articles.Grant] = Batcher(
-            self._reserve, can_wait=resources.workers.has_backlog
+            self._reserve, linger=0 if resources.is_offline else LINGER, can_wait=resources.workers.has_backlog
         )
         files = configuration.settings.files
         # A relative template is recorded as a relative path.

@@ -140,6 +140,13 @@ def test_an_older_capture_never_replaces_a_newer_one(corpus):
     assert "1 new, 3 known, 2 updated" in run.out
 
 
+def test_captures_in_many_small_files_become_versions_in_their_order(corpus):
+    days = [f"2024-03-{day}" for day in range(10, 30)]
+    files = [written(corpus, f"{day}.warc.gz", story(1, date=f"{day}T10:00:00Z", text=day)) for day in days]
+    assert "1 new, 0 known, 19 updated; 20 of 20 files done" in corpus.configure().run("warc", *files).out
+    assert [each["date_download"][:10] for each in corpus.articles()] == days
+
+
 def test_captures_and_crawls_share_articles_and_leave_each_other_alone(corpus, web):
     corpus.configure(web.with_feed(web.publish([1, 2])), Scrapy={"ITEM_PIPELINES": WARC_AND_JSON})
     broken = (response(web.url(path), "", "404 Not Found") for path in news([2, 3]))
@@ -157,23 +164,25 @@ def test_captures_and_crawls_share_articles_and_leave_each_other_alone(corpus, w
 
 
 @pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
-def test_a_run_stopped_in_the_second_of_three_files_goes_on_without_duplicates(corpus, stop, status):
+def test_a_run_stopped_in_two_of_three_files_goes_on_without_duplicates(corpus, stop, status):
     gated(corpus)
     files = [written(corpus, f"{each}.warc.gz", *map(story, range(10 * each, 10 * each + 10))) for each in (1, 2, 3)]
-    (corpus.home / "hold-25").touch()
+    holds = [corpus.home / f"hold-{number}" for number in (25, 39)]
+    for hold in holds:
+        hold.touch()
     process = corpus.start("warc", *files)
     wait_until(lambda: "1.warc.gz is done" in process.err)
-    wait_until(lambda: corpus.sql("select count(*) from links where fate = 'stored'") == [(19,)])
+    wait_until(lambda: corpus.sql("select count(*) from links where fate = 'stored'") == [(28,)])
     process.popen.send_signal(stop)
     process.finish(status)
-    for name in ("hold-25", "seen.txt"):
-        (corpus.home / name).unlink()
+    for path in (*holds, corpus.home / "seen.txt"):
+        path.unlink()
 
     run = corpus.run("warc", *files)
     assert "1.warc.gz is already done" in run.err
     assert "3 of 3 files done (1 before this run)" in run.out
     assert corpus.paths() == news(range(10, 40))
-    assert sorted((corpus.home / "seen.txt").read_text().split()) == list(map(str, [25, *range(30, 40)]))
+    assert sorted((corpus.home / "seen.txt").read_text().split()) == ["25", "39"]
 
 
 def test_a_kill_deep_in_a_file_does_not_start_it_again(corpus):
@@ -207,9 +216,11 @@ def test_a_file_is_done_only_once_every_store_has_its_articles(corpus):
 def test_a_store_that_keeps_failing_ends_the_run(corpus):
     gated(corpus)
     files = written(corpus, "a.warc.gz", *map(story, range(12))), written(corpus, "b.warc.gz", story(99))
-    (corpus.home / "fail-all").touch()
-    assert "newscrawl: a pipeline raised RuntimeError: no room" in corpus.run("warc", *files, expect=1).err
-    assert "99" not in (corpus.home / "seen.txt").read_text()
+    for name in ("fail-all", "hold-99"):
+        (corpus.home / name).touch()
+    run = corpus.run("warc", *files, expect=1)
+    assert "newscrawl: a pipeline raised RuntimeError: no room" in run.err
+    assert "0 of 2 files done" in run.out
     assert corpus.paths() == []
 
 
