@@ -7,7 +7,8 @@ far less there; a second file therefore holds each page several times, under oth
 
 Each side is timed from the start of its process to its end, and is credited with the JSON files that it leaves.
 newscrawl runs with its defaults, so it also judges each page, saves its HTML, keeps the ledger and waits for the disk.
-trafilatura gets one process for each core and does none of that.
+trafilatura gets one process for each core and does none of that. A third run puts `newscrawl.from_html` in
+trafilatura's place, which shows how far extraction alone is from the target.
 """
 
 import argparse
@@ -31,8 +32,9 @@ from uuid import uuid4
 from benchmarks import corpus, extractors
 
 TARGET = 6
+SMALL_FILE = 5
 CORES = len(os.sched_getaffinity(0))
-PEER = "import sys, benchmarks.warc_input as b; b.store_with_trafilatura(*map(b.Path, sys.argv[1:]))"
+BARE = "import sys, benchmarks.warc_input as b; b.store_barely(sys.argv[1], *map(b.Path, sys.argv[2:]))"
 
 
 @dataclass(frozen=True)
@@ -41,9 +43,13 @@ class Run:
     seconds: float
     cpu_seconds: float
 
+    @property
+    def rate(self) -> float:
+        return self.articles / self.seconds
+
     def __str__(self) -> str:
-        rate = self.articles / self.seconds
-        return f"{self.articles:,} articles in {self.seconds:.1f} s, {rate:.0f} a second; CPU {self.cpu_seconds:.1f} s"
+        pace = f"{self.articles:,} articles in {self.seconds:.1f} s, {self.rate:.0f} a second"
+        return f"{pace}; CPU {self.cpu_seconds:.1f} s"
 
 
 def write_warc(path: Path, pages: Iterable[tuple[str, bytes]]) -> Path:
@@ -80,15 +86,15 @@ def read_warc(path: Path) -> Iterator[tuple[str, bytes]]:
             yield head.partition(b"WARC-Target-URI: ")[2].partition(b"\r")[0].decode(), html
 
 
-def store_with_trafilatura(warc: Path, output: Path) -> None:
-    extract = extractors.trafilatura()
+def store_barely(extractor: str, output: Path, warc: Path) -> None:
+    extract = extractors.EXTRACTORS[extractor]()
     context = multiprocessing.get_context("fork")
     pages = context.Queue(8 * CORES)
 
     def work() -> None:
         for number, (url, html) in iter(pages.get, None):
             if (fields := extract(html, url)).get("text"):
-                (output / f"{number}.json").write_text(json.dumps(fields))
+                (output / f"{number}.json").write_text(json.dumps(fields, default=str))
 
     workers = [context.Process(target=work) for _ in range(CORES)]
     for worker in workers:
@@ -102,26 +108,18 @@ def store_with_trafilatura(warc: Path, output: Path) -> None:
     sys.exit(any(worker.exitcode for worker in workers))
 
 
-def timed(command: Sequence[object], output: Path) -> Run:
+def timed(command: Sequence[object], warc: Path, output: Path) -> Run:
     output.mkdir()
+    os.sync()  # What others have left unwritten is not this side's work.
     before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
     # In an empty network namespace: the pages name real sites.
-    done = subprocess.run(["unshare", "-n", *map(str, command), output], capture_output=True, text=True, check=False)
+    isolated = ["unshare", "-n", *map(str, command), output, warc]
+    done = subprocess.run(isolated, capture_output=True, text=True, check=False)
     seconds, after = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
     if done.returncode:
         raise SystemExit(done.stdout + done.stderr)
     cpu_seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
     return Run(sum(1 for _ in output.rglob("*.json")), seconds, cpu_seconds)
-
-
-def extraction_seconds(pages: Sequence[tuple[str, bytes]]) -> float:
-    import newscrawl
-
-    newscrawl.from_html(pages[0][1], url=pages[0][0])
-    started = time.process_time()
-    for url, html in pages:
-        newscrawl.from_html(html, url=url)
-    return time.process_time() - started
 
 
 def main() -> int:
@@ -134,22 +132,26 @@ def main() -> int:
     articles = ((label.get("url") or "", html) for label, html in labelled if "kind" not in label)
     pages = list({url: html for url, html in articles if url.startswith("http")}.items())
 
-    extraction, ratios = 1000 * extraction_seconds(pages) / len(pages), []
+    commands = {
+        "newscrawl warc": [sys.executable, "-m", "newscrawl", "warc", "-o"],
+        "trafilatura": [arguments.trafilatura_env / "bin/python", "-c", BARE, "trafilatura"],
+        "from_html alone": [sys.executable, "-c", BARE, "newscrawl"],
+    }
+    ratios = []
     with TemporaryDirectory() as name:
-        folder, newscrawl = Path(name), [sys.executable, "-m", "newscrawl", "warc"]
-        start_up = timed([*newscrawl, write_warc(folder / "few.warc.gz", pages[:CORES]), "-o"], folder / "few")
-        print(f"{CORES} cores; newscrawl's start-up: {start_up.seconds:.2f} s; CPU {start_up.cpu_seconds:.2f} s")
         for times in sorted({1, arguments.repeats}):
-            warc, count = write_warc(folder / f"{times}.warc.gz", repeated(pages, times)), times * len(pages)
-            os.sync()  # Writing that file out is neither side's work.
-            ours = timed([*newscrawl, warc, "-o"], folder / f"ours-{times}")
-            theirs = timed([arguments.trafilatura_env / "bin/python", "-c", PEER, warc], folder / f"theirs-{times}")
-            each = 1000 * (ours.cpu_seconds - start_up.cpu_seconds) / (count - CORES)
-            ratios.append((ours.articles / ours.seconds) / (theirs.articles / theirs.seconds))
-            cpu_ratio = (ours.articles / ours.cpu_seconds) / (theirs.articles / theirs.cpu_seconds)
-            print(f"\n{count:,} pages, {warc.stat().st_size / 1e6:.0f} MB\nnewscrawl:   {ours}\ntrafilatura: {theirs}")
-            print(f"newscrawl's CPU a page: {extraction:.2f} ms to extract, {each - extraction:.2f} ms for all else")
-            print(f"{ratios[-1]:.1f} times trafilatura's rate (target {TARGET}); {cpu_ratio:.1f} times by CPU time")
+            warc = write_warc(Path(name, f"{times}.warc.gz"), repeated(pages, times))
+            print(f"\n{times * len(pages):,} pages, {warc.stat().st_size / 1e6:.0f} MB, {CORES} cores")
+            runs = {side: timed(command, warc, Path(name, f"{side} {times}")) for side, command in commands.items()}
+            for side, run in runs.items():
+                print(f"{side:16}{run}; {run.rate / runs['trafilatura'].rate:.1f} times trafilatura's rate")
+            ratios.append(runs["newscrawl warc"].rate / runs["trafilatura"].rate)
+        (small := Path(name, "small")).mkdir()
+        for start in range(0, len(pages), SMALL_FILE):
+            write_warc(small / f"{start:05}.warc.gz", pages[start : start + SMALL_FILE])
+        run = timed(commands["newscrawl warc"], small, Path(name, "from small files"))
+        print(f"\n{len(pages):,} pages in files of {SMALL_FILE}\n{'newscrawl warc':16}{run}")
+    print(f"\nThe target for newscrawl warc is {TARGET} times.")
     return int(min(ratios) < TARGET)
 
 
