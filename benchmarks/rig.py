@@ -76,7 +76,9 @@ class Site:
         self.link_to([])
 
     def put(self, path: str, text: str) -> None:
-        (self._folder / path).write_text(text)
+        # A crawler that met a half-written feed would fall back on the sitemap.
+        (draft := self._folder / "draft").write_text(text)
+        draft.replace(self._folder / path)
 
     def link_to(self, paths: Iterable[str]) -> None:
         feed = '<link rel="alternate" type="application/rss+xml" href="/feed.xml">'

@@ -96,7 +96,8 @@ def articles(root: Path, supply: Iterator[bytes]) -> Figures:
 def cycles(root: Path, supply: Iterator[bytes]) -> Figures:
     """Memory of a daemon after 50 and after 550 polls of a feed that keeps gaining items."""
     site = rig.Site(root, 0)
-    paths, memory = site.publish(supply, 600), {}
+    # A worker keeps the memory that its largest page took, so the later polls bring no larger page than the first 50.
+    paths, memory = site.publish(itertools.cycle(itertools.islice(supply, 50)), 600), {}
     with crawling(root, [{"url": f"{site.url}feed.xml", "daemonize": 0.1}], NO_DELAY) as process:
         while (count := len(polls(root)[site.host])) < 550 and process.poll() is None:
             items = "".join(f"<item><link>/{path}</link></item>" for path in paths[count : count + 20])
