@@ -72,6 +72,9 @@ def _outcome(command: Command, delivery: Delivery | None, has_ended: bool, patie
             return Answer.of(f"still finishing its work after {patience:g} seconds{hint}", went_well=False)
     if delivery and delivery.answer:
         return delivery.answer
+    if has_ended and command.verb == Verb.RESUME:
+        # A run obeys the lifted pause before it answers, and may have had little left to do.
+        return Answer.of("Resumed. The run has since ended.")
     if has_ended:
         return Answer.of("the process ended before it answered", went_well=False)
     if delivery and delivery.is_taken:

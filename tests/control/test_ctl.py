@@ -54,11 +54,22 @@ def test_a_pause_holds_a_run_under_way_and_costs_it_nothing(web, corpus):
     time.sleep(2.5)  # Longer than a request may take.
     assert (len(web.requested("/news")), states(corpus)) == (1, ["paused"])
 
-    assert corpus.run("ctl", "resume").out == "Resumed.\n"
+    assert corpus.run("ctl", "resume").out.startswith("Resumed.")
     assert "6 new" in process.finish().out
     assert len(web.requested("/news")) == 6
     assert corpus.sql("select max(attempts) from links") == [(0,)]
     assert "Paused by tester" in process.err
+
+
+def test_a_resume_succeeds_though_the_run_ends_before_it_answers(web, corpus):
+    process = corpus.configure(gazette(web, [1], daemonize="1d")).start()
+    wait_until(lambda: "1 new" in process.err)
+    assert controls(corpus).pause().went_well
+    process.popen.send_signal(signal.SIGSTOP)
+    sender = corpus.start("ctl", "resume")
+    wait_until(lambda: corpus.sql("select verb from commands") == [("resume",)])
+    process.popen.kill()
+    assert sender.finish().out == "Resumed. The run has since ended.\n"
 
 
 def test_a_pause_outlasts_the_daemon_and_keeps_cron_runs_empty(web, corpus):
