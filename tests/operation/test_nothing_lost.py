@@ -50,7 +50,7 @@ def kill(process):
 
 def test_twenty_four_kills_at_random_moments_end_with_the_articles_of_an_unbroken_run(serve, corpus):
     listed, linked = serve(), serve()
-    listed.with_sitemap(listed.publish(range(400)))
+    listed.with_sitemap(listed.publish(range(800)))
     linked["/"] = hub([f"/page/{page}" for page in range(20)])
     for page in range(20):
         linked[f"/page/{page}"] = hub(linked.publish(range(1000 + 10 * page, 1010 + 10 * page)))
@@ -76,9 +76,9 @@ def test_twenty_four_kills_at_random_moments_end_with_the_articles_of_an_unbroke
         counts.append(len(corpus.articles()))
     corpus.run()
     assert len(set(counts)) > 10, "the kills hit the crawl at many stages"
-    assert corpus.paths() == sorted(f"/news/{number}" for number in [*range(400), *range(1000, 1200)])
-    assert len(corpus.files()) == 2 * 600
-    assert corpus.sql("select standing, version, count(*) from articles group by 1, 2") == [("current", 1, 600)]
+    assert corpus.paths() == sorted(f"/news/{number}" for number in [*range(800), *range(1000, 1200)])
+    assert len(corpus.files()) == 2 * 1000
+    assert corpus.sql("select standing, version, count(*) from articles group by 1, 2") == [("current", 1, 1000)]
 
 
 def test_a_limit_holds_across_a_kill(web, corpus):
