@@ -1,4 +1,5 @@
 import threading
+from contextlib import contextmanager
 from functools import partial
 from itertools import count
 
@@ -36,6 +37,16 @@ class Fleet:
         for number in numbers:
             web[f"/news/{number}"] = partial(slowly, article(number))
         return [f"/news/{number}" for number in numbers]
+
+    @contextmanager
+    def unfinished(self):
+        """The last article is not answered within the block, so the crawl cannot end before what the block does."""
+        web, is_over = self.webs[-1], threading.Event()
+        path = [each for each in web.routes if each.startswith("/news/")][-1]
+        answer = web.routes[path]
+        web[path] = lambda handler: is_over.wait(60) and answer(handler)
+        yield
+        is_over.set()
 
     def configure(self, *sites, fleet=None, **sections):
         self.corpus.sections["Fleet"] |= fleet or {}

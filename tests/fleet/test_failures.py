@@ -79,9 +79,10 @@ def test_a_worker_that_wakes_up_late_changes_nothing_and_goes_back_to_work(make_
     sites = fleet.sites(4, 40, latency=0.02)
     fleet.configure(*sites)
     (ada,) = fleet.workers("ada")
-    lead = fleet.corpus.start()
-    wait_until(lambda: fleet.stored() >= 10)
-    ada.popen.send_signal(signal.SIGSTOP)
+    with fleet.unfinished():
+        lead = fleet.corpus.start()
+        wait_until(lambda: fleet.stored() >= 10)
+        ada.popen.send_signal(signal.SIGSTOP)
     (ben,) = fleet.workers("ben")
     lead.finish()
     ben.stop()
@@ -136,9 +137,10 @@ def test_a_worker_that_froze_in_a_stores_transaction_does_not_keep_its_rows_lock
 def test_a_restart_of_the_ledgers_server_loses_nothing(fleet):
     fleet.configure(*fleet.sites(4, 30, latency=0.1))
     fleet.workers("ada", "ben")
-    lead = fleet.corpus.start()
-    wait_until(lambda: fleet.stored() >= 10)
-    fleet.database.stop()
+    with fleet.unfinished():
+        lead = fleet.corpus.start()
+        wait_until(lambda: fleet.stored() >= 10)
+        fleet.database.stop()
     wait_until(lambda: "trying again until it answers" in lead.err)
     fleet.database.start()
 
