@@ -21,9 +21,9 @@ from statistics import median
 
 from benchmarks import rig
 from benchmarks.corpus import pages
+from benchmarks.crawl import NO_MANNERS
 
 Figures = dict[str, float | bool]
-NO_DELAY = "[Scrapy]\nDOWNLOAD_DELAY = 0\nCONCURRENT_REQUESTS_PER_DOMAIN = 4\n"
 # Memory counts as level while it grows by less than this share.
 LEVEL = 0.1
 
@@ -85,7 +85,7 @@ def articles(root: Path, supply: Iterator[bytes]) -> Figures:
     site = rig.Site(root, 0)
     site.publish(supply, 20_500)
     samples = []
-    with crawling(root, [{"url": site.url}], NO_DELAY) as process:
+    with crawling(root, [{"url": site.url}], NO_MANNERS) as process:
         while process.poll() is None:
             samples.append((rows(root, "articles"), rig.group_memory_mb(process.pid)))
             time.sleep(0.25)
@@ -98,7 +98,7 @@ def cycles(root: Path, supply: Iterator[bytes]) -> Figures:
     site = rig.Site(root, 0)
     # A worker keeps the memory that its largest page took, so the later polls bring no larger page than the first 50.
     paths, memory = site.publish(itertools.cycle(itertools.islice(supply, 50)), 600), {}
-    with crawling(root, [{"url": f"{site.url}feed.xml", "daemonize": 0.1}], NO_DELAY) as process:
+    with crawling(root, [{"url": f"{site.url}feed.xml", "daemonize": 0.1}], NO_MANNERS) as process:
         while (count := len(polls(root)[site.host])) < 550 and process.poll() is None:
             items = "".join(f"<item><link>/{path}</link></item>" for path in paths[count : count + 20])
             site.put("feed.xml", f'<rss version="2.0"><channel>{items}</channel></rss>')
@@ -133,7 +133,7 @@ def rerun(root: Path, supply: Iterator[bytes]) -> Figures:
         site.publish(supply, 100)
     entries: list[dict[str, object]] = [{"url": site.url} for site in sites]
     seconds, statuses = [], set()
-    for settings in (NO_DELAY, *[""] * 5):
+    for settings in (NO_MANNERS, *[""] * 5):
         started = time.monotonic()
         with crawling(root, entries, settings) as process:
             statuses.add(process.wait())

@@ -9,14 +9,12 @@ from rich.console import Group, RenderableType
 from rich.filesize import decimal
 from rich.text import Text
 
-from newscrawl.cli.display import show_places, watching
+from newscrawl.cli.display import MOST_LIVE_ROWS, show_places, watching
 from newscrawl.cli.tables import show_table, table
 from newscrawl.config.folder import Configuration
 from newscrawl.engine.warc_file import Stage, WarcFile
 from newscrawl.tally import by_reason, total
 from newscrawl.units import counted
-
-MOST_SHOWN = 12
 
 _BUSY = (Stage.CHECKING, Stage.DOWNLOADING, Stage.READING)
 _DONE = (Stage.DONE, Stage.DONE_BEFORE)
@@ -59,7 +57,7 @@ def _plain_view(files: Sequence[WarcFile]) -> str:
 
 def _busy(files: Sequence[WarcFile]) -> list[WarcFile]:
     """Of many small files, those before the last few only wait for their pages to be stored."""
-    return [file for file in files if file.stage in _BUSY][-MOST_SHOWN:]
+    return [file for file in files if file.stage in _BUSY][-MOST_LIVE_ROWS:]
 
 
 def _position(file: WarcFile) -> str:

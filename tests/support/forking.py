@@ -7,7 +7,6 @@ fresh start: its own process and session, `python -m newscrawl`, files as standa
 import multiprocessing
 import os
 import runpy
-import signal
 import subprocess
 import sys
 
@@ -52,6 +51,5 @@ def _become(command, streams, cwd, env):
     for descriptor, path in enumerate(streams):
         os.dup2(os.open(path, os.O_WRONLY if descriptor else os.O_RDONLY), descriptor)
     sys.stdin = os.fdopen(0)
-    signal.signal(signal.SIGINT, signal.default_int_handler)
     sys.orig_argv, sys.argv = command, command[2:]
     runpy.run_module("newscrawl", run_name="__main__")
