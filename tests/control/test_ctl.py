@@ -54,7 +54,7 @@ def test_a_pause_holds_a_run_under_way_and_costs_it_nothing(web, corpus):
     time.sleep(2.5)  # Longer than a request may take.
     assert (len(web.requested("/news")), states(corpus)) == (1, ["paused"])
 
-    assert corpus.run("ctl", "resume").out.startswith("Resumed.")
+    assert corpus.run("ctl", "resume").out in ("Resumed.\n", "Resumed. The run has since ended.\n")
     assert "6 new" in process.finish().out
     assert len(web.requested("/news")) == 6
     assert corpus.sql("select max(attempts) from links") == [(0,)]

@@ -14,6 +14,7 @@ from support.pages import article, canonical, hub
 from newscrawl.config.folder import load
 from newscrawl.discovery.window import DateWindow
 from newscrawl.engine.warc_choice import Choice
+from newscrawl.engine.warc_input import MOST_OPEN_FILES
 from newscrawl.ledger.bookmarks import Bookmark
 
 GATE = """
@@ -215,12 +216,15 @@ def test_a_file_is_done_only_once_every_store_has_its_articles(corpus):
 
 def test_a_store_that_keeps_failing_ends_the_run(corpus):
     gated(corpus)
-    files = written(corpus, "a.warc.gz", *map(story, range(12))), written(corpus, "b.warc.gz", story(99))
-    for name in ("fail-all", "hold-99"):
+    # Files whose pages are held fill every other place, so the last could begin only after the failure.
+    held = [written(corpus, f"{each}.warc.gz", story(50, host=f"{each}.test")) for each in range(1, MOST_OPEN_FILES)]
+    files = written(corpus, "a.warc.gz", *map(story, range(12))), *held, written(corpus, "b.warc.gz", story(99))
+    for name in ("fail-all", "hold-50"):
         (corpus.home / name).touch()
     run = corpus.run("warc", *files, expect=1)
     assert "newscrawl: a pipeline raised RuntimeError: no room" in run.err
-    assert "0 of 2 files done" in run.out
+    assert f"0 of {len(files)} files done" in run.out
+    assert "99" not in (corpus.home / "seen.txt").read_text()
     assert corpus.paths() == []
 
 
