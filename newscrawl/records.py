@@ -46,6 +46,8 @@ class Link:
     content: str | None = None
     # Whether to fetch it again each time it is seen.
     is_live: bool = False
+    # The name that a feed or an API gives the article, which outlasts a change of address.
+    guid: str | None = None
 
     @property
     def is_judged(self) -> bool:
@@ -62,6 +64,8 @@ class Page:
     encoding: str | None = None
     downloaded: datetime = field(default_factory=lambda: datetime.now(UTC))
     link: Link | None = None
+    # Whether the body is known to end before the page did, as in a WARC record that is marked as truncated.
+    is_cut: bool = False
 
     @property
     def urls(self) -> list[str]:
@@ -107,6 +111,8 @@ class Article:
     tags: list[str] = field(default_factory=list)
     site: str | None = None
     is_article: bool = False
+    is_partial: bool = False
+    date_removed: datetime | None = None
 
     # Filled only where a site's entry or a setting asks for them.
     table_name: str | None = None
@@ -154,7 +160,7 @@ class Article:
     def from_record(cls, record: Mapping[str, Any]) -> Self:
         """The reverse of `get_serializable_dict`."""
         values = {each.name: record[each.name] for each in fields(cls) if each.name in record}
-        for name in ("date_download", "date_modify"):
+        for name in values.keys() & {"date_download", "date_modify", "date_removed"}:
             values[name] = record[name] and datetime.fromisoformat(record[name]).replace(tzinfo=UTC)
         published = values["date_publish"] = record["date_publish"] and datetime.fromisoformat(record["date_publish"])
         if record["date_publish_utc"]:
