@@ -14,6 +14,7 @@ from newscrawl.discovery.urls import absolute, identity, normalise
 from newscrawl.records import Link, Origin
 
 URL_CATEGORIES = "url_categories"
+LONGEST_GUID = 255
 
 
 @dataclass(slots=True, kw_only=True)
@@ -21,6 +22,8 @@ class Entry:
     """`content` is HTML. Addresses may be relative to the listing."""
 
     id: str | None = None
+    # Its lasting name, where that is not `id`.
+    guid: str | None = None
     link: str | None = None
     title: str | None = None
     description: str | None = None
@@ -51,8 +54,8 @@ class Keeping:
         if self.stores_content:
             targets = _own_addresses(entries, targets, url)
         return [
-            self._link(entry, Link(target, origin, url), base)
-            for entry, target in zip(entries, targets, strict=True)
+            self._link(entry, Link(target, origin, url, guid=guid), base)
+            for entry, target, guid in zip(entries, targets, _guids(entries, targets), strict=True)
             if target
         ]
 
@@ -100,6 +103,23 @@ def merged(links: Iterable[Link]) -> list[Link]:
             facts["extras"] = extras | {URL_CATEGORIES: _distinct([*extras.get(URL_CATEGORIES, ()), *categories])}
         first[identity(link.url)] = replace(kept, facts=facts or None)
     return list(first.values())
+
+
+def _guids(entries: Sequence[Entry], targets: Sequence[str | None]) -> list[str | None]:
+    """An id that the listing gives to several addresses names none of them."""
+    guids = [_bounded(entry.guid or entry.id or "") for entry in entries]
+    addresses: defaultdict[str | None, set[str]] = defaultdict(set)
+    for guid, target in zip(guids, targets, strict=True):
+        if guid and target:
+            addresses[guid].add(identity(target))
+    return [guid if len(addresses[guid]) == 1 else None for guid in guids]
+
+
+def _bounded(guid: str) -> str:
+    """Cutting a long id would make it equal to others that begin alike, so its digest stands for it."""
+    guid = guid.strip()
+    is_plain = len(guid) <= LONGEST_GUID and guid.isprintable()
+    return guid if is_plain else sha256(guid.encode(errors="replace")).hexdigest()
 
 
 def _own_addresses(entries: Sequence[Entry], targets: Sequence[str | None], url: str) -> list[str | None]:

@@ -73,6 +73,8 @@ def _json_entry(item: dict[str, Any], layout: Layout) -> Entry:
 
     entry = Entry(
         id=first("id"),
+        # The format asks readers to take a number as text.
+        guid=str(item["id"]) if type(item.get("id")) is int else None,
         link=first("url", "external_url"),
         title=listed_title(item.get("title")),
         content=first("content_html") or as_markup(escape(first("content_text", "summary") or "")),

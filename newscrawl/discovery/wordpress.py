@@ -10,7 +10,7 @@ from newscrawl.discovery.entries import Entry
 from newscrawl.discovery.finders import Path
 from newscrawl.discovery.layout import Layout
 from newscrawl.discovery.listing import Kind, Listing, listed_time
-from newscrawl.discovery.texts import decoded, parse_json
+from newscrawl.discovery.texts import decoded, parse_json, unescaped_url
 from newscrawl.discovery.window import DateWindow
 from newscrawl.drops import Drop, Reason
 from newscrawl.records import Link, Origin
@@ -20,7 +20,7 @@ SECOND = timedelta(seconds=1)
 # Clocks go back an hour, and scheduled posts appear late, so the latest hours are asked for again.
 UNSETTLED = timedelta(hours=2)
 # Without the text, which the server is slow to render.
-_BRIEF = "id,link,title,date,date_gmt,modified,modified_gmt,_links,_embedded"
+_BRIEF = "id,guid,link,title,date,date_gmt,modified,modified_gmt,_links,_embedded"
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,6 +138,7 @@ class Posts:
         media = ("_embedded", "wp:featuredmedia")
         return Entry(
             id=address("id"),
+            guid=unescaped_url(address("guid") or ""),
             link=address("link"),
             title=" ".join(texts("title")),
             description=" ".join(texts("excerpt")) if self.layout.keeping.stores_content else None,

@@ -1,10 +1,15 @@
 import gzip
+import json
 from html import escape
 
 import pytest
 
+from newscrawl.discovery.described import DescribedListing
+from newscrawl.discovery.finders import Path
 from newscrawl.discovery.formats import parse_listing
+from newscrawl.discovery.layout import Field, Layout
 from newscrawl.discovery.listing import Kind
+from newscrawl.discovery.wordpress import Posts
 from newscrawl.drops import Drop
 from newscrawl.records import Origin
 
@@ -118,3 +123,50 @@ CROWDED = "<div>" * 600 + "words<br>" * 40_000 + "</div>"
 def test_a_listing_past_the_nesting_limit_is_refused(body):
     with pytest.raises(Drop, match="over 500 levels deep"):
         parse_listing(body.encode(), URL)
+
+
+def rss(*items):
+    entries = "".join(
+        f'<item><guid isPermaLink="false">{guid}</guid><link>{link}</link></item>' for guid, link in items
+    )
+    return f"<rss><channel>{entries}</channel></rss>"
+
+
+def guids(body, parse=parse_listing):
+    return [link.guid for link in parse(body.encode(), URL, None).links]
+
+
+@pytest.mark.parametrize(
+    ("body", "guid"),
+    [
+        (rss((" story-7 ", "/a")), "story-7"),
+        (rss(("", "/a")), None),
+        ('<feed xmlns="http://www.w3.org/2005/Atom"><entry><id>urn:7</id><link href="/a"/></entry></feed>', "urn:7"),
+        ('{"version": "https://jsonfeed.org/version/1", "items": [{"id": "s7", "url": "/a"}]}', "s7"),
+        ('{"version": "https://jsonfeed.org/version/1", "items": [{"id": 7, "url": "/a"}]}', "7"),
+    ],
+)
+def test_a_feeds_id_is_the_links_guid(body, guid):
+    assert guids(body) == [guid]
+
+
+def test_an_id_that_a_feed_gives_to_several_links_is_no_guid():
+    assert guids(rss((0, "/a"), (0, "/b"), (1, "/c"), (1, "/c?utm_term=x"))) == [None, None, "1", "1"]
+
+
+def test_long_ids_give_short_guids_that_still_differ():
+    first, second = guids(rss(("x" * 5000 + "1", "/a"), ("x" * 5000 + "2", "/b")))
+    assert first != second
+    assert len(first) == len(second) == 64
+
+
+def test_a_wordpress_post_has_the_guid_that_its_feed_gives_it():
+    written = "https://gazette.example/?post_type=story&#038;p=7"
+    post = json.dumps([{"id": 7, "guid": {"rendered": written}, "link": "/a"}])
+    assert guids(post, Posts(URL, Layout(), "full")) == guids(rss((written, "/a"))) == [written.replace("#038;", "")]
+
+
+def test_a_described_id_is_the_links_guid():
+    layout = Layout({"id": Field((Path(("key",)),)), "link": Field((Path(("href",)),))})
+    listing = DescribedListing(URL, "json", Path(("rows",)), layout)
+    assert guids('{"rows": [{"key": 7, "href": "/a"}, {"href": "/b"}]}', listing) == ["7", None]
