@@ -1,13 +1,11 @@
-"""The process that runs yt-dlp. It reads an `Order` on standard input, and answers with a `Failure` or null."""
+"""The process that runs yt-dlp. It receives an `Order`, and answers with a `Failure` or None."""
 
 import asyncio
 import os
 import sys
-import threading
 from typing import Any
 from urllib.parse import urlsplit
 
-import orjson
 from yt_dlp import YoutubeDL
 from yt_dlp.networking.exceptions import HTTPError
 from yt_dlp.utils import DownloadCancelled, DownloadError, UnsupportedError
@@ -15,6 +13,7 @@ from yt_dlp.utils import DownloadCancelled, DownloadError, UnsupportedError
 from newscrawl.drops import Drop, Reason
 from newscrawl.fetching.addresses import Addresses, is_public
 from newscrawl.fetching.videos import Failure, Order, end_with_helpers
+from newscrawl.processes.parent import Parent
 
 MOST_VIDEOS_ON_A_PAGE = 10
 RETRIES = 2
@@ -48,6 +47,8 @@ class _Guard:
 
 
 class _Downloader(YoutubeDL):  # type: ignore[misc]
+    """yt-dlp, set up for one order. It keeps its errors in place of printing them."""
+
     def __init__(self, order: Order) -> None:
         self.errors: list[tuple[str, BaseException | None]] = []
         self._max_size = order.max_size
@@ -113,15 +114,6 @@ def _is_refusal(error: BaseException | None) -> bool:
     return isinstance(error, HTTPError) and error.status < 500 and error.status not in (408, 429)
 
 
-def _die_with_parent() -> None:
-    os.read(0, 1)  # It writes nothing more, so this returns when it is gone.
-    end_with_helpers(os.getpid())
-
-
-def main() -> None:
-    results = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)
-    order = Order(**orjson.loads(sys.stdin.buffer.readline()))
-    threading.Thread(target=_die_with_parent, daemon=True).start()
-    with results:
-        results.write(orjson.dumps(_download(order), option=orjson.OPT_APPEND_NEWLINE))
+def serve(parent: Parent) -> None:
+    parent.on_end(lambda: end_with_helpers(os.getpid()))
+    parent.send(_download(parent.receive()))

@@ -4,17 +4,18 @@ import asyncio
 import os
 import signal
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-import orjson
-
-_START = "import sys; sys.path[:] = sys.argv[1:]; from newscrawl.fetching.video_child import main; main()"
+from newscrawl.processes.child import Child
 
 
 @dataclass(frozen=True, slots=True)
 class Order:
+    """The page whose videos are wanted, and the rules for downloading them."""
+
     url: str
     # The hosts that may be at private addresses.
     trusted: list[str]
@@ -35,39 +36,35 @@ class Failure:
 
 
 async def download(order: Order, folder: Path, time_limit: float) -> Failure | None:
-    # The order goes in on standard input and the folder is the current one, so neither can be read as an option.
-    process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-c", _START, *_import_path()),
-        cwd=folder,
-        stdin=asyncio.subprocess.PIPE,
-        stdout=asyncio.subprocess.PIPE,
-        stderr=asyncio.subprocess.DEVNULL,
-        start_new_session=True,
-    )
-    assert process.stdin
-    assert process.stdout
+    # The order is a message and the folder is the current one, so neither can be read as an option.
+    child = Child("newscrawl.fetching.video_child", own_session=True, folder=folder, is_silent=True)
+    # On Windows, the event loop that Twisted needs cannot wait on a pipe.
+    thread = ThreadPoolExecutor(1, "video")
     try:
-        process.stdin.write(orjson.dumps(order, option=orjson.OPT_APPEND_NEWLINE))
         async with asyncio.timeout(time_limit):
-            answer = await process.stdout.readline()
+            return await asyncio.wrap_future(thread.submit(_ask, child, order))
     except TimeoutError:
         return Failure(f"took over {time_limit:g} seconds", is_temporary=True)
     finally:
-        end_with_helpers(process.pid)
-        await process.wait()
-    if not answer.endswith(b"\n"):
+        end_with_helpers(child.process.pid)
+        closing = thread.submit(child.close)
+        thread.shutdown(wait=False)
+        await asyncio.shield(asyncio.wrap_future(closing))
+
+
+def _ask(child: Child, order: Order) -> Failure | None:
+    child.send(order)
+    try:
+        failure: Failure | None = child.receive()
+    except EOFError:
         return Failure("yt-dlp crashed", is_temporary=True)
-    return Failure(**failure) if (failure := orjson.loads(answer)) else None
-
-
-def _import_path() -> list[str]:
-    return [str(Path(each).absolute()) for each in sys.path]
+    return failure
 
 
 def end_with_helpers(pid: int) -> None:
     """yt-dlp may have started ffmpeg."""
     with suppress(OSError):
-        if os.name == "posix":
-            os.killpg(pid, signal.SIGKILL)
-        else:
+        if sys.platform == "win32":
             os.kill(pid, signal.SIGTERM)
+        else:
+            os.killpg(pid, signal.SIGKILL)

@@ -7,8 +7,6 @@ import logging
 import os
 import pickle
 import shutil
-import subprocess
-import sys
 import threading
 from collections.abc import Generator, Mapping
 from contextlib import suppress
@@ -21,15 +19,10 @@ from typing import Any
 
 from newscrawl.engine.service.messages import Answer, Call, LogLine, Request, Setup, Step
 from newscrawl.errors import ConfigError, NewscrawlError
+from newscrawl.processes.child import Child
 
 # Longer than the engine gives itself.
 LONGEST_STOP = 8
-_START = """\
-import sys
-sys.path[:] = sys.argv[2:]
-from newscrawl.engine.service.child import serve
-serve(int(sys.argv[1]))
-"""
 
 
 class _Packer(pickle.Pickler):
@@ -59,13 +52,8 @@ class Engine:
         # Only one thread writes, so that neither Ctrl-C nor a collected generator can break into a message.
         self._outbox: SimpleQueue[bytes | None] = SimpleQueue()
         self._scratch = Path(mkdtemp(prefix="newscrawl-"))
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _START, str(self._owner), *map(str, sys.path)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            # Ctrl-C is for the caller, who may well go on using the engine afterwards.
-            start_new_session=True,
-        )
+        # Ctrl-C is for the caller, who may well go on using the engine afterwards.
+        self._child = Child("newscrawl.engine.service.child", own_session=True)
         self._outbox.put(pickle.dumps(Setup(config, self._scratch)))
         self._threads = [threading.Thread(target=work, daemon=True) for work in (self._write, self._read)]
         for thread in self._threads:
@@ -109,7 +97,7 @@ class Engine:
             reader = self._threads[1]
             reader.join(LONGEST_STOP)
             if reader.is_alive():
-                self._process.kill()
+                self._child.process.kill()
                 reader.join(LONGEST_STOP)
 
     def _send(self, number: int, step: Step) -> None:
@@ -117,19 +105,17 @@ class Engine:
             self._outbox.put(pickle.dumps(Request(number, step)))
 
     def _write(self) -> None:
-        assert self._process.stdin
-        with suppress(OSError), self._process.stdin as pipe:
+        # The reader closes the pipe when the process ends.
+        with suppress(ValueError):
             while message := self._outbox.get():
-                pipe.write(message)
-                pipe.flush()
+                self._child.send_pickled(message)
 
     def _read(self) -> None:
-        assert self._process.stdout
         last_word = None
         try:
-            with suppress(EOFError, pickle.UnpicklingError), self._process.stdout as pipe:
+            with suppress(EOFError):
                 while True:
-                    match pickle.load(pipe):
+                    match self._child.receive():
                         case LogLine(logger, level, text):
                             logging.getLogger(logger).log(level, "%s", text)
                         case Answer(None, body):
@@ -137,8 +123,7 @@ class Engine:
                         case Answer(int(number), body) if inbox := self._inboxes.get(number):
                             inbox.put(body)
         finally:
-            self._process.kill()
-            status = self._process.wait()
+            status = self._child.close()
             self._outbox.put(None)
             shutil.rmtree(self._scratch, ignore_errors=True)
             self._ending = last_word or NewscrawlError(f"the engine's process ended with status {status}")

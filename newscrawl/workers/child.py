@@ -1,16 +1,15 @@
-"""The worker's end: pickled calls come in on standard input, and their results go out on standard output."""
+"""The worker's end: it makes the calls that its parent sends, and answers with their results."""
 
 import faulthandler
 import logging
 import os
-import pickle
-import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from newscrawl.drops import Drop, Reason
+from newscrawl.processes.parent import Parent
 
 # Of calls that came together, none is begun after this many seconds. They go back, to whichever worker is free.
 LONGEST_HANDFUL = 0.2
@@ -27,25 +26,23 @@ class _Messages(logging.Handler):
         self.kept.append((record.name, record.levelno, record.getMessage()))
 
 
-def serve(parent: int, timeout: float) -> None:
-    calls, results = os.fdopen(0, "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # A `print` in a user's extractor must not land among the results.
-    threading.Thread(target=_die_with, args=(parent,), daemon=True).start()
+def serve(parent: Parent) -> None:
+    parent.on_end(lambda: os._exit(1))
     messages = _Messages()
     logging.getLogger().addHandler(messages)
-    with Path(os.devnull).open("w") as nowhere, suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
-        while calls.peek(1):
-            # This watchdog needs no interpreter lock, so it also ends a call that is stuck in C.
+    with Path(os.devnull).open("wb") as nowhere, suppress(EOFError):
+        timeout: float = parent.receive()
+        while parent.wait_for_message():
+            # This watchdog needs no interpreter lock, so it also ends a call that is stuck in C, parent or no parent.
             faulthandler.dump_traceback_later(timeout + LONGEST_HANDFUL, exit=True, file=nowhere)
-            jobs = pickle.load(calls)  # This may import a user's module.
+            jobs = parent.receive()  # This may import a user's module.
             deadline, outcomes = time.monotonic() + LONGEST_HANDFUL, []
             for function, arguments in jobs:
                 outcomes.append(_outcome(function, arguments))
                 if time.monotonic() > deadline:
                     break
             faulthandler.cancel_dump_traceback_later()
-            results.write(pickle.dumps((outcomes, messages.kept)))
-            results.flush()
+            parent.send((outcomes, messages.kept))
             messages.kept.clear()
     os._exit(0)
 
@@ -57,9 +54,3 @@ def _outcome(function: Callable[..., object], arguments: tuple[object, ...]) -> 
         return drop
     except Exception as error:
         return Drop(Reason.WORKER, f"{type(error).__name__}: {error}", temporary=True)
-
-
-def _die_with(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(0.5)
-    os._exit(1)

@@ -1,55 +1,41 @@
 """One worker process, as its parent sees it."""
 
 import logging
-import os
 import pickle
-import subprocess
-import sys
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 
 from newscrawl.drops import Drop, Reason
+from newscrawl.processes.child import Child
 
 Job = tuple[Callable[..., object], tuple[object, ...]]
 
-# Ctrl-C reaches the whole process group, and must not interrupt a worker's imports with a traceback.
-_START = """\
-import signal, sys
-for name in (signal.SIGINT, signal.SIGTERM):
-    signal.signal(name, signal.SIG_IGN)
-sys.path[:] = sys.argv[3:]
-from newscrawl.workers.child import serve
-serve(int(sys.argv[1]), float(sys.argv[2]))
-"""
-
 
 class Worker:
+    """Runs jobs in a child process, which it starts when first needed and again after a crash."""
+
     def __init__(self, timeout: float) -> None:
         self._timeout = timeout
-        self._process: subprocess.Popen[bytes] | None = None
+        self._child: Child | None = None
         self._is_retired = False
 
     def run(self, jobs: Sequence[Job]) -> list[object]:
         """Each job's result or `Drop`, as far as the first slow one. If the process dies, a `Drop` is raised."""
-        if self._process is None or self._process.poll() is not None:
+        if self._child is None or self._child.process.poll() is not None:
             self.reap()
-            self._process = self._start()
-        process, message, started = self._process, pickle.dumps(jobs), time.monotonic()
-        assert process.stdin
-        assert process.stdout
+            self._child = Child("newscrawl.workers.child", variables={"OPENBLAS_NUM_THREADS": "1"})
+            self._child.send(self._timeout)
+        child, message, started = self._child, pickle.dumps(jobs), time.monotonic()
         if self._is_retired:
-            process.kill()
+            child.process.kill()
         try:
-            process.stdin.write(message)
-            process.stdin.flush()
-            outcomes, logged = pickle.load(process.stdout)
-        except Exception:  # Unpickling what is cut short can raise nearly anything.
+            child.send_pickled(message)
+            outcomes, logged = child.receive()
+        except Exception:  # Unpickling a result can raise nearly anything.
             has_overrun = time.monotonic() - started >= self._timeout
             self.reap()
-            cause = (
-                f"took over {self._timeout:g} seconds" if has_overrun else f"crashed with status {process.returncode}"
-            )
+            status = child.process.returncode
+            cause = f"took over {self._timeout:g} seconds" if has_overrun else f"crashed with status {status}"
             raise Drop(Reason.WORKER, f"the worker {cause}", temporary=True) from None
         for name, level, text in logged:
             logging.getLogger(name).log(level, "%s", text)
@@ -57,20 +43,10 @@ class Worker:
 
     def retire(self) -> None:
         self._is_retired = True
-        if process := self._process:
-            process.kill()
+        if child := self._child:
+            child.process.kill()
 
     def reap(self) -> None:
-        if process := self._process:
-            self._process = None
-            with suppress(OSError), process:
-                process.kill()
-            process.wait()
-
-    def _start(self) -> subprocess.Popen[bytes]:
-        return subprocess.Popen(
-            [sys.executable, "-P", "-c", _START, str(os.getpid()), str(self._timeout), *sys.path],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-        )
+        if child := self._child:
+            self._child = None
+            child.close()

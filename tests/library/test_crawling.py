@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from support.command import PATIENCE, wait_until
+from support.command import PATIENCE, has_ended, wait_until
 from support.pages import article, headline, hub
 
 from newscrawl import ConfigError, NewscrawlError, crawl, from_url
@@ -40,15 +40,8 @@ def script(tmp_path, quick):
 
 def assert_nothing_is_left(tmp_path, processes):
     assert processes
-    wait_until(lambda: not any(map(is_alive, processes)))
+    wait_until(lambda: all(map(has_ended, processes)))
     assert sorted(path.name for path in tmp_path.rglob("*")) == ["script.py", "tmp"]
-
-
-def is_alive(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
 
 
 def test_crawl_yields_the_articles_in_range_and_logs_a_site_that_fails(web, serve, quick, caplog):

@@ -10,6 +10,8 @@ from contextlib import closing
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
+import psutil
+
 from newscrawl.config.folder import load
 from newscrawl.ledger.opening import open_ledger
 from support.forking import Fork
@@ -33,6 +35,13 @@ def wait_until(condition):
         assert time.monotonic() < deadline, "the condition never came true"
         # A costly condition is asked less often, or it would take a core from what it waits for.
         time.sleep(0.01 + 5 * (time.thread_time() - began))
+
+
+def has_ended(process):
+    try:
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 class Process:

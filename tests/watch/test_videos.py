@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import psutil
 import pytest
-from support.command import wait_until
+from support.command import has_ended, wait_until
 from support.pages import article, hub
 from support.web import Answer, redirect
 
@@ -37,13 +37,6 @@ def saved(corpus):
 def downloaders(process):
     children = psutil.Process(process.popen.pid).children()
     return [each for each in children if "video_child" in str(each.cmdline())]
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 @pytest.fixture

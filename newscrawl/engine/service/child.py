@@ -13,31 +13,32 @@ from typing import Any
 from newscrawl.engine import runtime
 from newscrawl.engine.crawl import take_back_unfinished, working
 from newscrawl.engine.runtime import Services
-from newscrawl.engine.service.channel import Channel
+from newscrawl.engine.service.channel import Caller
 from newscrawl.engine.service.crawling import Crawling
 from newscrawl.engine.service.looking import Looking
 from newscrawl.engine.service.messages import Answer, Call, Crawl, Request, Setup, Step
 from newscrawl.engine.service.plans import configuration_for
 from newscrawl.errors import NewscrawlError
+from newscrawl.processes.parent import Parent
 
 logger = logging.getLogger(__name__)
 
 _Stream = AsyncGenerator[Any, None]
 
 
-def serve(parent: int) -> None:
+def serve(parent: Parent) -> None:
     # Until the runtime takes it, this signal must also leave through the `finally` below.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    channel = Channel()
-    logging.basicConfig(level=logging.INFO, format="%(message)s", handlers=[channel])
-    setup: Setup = channel.read()
+    caller = Caller(parent)
+    logging.basicConfig(level=logging.INFO, format="%(message)s", handlers=[caller])
+    setup: Setup = parent.receive()
     try:
         with suppress(KeyboardInterrupt, EOFError):
-            first: Request = channel.read()
-            channel.listen(parent)
-            _run(setup, first, channel)
+            first: Request = parent.receive()
+            caller.listen()
+            _run(setup, first, caller)
     except NewscrawlError as error:
-        channel.send(Answer(None, error))
+        caller.send(Answer(None, error))
     finally:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
         shutil.rmtree(setup.scratch, ignore_errors=True)
@@ -45,34 +46,34 @@ def serve(parent: int) -> None:
     os._exit(0)
 
 
-def _run(setup: Setup, first: Request, channel: Channel) -> None:
+def _run(setup: Setup, first: Request, caller: Caller) -> None:
     crawl = first.body if isinstance(first.body, Crawl) else None
     configuration = configuration_for(setup, crawl)
 
     async def job(services: Services) -> bool:
         if crawl:
             crawling = Crawling(services, crawl)
-            await _answer_requests(first, channel, lambda _: crawling.articles())
+            await _answer_requests(first, caller, lambda _: crawling.articles())
         else:
-            await _answer_requests(first, channel, Looking(services).stream)
+            await _answer_requests(first, caller, Looking(services).stream)
         return True
 
     with working(configuration) as ledger:
         if not runtime.run(configuration, ledger, job):
             # A Scrapy extension has closed the crawl, as CLOSESPIDER_ITEMCOUNT does.
-            channel.send(Answer(None, Step.END if crawl else NewscrawlError("a Scrapy extension closed the crawl")))
+            caller.send(Answer(None, Step.END if crawl else NewscrawlError("a Scrapy extension closed the crawl")))
         # What was stored and never handed over comes again next time.
         take_back_unfinished(ledger)
 
 
-async def _answer_requests(request: Request, channel: Channel, stream_for: Callable[[Call], _Stream]) -> None:
-    requests = channel.requests()
+async def _answer_requests(request: Request, caller: Caller, stream_for: Callable[[Call], _Stream]) -> None:
+    requests = caller.requests()
     calls: dict[int, tuple[asyncio.Task[None], asyncio.Semaphore]] = {}
     async with asyncio.TaskGroup() as tasks:
         while request.body is not Step.QUIT:
             if isinstance(request.body, Call):
                 demand = asyncio.Semaphore(0)
-                answering = _answer(stream_for(request.body), demand, partial(_send, channel, request))
+                answering = _answer(stream_for(request.body), demand, partial(_send, caller, request))
                 calls[request.number] = tasks.create_task(answering), demand
             elif request.body is Step.NEXT:
                 calls[request.number][1].release()
@@ -99,9 +100,9 @@ async def _answer(stream: _Stream, demand: asyncio.Semaphore, send: Callable[[ob
         send(Step.END)
 
 
-def _send(channel: Channel, opening: Request, body: object) -> None:
+def _send(caller: Caller, opening: Request, body: object) -> None:
     if isinstance(opening.body, Crawl) and (body is Step.END or isinstance(body, NewscrawlError)):
         # A crawl is over only when its stores have closed and its uploads are done, which may yet fail.
-        channel.end_with(body)
+        caller.end_with(body)
     else:
-        channel.send(Answer(opening.number, body))
+        caller.send(Answer(opening.number, body))
