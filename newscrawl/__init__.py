@@ -1,9 +1,9 @@
 """Find, extract, filter and store news articles. docs/library.md is the reference."""
 
 from newscrawl.drops import Reason
-from newscrawl.engine.service.errors import FetchError
 from newscrawl.errors import ConfigError, NewscrawlError
 from newscrawl.library.archives import from_warc
+from newscrawl.library.messages import FetchError
 from newscrawl.library.news_please import NewsPlease
 from newscrawl.library.pages import from_html
 from newscrawl.library.web import close, crawl, discover, from_file, from_url, from_urls

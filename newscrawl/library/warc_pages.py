@@ -11,8 +11,8 @@ from fastwarc.warc import ArchiveIterator, WarcRecord, WarcRecordType
 from newscrawl.config.settings import ScrapySection
 from newscrawl.discovery.warc_records import begins_as_warc, walk
 from newscrawl.drops import Drop, Reason
-from newscrawl.engine.service.errors import FetchError
 from newscrawl.errors import ConfigError
+from newscrawl.library.messages import FetchError
 from newscrawl.library.options import FilePath
 from newscrawl.records import Page
 from newscrawl.storage.warc.reading import may_fit, page_of, url_of

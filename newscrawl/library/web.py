@@ -5,8 +5,8 @@ from contextlib import closing
 from itertools import chain, islice
 from typing import Any, Unpack
 
-from newscrawl.engine.service.errors import FetchError
 from newscrawl.errors import ConfigError
+from newscrawl.library.messages import FetchError
 from newscrawl.library.options import Crawling, Fetching, FilePath, Finding, Moment, given
 from newscrawl.records import Article, Link
 
@@ -33,7 +33,7 @@ def from_urls(
 
     Hosts are fetched side by side, and each at the crawler's pace. `fetch_images` changes nothing.
     """
-    from newscrawl.library.calls import fetched
+    from newscrawl.library.client import fetched
 
     harvests = fetched(urls, _translated(request_args or {}) | given(options, Fetching))
     return {url: harvest.outcome for url, harvest in harvests.items()}
@@ -56,7 +56,7 @@ def discover(
     **options: Unpack[Finding],
 ) -> Generator[Link, None, None]:
     """The article links of a site, feed or sitemap, each once. No article is downloaded."""
-    from newscrawl.library.calls import discovered
+    from newscrawl.library.client import discovered
 
     batches = discovered(url, given(options, Finding) | _bounds(since, until, limit))
 
@@ -80,7 +80,7 @@ def crawl(
 
     With `output`, they are also stored in that folder, and a later crawl into it yields only what is new.
     """
-    from newscrawl.library.calls import crawled
+    from newscrawl.library.client import crawled
 
     harvests = crawled(urls, given(options, Crawling) | _bounds(since, until, limit), output)
 
@@ -93,7 +93,7 @@ def crawl(
 
 def close() -> None:
     """End the processes that calls have started, as happens at exit. A later call starts afresh."""
-    from newscrawl.library.engines import ENGINES
+    from newscrawl.library.client import ENGINES
 
     ENGINES.close()
 

@@ -13,7 +13,7 @@ from newscrawl.discovery.rules import UrlRules
 from newscrawl.errors import ConfigError
 from newscrawl.integrations.haystack.documents import Batch
 from newscrawl.integrations.haystack.options import Options
-from newscrawl.library.calls import crawled, fetched
+from newscrawl.library.client import crawled, fetched
 from newscrawl.library.options import FilePath
 from newscrawl.names import choose
 

@@ -8,10 +8,10 @@ from typing import Any
 from haystack import Document
 
 from newscrawl.discovery.pages import linked_urls
-from newscrawl.engine.service.messages import Harvest
 from newscrawl.extraction.document import Document as ParsedPage
 from newscrawl.integrations.haystack import saved
 from newscrawl.integrations.haystack.options import Options
+from newscrawl.library.messages import Harvest
 from newscrawl.library.pages import article_of
 from newscrawl.records import Article, Locale
 

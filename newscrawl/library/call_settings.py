@@ -10,8 +10,8 @@ from newscrawl.config.settings import ExtractorSection, Settings
 from newscrawl.config.site import Site, build_site
 from newscrawl.config.site_entry import SiteEntry
 from newscrawl.config.sites import build_sites
-from newscrawl.engine.service.messages import Call, Crawl, Setup
 from newscrawl.errors import ConfigError
+from newscrawl.library.messages import Call, Crawl, Setup
 
 
 def configuration_for(setup: Setup, crawl: Crawl | None) -> Configuration:

@@ -7,12 +7,12 @@ from dataclasses import replace
 
 from newscrawl.engine.local_runner import LocalRunner
 from newscrawl.engine.runtime import Services
-from newscrawl.engine.service.messages import Crawl, Harvest
-from newscrawl.engine.service.plans import sites_for
-from newscrawl.engine.service.relay import relayed
 from newscrawl.engine.supervisor import Supervisor
 from newscrawl.errors import NewscrawlError
 from newscrawl.fetching.capacity import LARGEST_BACKLOG
+from newscrawl.library.call_settings import sites_for
+from newscrawl.library.lookups import relayed
+from newscrawl.library.messages import Crawl, Harvest
 from newscrawl.pipelines.item import Item
 from newscrawl.tally import Board
 

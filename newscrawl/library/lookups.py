@@ -3,12 +3,12 @@
 import asyncio
 import logging
 from collections import defaultdict
-from collections.abc import AsyncGenerator, Iterator, Sequence
+from collections.abc import AsyncGenerator, Coroutine, Iterator, Sequence
 from contextlib import aclosing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, TypeVar
 
 from newscrawl.config.site import Site
 from newscrawl.discovery.teasers import teasers
@@ -16,18 +16,18 @@ from newscrawl.discovery.urls import identity, normalise
 from newscrawl.drops import Drop, Reason
 from newscrawl.engine.runtime import Services
 from newscrawl.engine.scope import Scope, is_start
-from newscrawl.engine.service.errors import FetchError
-from newscrawl.engine.service.messages import Call, Fetch, Harvest
-from newscrawl.engine.service.plans import page_sites, sites_for, with_reading
-from newscrawl.engine.service.relay import relayed
 from newscrawl.errors import NewscrawlError
 from newscrawl.ledger.database import Ledger
+from newscrawl.library.call_settings import page_sites, sites_for, with_reading
+from newscrawl.library.messages import Call, Fetch, FetchError, Harvest
 from newscrawl.records import Link, Page
 from newscrawl.spiders.chain import Chain
 from newscrawl.spiders.sources import Sources
 from newscrawl.workers.reading import Recipe, read_page
 
 logger = logging.getLogger(__name__)
+
+Value = TypeVar("Value")
 
 
 class Looking:
@@ -146,3 +146,25 @@ async def _discover(sources: Sources) -> None:
         raise NewscrawlError(f"{site.url}: {error}") from None
     for problem in sources.problems:
         logger.warning("%s: %s", site.name, problem)
+
+
+async def relayed(queue: asyncio.Queue[Value], work: Coroutine[Any, Any, None]) -> AsyncGenerator[Value, None]:
+    """What `work` puts in the queue, and then its error, if any. Closing the stream cancels the work."""
+    working = asyncio.create_task(work)
+    tasks: list[asyncio.Task[Any]] = [working]
+    try:
+        while not (working.done() and queue.empty()):
+            if queue.empty():
+                tasks[1:] = [getting := asyncio.create_task(queue.get())]
+                await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+                if getting.cancel():
+                    continue
+                yield getting.result()
+            else:
+                yield queue.get_nowait()
+            queue.task_done()
+        working.result()
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)

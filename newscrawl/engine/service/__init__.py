@@ -1,1 +1,0 @@
-"""The engine as a child process that answers the library. The caller imports `messages` and `errors` only."""
