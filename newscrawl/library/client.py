@@ -20,7 +20,7 @@ from tempfile import mkdtemp
 from typing import Any
 
 from newscrawl.errors import ConfigError, NewscrawlError
-from newscrawl.library.messages import Answer, Call, Crawl, Discover, Fetch, Harvest, LogLine, Request, Setup, Step
+from newscrawl.library.messages import Answer, Call, Crawl, Discover, Fetch, FetchResult, LogLine, Request, Setup, Step
 from newscrawl.library.options import Config, FilePath
 from newscrawl.processes.child import Child
 from newscrawl.records import Link
@@ -32,7 +32,7 @@ _READING = ("extractors", "keywords", "summary")
 _NOT_SITE_KEYS = (*_READING, "timeout", "config", "site")
 
 
-class _Packer(pickle.Pickler):
+class _CallPickler(pickle.Pickler):
     def reducer_override(self, value: object) -> Any:
         # Pickle would send only the name, and the engine does not run the caller's script.
         if getattr(value, "__module__", None) == "__main__":
@@ -40,9 +40,9 @@ class _Packer(pickle.Pickler):
         return NotImplemented
 
 
-def packed(message: object) -> bytes:
+def _pickled(message: object) -> bytes:
     try:
-        _Packer(buffer := BytesIO()).dump(message)
+        _CallPickler(buffer := BytesIO()).dump(message)
     except (pickle.PicklingError, AttributeError, TypeError) as error:
         raise ConfigError(f"options must be plain values, with your own code named by dotted path: {error}") from None
     return buffer.getvalue()
@@ -77,7 +77,7 @@ class Engine:
     def open(self, call: Call) -> int:
         """Start a call, and give the number by which to `follow` it."""
         number = next(self._numbers)
-        message = packed(Request(number, call))
+        message = _pickled(Request(number, call))
         inbox = self._inboxes[number] = SimpleQueue()
         self._outbox.put(message)
         if self._ending:
@@ -184,7 +184,7 @@ class Engines:
 def _settled(config: Config) -> Path | Mapping[str, Mapping[str, Any]]:
     if not isinstance(config, Mapping):
         return Path(config).expanduser().resolve()
-    packed(sections := dict(config))  # What cannot reach the engine must fail before one is started.
+    _pickled(sections := dict(config))  # What cannot reach the engine must fail before one is started.
     return sections
 
 
@@ -202,11 +202,11 @@ def _network_variables() -> frozenset[tuple[str, str]]:
 ENGINES = Engines()
 
 
-def fetched(urls: str | Iterable[str], options: Mapping[str, Any], wants_pages: bool = False) -> dict[str, Harvest]:
+def fetched(urls: str | Iterable[str], options: Mapping[str, Any], wants_pages: bool = False) -> dict[str, FetchResult]:
     """In the order given."""
     call = Fetch(**_parts(urls, options), wants_pages=wants_pages)
-    harvests = {each.url: each for each in ENGINES.shared(options.get("config", {}), call)} if call.urls else {}
-    return {url: harvests[url] for url in call.urls}
+    results = {each.url: each for each in ENGINES.shared(options.get("config", {}), call)} if call.urls else {}
+    return {url: results[url] for url in call.urls}
 
 
 def discovered(url: str, options: Mapping[str, Any]) -> Generator[list[Link], None, None]:
@@ -215,7 +215,7 @@ def discovered(url: str, options: Mapping[str, Any]) -> Generator[list[Link], No
 
 def crawled(
     urls: str | Iterable[str], options: Mapping[str, Any], output: FilePath | None = None, wants_pages: bool = False
-) -> Generator[Harvest, None, None]:
+) -> Generator[FetchResult, None, None]:
     folder = None if output is None else Path(output).expanduser().resolve()
     return ENGINES.own(
         options.get("config", {}), Crawl(**_parts(urls, options), wants_pages=wants_pages, output=folder)

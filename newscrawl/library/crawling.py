@@ -12,7 +12,7 @@ from newscrawl.errors import NewscrawlError
 from newscrawl.fetching.capacity import LARGEST_BACKLOG
 from newscrawl.library.call_settings import sites_for
 from newscrawl.library.lookups import relayed
-from newscrawl.library.messages import Crawl, Harvest
+from newscrawl.library.messages import Crawl, FetchResult
 from newscrawl.pipelines.item import Item
 from newscrawl.tally import Board
 
@@ -21,24 +21,24 @@ READ_AHEAD = 16
 LONGEST_SETTLING = 0.5
 
 
-class Crawling:
+class CrawlStream:
     def __init__(self, services: Services, call: Crawl) -> None:
         self._services, self._call = services, call
         self._board = Board()
-        self._waiting: asyncio.Queue[tuple[Harvest, asyncio.Event]] = asyncio.Queue()
+        self._waiting: asyncio.Queue[tuple[FetchResult, asyncio.Event]] = asyncio.Queue()
         self._handed_over = 0
 
-    async def articles(self) -> AsyncGenerator[Harvest, None]:
+    async def articles(self) -> AsyncGenerator[FetchResult, None]:
         sites = sites_for(self._call, self._services.configuration)
         services = replace(self._services, process=self._process)
         runner = LocalRunner(services)
         supervisor = Supervisor(services.configuration, services.access.ledger, runner, self._board, once=True)
         async with aclosing(relayed(self._waiting, supervisor.run(sites, None))) as stream:
             try:
-                async for harvest, is_taken in stream:
+                async for result, is_taken in stream:
                     is_taken.set()
                     self._handed_over += 1
-                    yield harvest
+                    yield result
             finally:
                 await self._settled()
         tallies = self._board.totals()
@@ -51,8 +51,8 @@ class Crawling:
         if not (item.grant and item.grant.id):
             return
         article = item.article if self._call.output else replace(item.article, filename=None, localpath=None)
-        harvest = Harvest(article.url or "", article, item.page if self._call.wants_pages else None)
-        self._waiting.put_nowait((harvest, is_taken := asyncio.Event()))
+        result = FetchResult(article.url or "", article, item.page if self._call.wants_pages else None)
+        self._waiting.put_nowait((result, is_taken := asyncio.Event()))
         with self._services.access.fetcher.capacity.holding(LARGEST_BACKLOG // READ_AHEAD):
             await is_taken.wait()
 

@@ -19,7 +19,7 @@ from newscrawl.engine.scope import Scope, is_start
 from newscrawl.errors import NewscrawlError
 from newscrawl.ledger.database import Ledger
 from newscrawl.library.call_settings import page_sites, sites_for, with_reading
-from newscrawl.library.messages import Call, Fetch, FetchError, Harvest
+from newscrawl.library.messages import Call, Fetch, FetchError, FetchResult
 from newscrawl.records import Link, Page
 from newscrawl.spiders.chain import Chain
 from newscrawl.spiders.sources import Sources
@@ -30,7 +30,7 @@ logger = logging.getLogger(__name__)
 Value = TypeVar("Value")
 
 
-class Looking:
+class Lookups:
     def __init__(self, services: Services) -> None:
         self._configuration, self._access = services.configuration, services.access
         self._named: dict[object, Sequence[Site]] = {}
@@ -52,20 +52,20 @@ class Looking:
     def _trust(self) -> None:
         self._access.fetcher.trust(site for sites in self._named.values() for site in sites)
 
-    async def _pages(self, call: Call) -> AsyncGenerator[Harvest, None]:
+    async def _pages(self, call: Call) -> AsyncGenerator[FetchResult, None]:
         settings = with_reading(self._configuration.settings, call)
         by_host: defaultdict[str, dict[str, Site]] = defaultdict(dict)
         for url, site in (await asyncio.to_thread(page_sites, call, settings)).items():
             if isinstance(site, str):
-                yield Harvest(url, FetchError(url, Reason.IGNORED, site))
+                yield FetchResult(url, FetchError(url, Reason.IGNORED, site))
             else:
                 by_host[site.host][url] = site
-        harvests: asyncio.Queue[Harvest] = asyncio.Queue()
+        results: asyncio.Queue[FetchResult] = asyncio.Queue()
         places = asyncio.Semaphore(settings.crawler.number_of_parallel_crawlers)
 
         async def lane(waiting: Iterator[tuple[str, Site]]) -> None:
             for url, site in waiting:
-                harvests.put_nowait(await self._harvest(url, site, settings.article_master_extractor.extractors, call))
+                results.put_nowait(await self._fetch(url, site, settings.article_master_extractor.extractors, call))
 
         async def in_turn(sites: dict[str, Site]) -> None:
             waiting = iter(sites.items())
@@ -78,11 +78,11 @@ class Looking:
             await asyncio.gather(*map(in_turn, by_host.values()))
 
         with self._trusting([site for sites in by_host.values() for site in sites.values()]):
-            async with aclosing(relayed(harvests, fetch_all())) as stream:
-                async for harvest in stream:
-                    yield harvest
+            async with aclosing(relayed(results, fetch_all())) as stream:
+                async for result in stream:
+                    yield result
 
-    async def _harvest(self, url: str, site: Site, extractors: tuple[str, ...], call: Call) -> Harvest:
+    async def _fetch(self, url: str, site: Site, extractors: tuple[str, ...], call: Call) -> FetchResult:
         try:
             reply = await self._access.fetcher.get(site.url, site)
             if not reply.is_html:
@@ -92,8 +92,8 @@ class Looking:
                 recipe = replace(Recipe.of(site, extractors), labels={})
                 reading = await self._access.workers.call(read_page, page, recipe)
         except Drop as drop:
-            return Harvest(url, FetchError.of(url, drop))
-        return Harvest(url, reading.article, page if call.wants_pages else None)
+            return FetchResult(url, FetchError.of(url, drop))
+        return FetchResult(url, reading.article, page if call.wants_pages else None)
 
     async def _links(self, call: Call) -> AsyncGenerator[list[Link], None]:
         (site,) = sites_for(call, self._configuration)

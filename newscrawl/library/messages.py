@@ -59,7 +59,7 @@ class Call:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Fetch(Call):
-    """Answered with one `Harvest` for each URL."""
+    """Answered with one `FetchResult` for each URL."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -69,13 +69,13 @@ class Discover(Call):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Crawl(Call):
-    """Answered with one `Harvest` for each new article. It needs an engine to itself, whose ledger it becomes."""
+    """Answered with one `FetchResult` for each new article. It needs an engine to itself, whose ledger it becomes."""
 
     output: Path | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class Harvest:
+class FetchResult:
     url: str
     outcome: Article | FetchError
     page: Page | None = None

@@ -18,8 +18,8 @@ from newscrawl.engine.crawl import take_back_unfinished, working
 from newscrawl.engine.runtime import Services
 from newscrawl.errors import NewscrawlError
 from newscrawl.library.call_settings import configuration_for
-from newscrawl.library.crawling import Crawling
-from newscrawl.library.lookups import Looking
+from newscrawl.library.crawling import CrawlStream
+from newscrawl.library.lookups import Lookups
 from newscrawl.library.messages import Answer, Call, Crawl, LogLine, Request, Setup, Step
 from newscrawl.processes.parent import Parent
 
@@ -115,10 +115,10 @@ def _run(setup: Setup, first: Request, caller: Caller) -> None:
 
     async def job(services: Services) -> bool:
         if crawl:
-            crawling = Crawling(services, crawl)
+            crawling = CrawlStream(services, crawl)
             await _answer_requests(first, caller, lambda _: crawling.articles())
         else:
-            await _answer_requests(first, caller, Looking(services).stream)
+            await _answer_requests(first, caller, Lookups(services).stream)
         return True
 
     with working(configuration) as ledger:

@@ -35,8 +35,8 @@ def from_urls(
     """
     from newscrawl.library.client import fetched
 
-    harvests = fetched(urls, _translated(request_args or {}) | given(options, Fetching))
-    return {url: harvest.outcome for url, harvest in harvests.items()}
+    results = fetched(urls, _translated(request_args or {}) | given(options, Fetching))
+    return {url: result.outcome for url, result in results.items()}
 
 
 def from_file(path: FilePath, **options: Unpack[Fetching]) -> dict[str, Article | FetchError]:
@@ -82,11 +82,11 @@ def crawl(
     """
     from newscrawl.library.client import crawled
 
-    harvests = crawled(urls, given(options, Crawling) | _bounds(since, until, limit), output)
+    results = crawled(urls, given(options, Crawling) | _bounds(since, until, limit), output)
 
     def articles() -> Generator[Article, None, None]:
-        with closing(harvests):
-            yield from (each.outcome for each in harvests if isinstance(each.outcome, Article))
+        with closing(results):
+            yield from (each.outcome for each in results if isinstance(each.outcome, Article))
 
     return articles()
 

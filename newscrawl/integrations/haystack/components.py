@@ -39,8 +39,8 @@ class NewsScraper(Options):
             for article, file in batch.loaded(_listed(urls)):
                 batch.add(article, file)
         else:
-            for harvest in fetched(urls, options._for_library(), wants_pages=bool(options.path)).values():
-                batch.add_harvest(harvest)
+            for result in fetched(urls, options._for_library(), wants_pages=bool(options.path)).values():
+                batch.add_result(result)
         return batch.outputs()
 
 
@@ -89,9 +89,9 @@ class NewsCrawler(Options):
         keys = options._for_library(
             crawler=self.crawler, limit=options.n_articles, beam=options.beam, keep_links=options.keep_links, **texts
         )
-        with closing(crawled(urls, keys, wants_pages=bool(options.path))) as harvests:
-            for harvest in harvests:
-                batch.add_harvest(harvest)
+        with closing(crawled(urls, keys, wants_pages=bool(options.path))) as results:
+            for result in results:
+                batch.add_result(result)
         return batch.outputs()
 
 

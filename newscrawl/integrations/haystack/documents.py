@@ -11,7 +11,7 @@ from newscrawl.discovery.pages import linked_urls
 from newscrawl.extraction.document import Document as ParsedPage
 from newscrawl.integrations.haystack import saved
 from newscrawl.integrations.haystack.options import Options
-from newscrawl.library.messages import Harvest
+from newscrawl.library.messages import FetchResult
 from newscrawl.library.pages import article_of
 from newscrawl.records import Article, Locale
 
@@ -32,12 +32,12 @@ class Batch:
         self.failures: dict[str, str] = {}
         self._options = options
 
-    def add_harvest(self, harvest: Harvest) -> None:
-        article, folder = harvest.outcome, self._options.path
+    def add_result(self, result: FetchResult) -> None:
+        article, folder = result.outcome, self._options.path
         if not isinstance(article, Article):
             self._fail(article.url, f"{article.reason}: {article.detail}")
         else:
-            self.add(article, saved.save(harvest.page, Path(folder).expanduser()) if folder and harvest.page else None)
+            self.add(article, saved.save(result.page, Path(folder).expanduser()) if folder and result.page else None)
 
     def loaded(self, paths: Sequence[str], keeps_links: bool = False) -> Iterator[tuple[Article, Path]]:
         options = self._options
