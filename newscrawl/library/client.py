@@ -33,6 +33,8 @@ _NOT_SITE_KEYS = (*_READING, "timeout", "config", "site")
 
 
 class _CallPickler(pickle.Pickler):
+    """A pickler that refuses what the engine could not load."""
+
     def reducer_override(self, value: object) -> Any:
         # Pickle would send only the name, and the engine does not run the caller's script.
         if getattr(value, "__module__", None) == "__main__":
@@ -49,7 +51,7 @@ def _pickled(message: object) -> bytes:
 
 
 class Engine:
-    """Safe to share between threads."""
+    """The caller's handle on one engine process. Safe to share between threads."""
 
     def __init__(self, config: Path | Mapping[str, Mapping[str, Any]]) -> None:
         self._owner = os.getpid()
@@ -139,6 +141,8 @@ class Engine:
 
 
 class Engines:
+    """The engines of this process. They are the library's only state: to keep a host's manners, calls share one."""
+
     def __init__(self) -> None:
         self._start_afresh()
         atexit.register(self.close)

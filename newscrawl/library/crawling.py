@@ -22,6 +22,8 @@ LONGEST_SETTLING = 0.5
 
 
 class CrawlStream:
+    """Answers a `Crawl` call: runs its sites, and yields each new article."""
+
     def __init__(self, services: Services, call: Crawl) -> None:
         self._services, self._call = services, call
         self._board = Board()

@@ -31,6 +31,8 @@ Value = TypeVar("Value")
 
 
 class Lookups:
+    """Answers `Fetch` and `Discover` calls."""
+
     def __init__(self, services: Services) -> None:
         self._configuration, self._access = services.configuration, services.access
         self._named: dict[object, Sequence[Site]] = {}

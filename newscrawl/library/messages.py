@@ -1,6 +1,6 @@
 """What a program and its engine say to each other, as pickles over the engine's standard input and output.
 
-A call is a stream that the caller pulls: each `Next` gets one `Answer`, so the engine cannot flood a slow caller.
+A call is a stream that the caller pulls: each `Step.NEXT` gets one `Answer`, so the engine cannot flood a slow caller.
 """
 
 import re
@@ -48,6 +48,8 @@ class Setup:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Call:
+    """The arguments that every library call sends to the engine."""
+
     urls: tuple[str, ...] = field(repr=False)
     # The keys of a site entry, for every URL.
     keys: Mapping[str, Any] = field(repr=False)
@@ -76,12 +78,16 @@ class Crawl(Call):
 
 @dataclass(frozen=True, slots=True)
 class FetchResult:
+    """One URL's article or error, and its page if the call asked for that."""
+
     url: str
     outcome: Article | FetchError
     page: Page | None = None
 
 
 class Step(Enum):
+    """Steers a stream. The caller sends `NEXT`, `CANCEL` and `QUIT`, and the engine `END`."""
+
     NEXT = auto()
     CANCEL = auto()
     END = auto()
@@ -90,7 +96,7 @@ class Step(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    """A `Call` opens a stream under this number, and asks for its first answer."""
+    """A message to the engine. A `Call` opens a stream under this number, and asks for its first answer."""
 
     number: int
     body: Call | Step
@@ -106,6 +112,8 @@ class Answer:
 
 @dataclass(frozen=True, slots=True)
 class LogLine:
+    """A line that the engine logged, for the caller's logger of the same name."""
+
     logger: str
     level: int
     text: str

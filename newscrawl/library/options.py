@@ -14,6 +14,8 @@ Config = FilePath | Mapping[str, Mapping[str, Any]]
 
 
 class Reading(TypedDict, total=False):
+    """Options for extracting an article."""
+
     language: str | None
     extractors: str | Iterable[str] | None
     keywords: bool | None
@@ -21,6 +23,8 @@ class Reading(TypedDict, total=False):
 
 
 class Requesting(TypedDict, total=False):
+    """Options for making requests."""
+
     headers: Mapping[str, str] | None
     timeout: float | None
     delay: float | None
@@ -28,6 +32,8 @@ class Requesting(TypedDict, total=False):
 
 
 class Finding(Requesting, total=False):
+    """The options of `discover`."""
+
     crawler: str | None
     include: str | Sequence[str] | None
     exclude: str | Sequence[str] | None
@@ -38,12 +44,16 @@ class Finding(Requesting, total=False):
 
 
 class Fetching(Reading, Requesting, total=False):
+    """The options of `from_url`, `from_urls` and `from_file`."""
+
     timezone: str | None
     date_order: DateOrder | None
     keep_links: bool | None
 
 
 class Crawling(Fetching, Finding, total=False):
+    """The options of `crawl`."""
+
     beam: int | None
 
 

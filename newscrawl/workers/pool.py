@@ -27,12 +27,16 @@ LARGEST_HANDFUL = 16
 
 @dataclass(frozen=True, slots=True)
 class _Call:
+    """A job that waits for a worker, and the future that gets its result."""
+
     job: Job
     unless: Veto | None
     answer: asyncio.Future[Any]
 
 
 class WorkerPool:
+    """A fixed number of worker processes, which coroutines call. Leaving its `with` block kills them."""
+
     def __init__(self, size: int | None, timeout: float) -> None:
         size = size or min(_usable_cores(), MOST_WORKERS_BY_DEFAULT)
         self._workers = [Worker(timeout) for _ in range(size)]
