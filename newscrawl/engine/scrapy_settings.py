@@ -57,8 +57,8 @@ def scrapy_settings(settings: Settings, is_offline: bool = False) -> ScrapySetti
         middlewares.clear()
         scrapy["COOKIES_ENABLED"] = False
     elif scrapy.getbool("COMPRESSION_ENABLED"):
-        # Responses come from the higher numbers, and Scrapy's decompression is at 590.
-        middlewares.set("newscrawl.engine.unpacking.Unpacker", 591)
+        # In the place of Scrapy's own.
+        middlewares.set("newscrawl.engine.unpacking.Unpacker", 590)
     if "WarcStorage" in settings.scrapy.ITEM_PIPELINES:
         # Next to the network, where a response is not yet decompressed.
         middlewares.set("newscrawl.pipelines.warc.Recorder", 950)
@@ -66,7 +66,8 @@ def scrapy_settings(settings: Settings, is_offline: bool = False) -> ScrapySetti
 
 
 def _unused(settings: Settings, scrapy: ScrapySettings) -> set[str]:
-    unused = {*_REPLACED_MIDDLEWARES, *(name for name, switch in _SWITCHES.items() if not scrapy.getbool(switch))}
+    unused = {*_REPLACED_MIDDLEWARES, "HttpCompression"}
+    unused.update(name for name, switch in _SWITCHES.items() if not scrapy.getbool(switch))
     has_own_pipeline = any(name not in (*BUILT_IN, RESERVATION) for name in settings.scrapy.ITEM_PIPELINES)
     if not (has_own_pipeline or any(name.startswith(_USERS_SETTINGS) for name in settings.scrapy.model_extra or ())):
         unused.update(_FOR_USERS)

@@ -17,13 +17,13 @@ from zope.interface import implementer
 
 from newscrawl.config.pipelines import PREFIX, STORES
 from newscrawl.drops import Drop, Reason
+from newscrawl.engine.unpacking import CUT_SHORT
 from newscrawl.errors import StoreError
 from newscrawl.fetching.addresses import Addresses
+from newscrawl.fetching.codings import too_large
 from newscrawl.fetching.reply import Form, Reply
 from newscrawl.pipelines.item import Item
 from newscrawl.pipelines.steps import AlreadyStored
-
-_OVERSIZE = re.compile(r"larger than download max size|exceeded DOWNLOAD_MAXSIZE")
 
 
 class Transport:
@@ -46,8 +46,8 @@ class Transport:
         try:
             request = Request(url, method=form.method, headers=headers, body=form.body, meta=meta)
             response = await self._crawler.engine.download_async(request)
-        except StoreError:
-            raise  # The WARC recorder's, and no fault of the host.
+        except (Drop, StoreError):
+            raise  # The unpacker's; and the WARC recorder's, which is no fault of the host.
         except Exception as error:
             raise self._explained(error, max_size, timeout) from error
         texts = {
@@ -81,8 +81,8 @@ class Transport:
 
     def _explained(self, error: Exception, max_size: int, timeout: float) -> Drop:
         text = str(error)
-        if _OVERSIZE.search(text):
-            return Drop(Reason.TOO_LARGE, f"more than {max_size:,} bytes")
+        if "larger than download max size" in text:
+            return too_large(max_size)
         if isinstance(error, scrapy_errors.DownloadTimeoutError):
             return Drop(Reason.TIMEOUT, f"no whole answer within {timeout:g} seconds", temporary=True)
         if isinstance(error, scrapy_errors.IgnoreRequest):
@@ -90,7 +90,7 @@ class Transport:
         if isinstance(error, scrapy_errors.DownloadConnectionRefusedError):
             text = "connection refused"
         elif isinstance(error, scrapy_errors.ResponseDataLossError):
-            text = "the answer was cut short"
+            text = CUT_SHORT
         elif re.search("certificate|VerificationError", text):
             text = "its TLS certificate is not valid"
         elif "ConnectionDone" in text or "ConnectionLost" in text:

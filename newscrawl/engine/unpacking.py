@@ -1,40 +1,53 @@
-"""Spares Scrapy's decompression its two great costs, which together exceed all the rest of a download.
+"""Decompresses answers in Scrapy's place, whose middleware passes off what it can save of a cut body as the whole."""
 
-It guesses the charset of the compressed bytes, only to discard the guess, and it hands each body to zlib on a thread.
-"""
+import asyncio
 
-from contextlib import suppress
-
-from isal import isal_zlib
 from scrapy import Request
 from scrapy.http import Response
 from scrapy.responsetypes import responsetypes
 
-# A larger page would hold up the event loop.
-LARGEST_UNPACKED = 4 * 2**20
+from newscrawl.drops import Drop, Reason
+from newscrawl.fetching.codings import ACCEPTED, unpack
+
+CUT_SHORT = "the answer was cut short"
+# A larger body would hold up the event loop. For a smaller one, a thread costs more than the work.
+LARGEST_ON_THE_LOOP = 2**19
+_NO_LIMIT = 2**30
 
 
 class Unpacker:
-    """A downloader middleware just ahead of Scrapy's, which still gets all but a sound gzip body of a usual size."""
+    """A downloader middleware that asks for compressed answers, and unpacks them."""
 
-    def process_response(self, request: Request, response: Response) -> Response:
-        codings = response.headers.getlist("Content-Encoding")
-        if not codings:
+    def process_request(self, request: Request) -> None:
+        request.headers.setdefault("Accept-Encoding", ACCEPTED)
+
+    async def process_response(self, request: Request, response: Response) -> Response:
+        if not (codings := b",".join(response.headers.getlist("Content-Encoding")).decode("latin-1")):
             return response
-        parts = {name: getattr(response, name) for name in Response.attributes}
-        max_size = min(request.meta.get("download_maxsize") or LARGEST_UNPACKED, LARGEST_UNPACKED)
-        if codings != [b"gzip"] or (body := _gunzipped(response.body, max_size)) is None:
-            # Only a `TextResponse` has a charset to guess.
-            return Response(**parts)
+        try:
+            body = await _whole(response.body, codings, request.meta.get("download_maxsize") or _NO_LIMIT)
+        except Drop:
+            if 200 <= response.status < 300:
+                raise
+            body = b""  # A redirect or an error says all in its status and headers.
         del response.headers["Content-Encoding"]
+        # `replace` would guess a charset for the packed bytes, which costs more than the rest of a download.
+        parts = {name: getattr(response, name) for name in Response.attributes}
         parts["body"] = body
         return responsetypes.from_args(response.headers, response.url, body=body)(**parts)
 
 
-def _gunzipped(packed: bytes, max_size: int) -> bytes | None:
-    member = isal_zlib.decompressobj(wbits=31)
-    with suppress(isal_zlib.error):  # type: ignore[arg-type]
-        body = member.decompress(packed, max_size)
-        if member.eof and not member.unused_data:
-            return body
-    return None
+async def _whole(packed: bytes, codings: str, max_size: int) -> bytes:
+    try:
+        if len(packed) > LARGEST_ON_THE_LOOP:
+            unpacked = await asyncio.to_thread(unpack, packed, codings, max_size)
+        else:
+            unpacked = unpack(packed, codings, max_size)
+    except Drop as drop:
+        if drop.reason is Reason.TOO_LARGE:
+            raise
+        # Unlike a record in a file, the next answer may be sound.
+        raise Drop(Reason.CONNECTION, drop.detail, temporary=True) from None
+    if unpacked.is_cut:
+        raise Drop(Reason.CONNECTION, CUT_SHORT, temporary=True)
+    return unpacked.body

@@ -59,9 +59,12 @@ def extract(document: Document, extractors: Sequence[str] = DEFAULT_EXTRACTORS) 
 
 def _own_reading(document: Document) -> Article:
     from newscrawl.extraction import builtin
+    from newscrawl.extraction.builtin.cut import has_whole_text
 
     if (reading := _attempt(_OWN, document, builtin.read)) is None:
-        return Article()
+        return Article(is_partial=document.page.is_cut)
+    if document.page.is_cut and not has_whole_text(document, reading.passage):
+        reading.article.is_partial = True
     reading.article.is_article = is_article(document.page, reading.article, reading.article_probability)
     return reading.article
 

@@ -62,19 +62,24 @@ def _unread(record: Any) -> WarcRecord:
             return record
         # FastWARC has taken the body out of its chunks.
         lines = [each for each in record.http_headers.items() if each[0].lower() != "transfer-encoding"]
-        head = _head(record.http_headers.status_line or "", lines)
-        fields, body = list(record.headers.items()), record.reader
+        status_line, fields, body = record.http_headers.status_line or "", list(record.headers.items()), record.reader
     elif hasattr(record, "rec_headers"):
         http = record.http_headers
-        head = b"" if http is None else _head(f"{http.protocol} {http.statusline}", http.headers)
+        status_line, lines = ("", []) if http is None else (f"{http.protocol} {http.statusline}", http.headers)
         fields, body = record.rec_headers.headers, record.raw_stream
     else:
         raise TypeError(f"expected a record of warcio or FastWARC, or a file's path, not {type(record).__name__}")
-    block = head + body.read(LARGEST_PAGE + 1)
-    fields = [*(each for each in fields if each[0].lower() != "content-length"), ("Content-Length", str(len(block)))]
+    content = body.read(LARGEST_PAGE + 1)
+    # A body that the caller has read already was not cut short.
+    block = (_head(status_line, lines if content else _without_length(lines)) if status_line else b"") + content
+    fields = [*_without_length(fields), ("Content-Length", str(len(block)))]
     rebuilt = next(ArchiveIterator(BytesIO(_head("WARC/1.1", fields) + block + b"\r\n\r\n"), parse_http=False))
     rebuilt.freeze()
     return rebuilt
+
+
+def _without_length(fields: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+    return [each for each in fields if each[0].lower() != "content-length"]
 
 
 def _head(first_line: str, fields: Iterable[tuple[str, str]]) -> bytes:

@@ -9,6 +9,7 @@ from io import BytesIO
 import fastwarc.warc
 import pytest
 import warcio
+from support.captures import response
 from support.pages import article, headline, hub
 
 from newscrawl import ConfigError, FetchError, NewsPlease, Reason, from_html, from_warc
@@ -102,6 +103,21 @@ def test_a_record_without_a_page_is_an_error(reader, data, reason, status):
     with pytest.raises(FetchError) as raised:
         first_article(reader, data)
     assert (raised.value.reason, raised.value.status) == (reason, status)
+
+
+@pytest.mark.parametrize("reader", ["warcio", "fastwarc", "fastwarc unparsed"])
+def test_a_record_whose_compressed_body_is_cut_is_an_error(reader):
+    cut = gzip.compress(article(1).encode())[:-60]
+    with pytest.raises(FetchError) as raised:
+        first_article(reader, record("/1", cut, headers=[("Content-Encoding", "gzip")]))
+    assert raised.value.reason is Reason.UNREADABLE
+
+
+@pytest.mark.parametrize("reader", READERS)
+def test_a_truncated_record_gives_a_partial_article(reader):
+    marked = {"fields": {"WARC-Truncated": "length"}, "headers": {"Content-Length": 2**21}}
+    found = first_article(reader, response("https://gazette.example/1", article(1)[:-120], **marked))
+    assert (found.title, found.is_partial) == (headline(1), True)
 
 
 def test_a_file_yields_its_articles_and_reports_its_damage(tmp_path, caplog):

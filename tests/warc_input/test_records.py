@@ -10,6 +10,7 @@ from io import BytesIO
 
 import pytest
 from support.captures import packed, record, response, story
+from support.codings import PACKERS
 from support.pages import article
 
 from newscrawl.discovery.warc_records import walk
@@ -164,13 +165,53 @@ def test_a_record_that_gives_no_page_says_why(content, reason):
         {"status": "206 Partial Content"},
         {"headers": {"Content-Length": 5000}},
         {"fields": {"WARC-Segment-Number": 1}},
-        {"fields": {"WARC-Truncated": "length"}},
+        {"headers": {"Content-Length": 5000}, "fields": {"WARC-Segment-Number": 1, "WARC-Truncated": "length"}},
     ],
     ids=str,
 )
 def test_a_part_of_a_page_does_not_pass_for_the_page(details):
     with pytest.raises(Drop, match="only a part"):
         page(response(URL, article(2)[:900], **details))
+
+
+def chunked(body):
+    chunks = [body[start : start + 200] for start in range(0, len(body), 200)]
+    return b"".join(b"%04x;note\r\n%b\r\n" % (len(each), each) for each in [*chunks, b""])
+
+
+LONG = "".join(map(article, range(400))).encode()
+PACKINGS = [
+    *(({"Content-Encoding": coding}, pack) for coding, pack in PACKERS.values()),
+    ({"Transfer-Encoding": "chunked"}, chunked),
+    (CODED, lambda body: chunked(gzip.compress(body))),
+]
+
+
+@pytest.mark.parametrize(("headers", "pack"), PACKINGS, ids=[*PACKERS, "chunked", "chunked gzip"])
+def test_a_cut_body_is_read_only_if_its_record_is_marked_as_truncated(headers, pack):
+    whole = pack(LONG)
+    read = page(response(URL, whole, headers=headers))
+    assert (read.body, read.is_cut) == (LONG, False)
+    cut = whole[: len(whole) * 4 // 5]
+    with pytest.raises(Drop, match="unreadable: the archive holds only a part"):
+        page(response(URL, cut, headers=headers | {"Content-Length": len(cut)}))
+    marked = {"headers": headers | {"Content-Length": len(whole)}, "fields": {"WARC-Truncated": "length"}}
+    read = page(response(URL, cut, **marked))
+    assert (read.is_cut, LONG.startswith(read.body), len(read.body) > len(LONG) // 4) == (True, True, True)
+
+
+def test_a_cut_within_a_character_leaves_no_half_of_it():
+    read = page(response(URL, "<p>港の橋".encode()[:-1], fields={"WARC-Truncated": "length"}))
+    assert read.body.decode() == "<p>港の"
+
+
+def test_a_body_that_is_missing_is_no_empty_page():
+    with pytest.raises(Drop, match="0 of 5,000 bytes"):
+        page(response(URL, "", headers={"Content-Length": 5000}))
+
+
+def test_a_page_of_exactly_one_mebibyte_counts_as_cut_without_a_mark():
+    assert [page(response(URL, b" " * size), 2**21).is_cut for size in (2**20, 2**20 + 1)] == [True, False]
 
 
 def test_a_coding_that_does_not_exist_is_passed_over():

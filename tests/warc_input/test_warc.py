@@ -63,7 +63,7 @@ def test_every_record_meets_the_fate_that_a_crawl_would_give_it(corpus):
         response(at("/gone"), "", "404 Not Found"),
         response(at("/moved"), "", "301 Moved", {"Location": "/"}),
         response(at("/data"), "{}", headers={"Content-Type": "application/json"}),
-        response(at("/long"), article(7), fields={"WARC-Truncated": "length"}),
+        response(at("/long"), article(7), headers={"Content-Length": 2**21}),
         b"junk\r\n",
         response("https://[gazette.test/", article(8)),
         story(3, "local.gazette.test"),
@@ -92,6 +92,15 @@ def test_every_record_meets_the_fate_that_a_crawl_would_give_it(corpus):
     why = corpus.run("why", at("/news/2")).out
     assert all(each in why for each in ("in the archive a.warc.gz", "2024-03-06 10:00:00", "published 2009-01-01"))
     assert json.loads(corpus.run("report", "--json", "--site", "gazette.test").out)["total"]["stored"] == 1
+
+
+def test_a_truncated_record_gives_its_article_and_says_if_that_is_partial(corpus):
+    marked = {"fields": {"WARC-Truncated": "length"}, "headers": {"Content-Length": 2**21}}
+    after, within = article(1).partition("</footer>")[0], article(2).rpartition("</p>")[0][:-30]
+    one, two = "https://gazette.test/news/1", "https://gazette.test/news/2"
+    records = response(one, after, **marked), response(two, within, **marked)
+    corpus.run_bare("warc", written(corpus, "a.warc.gz", *records), "-o", corpus.folder)
+    assert [(each["url"], each["is_partial"]) for each in corpus.articles()] == [(one, False), (two, True)]
 
 
 def test_a_listed_site_lends_its_keys_and_other_hosts_get_the_defaults(corpus):

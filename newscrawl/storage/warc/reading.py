@@ -1,36 +1,25 @@
 """Pages from WARC records, whoever wrote them."""
 
+import codecs
 import re
-import zlib
-from collections.abc import Callable, Mapping
-from contextlib import suppress
 from datetime import UTC, datetime
 from http import HTTPStatus
-from io import BytesIO
 from pathlib import Path
 
-from fastwarc.stream_io import BrotliReader, ChunkedReader, GzipReader, WarcReader, ZstdReader
 from fastwarc.warc import ArchiveIterator, WarcRecord
 
 from newscrawl.discovery.urls import normalise
 from newscrawl.discovery.warc_records import LONGEST_HEADERS
 from newscrawl.drops import Drop, Reason
+from newscrawl.fetching.codings import Unpacked, too_large, unpack
 from newscrawl.fetching.reply import Reply
 from newscrawl.records import Page
 
-# FastWARC allocates all that it is asked to read, however little there is.
-_CHUNK = 2**16
+# Common Crawl cut pages at this size, and until 2019 often did not mark them.
+_USUAL_CUT = 2**20
 _END_OF_HEADERS = re.compile(rb"\n\r?\n")
 _INTERIM_STATUS = re.compile(rb"HTTP/\S+ 1\d\d\b")
-_CHUNK_SIZE = re.compile(rb"[0-9a-fA-F]+[ \t]*[;\r\n]")
-_MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!--|[!?]?[a-z]{3,9}[\s>])", re.IGNORECASE)
-_READERS: Mapping[str, Callable[[BytesIO], WarcReader]] = {
-    "chunked": ChunkedReader,
-    "gzip": GzipReader,
-    "x-gzip": GzipReader,
-    "br": BrotliReader,
-    "zstd": ZstdReader,
-}
+_CHUNK_HEAD = re.compile(rb"(?:\r?\n)?([0-9a-fA-F]{1,16})[ \t]*(?:;[^\n]*|\r)?(?:\n|\Z)")
 
 
 def url_of(record: WarcRecord) -> str | None:
@@ -53,16 +42,19 @@ def page_of(record: WarcRecord, max_size: int) -> Page:
     if (captured := date_of(record)) is None:
         raise Drop(Reason.UNREADABLE, "the record has no valid WARC-Date")
     if not may_fit(record, max_size):
-        raise _too_large(max_size)
+        raise too_large(max_size)
     try:
         reply = _reply(record)
         if not 200 <= reply.status < 300:
             raise Drop(Reason.STATUS, reply.status_line, status=reply.status)
         if not reply.is_html:
             raise Drop(Reason.NOT_HTML, reply.media_type)
-        if cause := _incompleteness(record, reply):
+        unpacked, is_marked = _unpacked(reply, max_size), "WARC-Truncated" in record.headers
+        if cause := _incompleteness(record, reply, unpacked, is_marked):
             raise Drop(Reason.UNREADABLE, f"the archive holds only a part of it ({cause})")
-        return Page(url_of(record), _decoded(reply, max_size), reply.encoding, captured)
+        is_cut = is_marked or len(unpacked.body) == _USUAL_CUT
+        body = _without_half_character(unpacked.body) if is_cut else unpacked.body
+        return Page(url_of(record), body, reply.encoding, captured, is_cut=is_cut)
     except OSError as error:
         raise Drop(Reason.UNREADABLE, str(error)) from None
 
@@ -100,54 +92,43 @@ def _reply(record: WarcRecord) -> Reply:
     return Reply("", headers.status_code or 200, {name.lower(): text for name, text in headers.items()}, block[start:])
 
 
-def _incompleteness(record: WarcRecord, reply: Reply) -> str | None:
+def _incompleteness(record: WarcRecord, reply: Reply, unpacked: Unpacked, is_marked: bool) -> str | None:
+    """A record that is marked as truncated holds the page's beginning. With no mark, it may be damaged anywhere."""
     if reply.status == HTTPStatus.PARTIAL_CONTENT:
         return reply.status_line
     if "WARC-Segment-Number" in record.headers:
         return "one segment"
+    if is_marked:
+        return None if unpacked.body else "too little to read"
     stated = "" if "transfer-encoding" in reply.headers else reply.headers.get("content-length", "")
-    if re.fullmatch(r"[0-9]{1,18}", stated) and 0 < len(reply.body) < int(stated):
+    if re.fullmatch(r"[0-9]{1,18}", stated) and len(reply.body) < int(stated):
         return f"{len(reply.body):,} of {int(stated):,} bytes"
-    return record.headers.get("WARC-Truncated")
+    return "its body was cut short" if unpacked.is_cut else None
 
 
-def _decoded(reply: Reply, max_size: int) -> bytes:
-    body = reply.body
-    codings = f"{reply.headers.get('content-encoding', '')},{reply.headers.get('transfer-encoding', '')}".lower()
-    for coding in reversed(dict.fromkeys(map(str.strip, codings.split(",")))):
-        # Some crawlers undo a coding, and keep the header that names it.
-        is_coded = _CHUNK_SIZE.match(body) if coding == "chunked" else body and not _MARKUP.match(body)
-        # As in a crawl, an unknown coding is taken for a server's mistake, such as a charset in the wrong header.
-        if is_coded and coding in _READERS:
-            body = _read_all(_READERS[coding](BytesIO(body)), max_size)
-        elif is_coded and coding == "deflate":
-            body = _inflated(body, max_size)
-    if len(body) > max_size:
-        raise _too_large(max_size)
-    return body
+def _without_half_character(body: bytes) -> bytes:
+    """With it, UTF-8 that does not declare itself would be taken for another encoding."""
+    try:
+        return body[: codecs.utf_8_decode(body, "strict", False)[1]]
+    except UnicodeDecodeError:
+        return body
 
 
-def _read_all(reader: WarcReader, max_size: int) -> bytes:
-    parts, size = [], 0
-    while part := reader.read(_CHUNK):
-        parts.append(part)
-        if (size := size + len(part)) > max_size:
-            raise _too_large(max_size)
-    return b"".join(parts)
+def _unpacked(reply: Reply, max_size: int) -> Unpacked:
+    transfer = reply.headers.get("transfer-encoding", "")
+    # Some crawlers join the chunks, and keep the header.
+    is_chunked = "chunked" in transfer.lower() and _CHUNK_HEAD.match(reply.body)
+    joined = _joined(reply.body) if is_chunked else Unpacked(reply.body)
+    unpacked = unpack(joined.body, f"{reply.headers.get('content-encoding', '')},{transfer}", max_size)
+    return Unpacked(unpacked.body, joined.is_cut or unpacked.is_cut)
 
 
-def _inflated(packed: bytes, max_size: int) -> bytes:
-    """Some servers leave out zlib's header, which FastWARC's reader cannot do without."""
-    for window in (zlib.MAX_WBITS, -zlib.MAX_WBITS):
-        stream = zlib.decompressobj(window)
-        with suppress(zlib.error):
-            body = stream.decompress(packed, max_size + 1)
-            if len(body) > max_size:
-                raise _too_large(max_size)
-            if stream.eof:
-                return body
-    raise Drop(Reason.UNREADABLE, "its deflated body is damaged or cut short")
-
-
-def _too_large(max_size: int) -> Drop:
-    return Drop(Reason.TOO_LARGE, f"more than {max_size:,} bytes")
+def _joined(chunked: bytes) -> Unpacked:
+    """The chunks up to the empty one that ends a whole body."""
+    body, position = bytearray(), 0
+    while head := _CHUNK_HEAD.match(chunked, position):
+        if not (size := int(head[1], 16)):
+            return Unpacked(bytes(body), is_cut=not head[0].endswith(b"\n"))
+        position = min(head.end() + size, len(chunked))
+        body += chunked[head.end() : position]
+    return Unpacked(bytes(body), is_cut=True)
