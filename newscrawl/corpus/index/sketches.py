@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from newscrawl.corpus.words import fold
 from newscrawl.discovery.urls import key
+from newscrawl.text import fold
 
 RUN = 4
 BINS = 256
