@@ -4,6 +4,10 @@ from base64 import b64encode
 
 import pytest
 from support.command import wait_until
+from werkzeug import Request
+from werkzeug.exceptions import BadRequest
+
+from newscrawl.web.access import Gate
 
 pytestmark = pytest.mark.xdist_group("dashboard")
 
@@ -19,9 +23,7 @@ def test_loopback_answers_to_its_own_names(filled, host):
     assert filled.get("/", {"Host": host}).status == 200
 
 
-@pytest.mark.parametrize(
-    "host", ["evil.example", "localhost.evil.example", "127.0.0.1.evil.example", "evil.example@localhost", "[::2]", ""]
-)
+@pytest.mark.parametrize("host", ["evil.example", "localhost.evil.example", "127.0.0.1.evil.example", "[::2]", ""])
 def test_loopback_refuses_any_other_name_and_says_nothing(filled, host):
     for path in ("/", "/metrics", "/nothing"):
         refusal = filled.get(path, {"Host": host, "X-Forwarded-Host": "localhost"})
@@ -29,6 +31,18 @@ def test_loopback_refuses_any_other_name_and_says_nothing(filled, host):
             400,
             "This dashboard answers only as localhost or a loopback address.\n",
         )
+
+
+def test_a_malformed_name_is_refused_by_the_server_and_by_the_gate_behind_it(filled):
+    headers = {"Host": "evil.example@localhost", "X-Forwarded-Host": "localhost"}
+    # Some releases of waitress refuse it themselves, in their own words.
+    refusals = [filled.get(path, headers) for path in ("/", "/metrics", "/nothing")]
+    ((status, body),) = {(each.status, each.body) for each in refusals}
+    assert status == 400
+    assert filled.corpus.folder.name not in body
+    assert "<" not in body
+    with pytest.raises(BadRequest, match="only as localhost"):
+        Gate("127.0.0.1").check(Request({"HTTP_HOST": headers["Host"]}))
 
 
 @pytest.mark.parametrize("method", ["POST", "PUT", "DELETE"])

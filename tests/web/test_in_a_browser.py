@@ -6,6 +6,9 @@ import pytest
 
 pytestmark = pytest.mark.xdist_group("dashboard")
 
+# Wider than any font that a system would choose.
+WIDE_FONT = "* { font-family: monospace !important; letter-spacing: .25em !important; }"
+
 
 @pytest.fixture
 def page(filled, browser):
@@ -46,11 +49,15 @@ def test_a_reader_goes_from_a_search_to_an_earlier_version(page):
     assert page.locator("svg .gap").bounding_box()["width"] > 50
 
 
+@pytest.mark.parametrize("font", ["", WIDE_FONT], ids=["own font", "wide font"])
 @pytest.mark.parametrize("width", [320, 800, 1280])
-def test_hostile_text_stays_text_and_every_page_fits(page, hostile, width):
+def test_hostile_text_stays_text_and_every_page_fits(page, filled, hostile, width, font):
+    style = filled.get("/style.css").body + font
+    page.route("**/style.css", lambda route: route.fulfill(body=style, content_type="text/css"))
     page.set_viewport_size({"width": width, "height": 800})
     for path, values in (
         ("/", {}),
+        ("/", {"page": 2}),
         ("/coverage", {}),
         ("/site", {"name": hostile}),
         ("/site", {"name": "wire.example"}),
@@ -65,7 +72,7 @@ def test_hostile_text_stays_text_and_every_page_fits(page, hostile, width):
         )
         assert not {"\u202e", "\x1b"} & set(page.content())
         assert page.evaluate("document.documentElement.scrollWidth") == width, path
-        assert "<script>alert(1)</script>" in page.inner_text("main") or values.get("q"), path
+        assert "<script>alert(1)</script>" in page.inner_text("main") or values.keys() & {"q", "page"}, path
     assert page.inner_text("h1") == hostile.replace("\u202e\x1b", " ")
     assert "javascript:alert(1)" in page.inner_text(".fields")
 
