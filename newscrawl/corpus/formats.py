@@ -97,9 +97,9 @@ def _as_text(file: BinaryIO, encoding: str = "utf-8") -> Iterator[TextIOWrapper]
 def _spelled(value: object) -> str:
     if not value and value is not False:
         return ""
-    if isinstance(value, list):
+    if isinstance(value, list) and isinstance(value[0], str):
         value = "; ".join(value)
-    elif isinstance(value, dict):
+    elif isinstance(value, list | dict):
         value = orjson.dumps(value).decode()
     return plain_text(value) if isinstance(value, str) else str(value).lower()
 

@@ -1,5 +1,6 @@
 """Article versions in two indices of Elasticsearch or OpenSearch."""
 
+import logging
 import re
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,9 +16,11 @@ from newscrawl.config.folder import Configuration
 from newscrawl.errors import ConfigError, StoreError
 from newscrawl.storage.documents import KEY_FIELD, Document, changes
 from newscrawl.storage.elasticsearch_client import UNEXPECTED, BusyError, Client, explained
-from newscrawl.storage.field_types import FIELD_TYPES
+from newscrawl.storage.field_types import DEFAULTS, FIELD_TYPES
 from newscrawl.storage.server import ANSWER_TIMEOUT
 from newscrawl.storage.store import Entry
+
+logger = logging.getLogger(__name__)
 
 BULK_BYTES = 5 * 2**20
 # Seconds between attempts while the server is too busy.
@@ -28,6 +31,8 @@ BULK = f"_bulk?timeout={ANSWER_TIMEOUT // 3}s"
 OLDEST_VERSION = 7
 VERSION_TIMEOUT = 2
 
+_OURS = {"query": {"exists": {"field": KEY_FIELD}}}
+_ADD_FIELDS = "for (def name : params.added.keySet()) { ctx._source.putIfAbsent(name, params.added[name]) }"
 # A pattern or a list would aim `reset` at other indices.
 _INDEX_NAME = re.compile(r'[^-_+.\\/*?"<>|,#:\s][^\\/*?"<>|,#:\s]*')
 # Lucene refuses a term over 32,766 bytes, and a character takes up to four.
@@ -78,10 +83,9 @@ class ElasticsearchStore:
         return self._write(entries)
 
     def reset(self) -> None:
-        ours = {"query": {"exists": {"field": KEY_FIELD}}}
         for index in (self._archive, self._current):
             self._client.call("POST", f"/{index}/_refresh")
-            answer = self._client.call("POST", f"/{index}/_delete_by_query?refresh=true", ours, timeout=None)
+            answer = self._client.call("POST", f"/{index}/_delete_by_query?refresh=true", _OURS, timeout=None)
             if answer["failures"] or answer["timed_out"]:
                 raise self._client.server.unusable(f"only some articles were deleted: {answer['failures'][:1]}")
 
@@ -107,6 +111,20 @@ class ElasticsearchStore:
         mapped = {name for each in found.values() for name in each["mappings"].get("properties", ())}
         if missing := {name: field for name, field in self._mapping["properties"].items() if name not in mapped}:
             self._client.call("PUT", f"/{index}/_mapping", {"properties": missing})
+            if KEY_FIELD in mapped and (added := {name: DEFAULTS[name] for name in missing if name in DEFAULTS}):
+                self._add_fields(index, added)
+
+    def _add_fields(self, index: str, added: Document) -> None:
+        """Give the documents of an earlier release the article's defaults."""
+        logger.info("Adding %s to the documents in %s", ", ".join(added), index)
+        script = {"script": {"source": _ADD_FIELDS, "params": {"added": added}}}
+        try:
+            self._client.call("POST", f"/{index}/_refresh")
+            # A document that is written meanwhile has the fields.
+            self._client.call("POST", f"/{index}/_update_by_query?conflicts=proceed", _OURS | script, timeout=None)
+        except StoreError as error:
+            # A server may forbid scripts, and can store articles all the same.
+            logger.warning("%s; `newscrawl sync elasticsearch` adds the new fields to older documents", error)
 
     def _write(self, entries: Sequence[Entry]) -> None:
         planned = changes(self._held(entries), entries)

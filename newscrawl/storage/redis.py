@@ -1,5 +1,6 @@
 """Article versions in Redis, under news-please's keys and in its format: JSON compressed with xz."""
 
+import logging
 import lzma
 import re
 from collections.abc import Iterator, Sequence
@@ -18,8 +19,11 @@ from newscrawl.config.stores import reveal
 from newscrawl.errors import ConfigError
 from newscrawl.names import load
 from newscrawl.storage.documents import KEY_FIELD, Document, changes
+from newscrawl.storage.field_types import DEFAULTS
 from newscrawl.storage.server import ANSWER_TIMEOUT, CONNECT_TIMEOUT, Server
 from newscrawl.storage.store import Entry
+
+logger = logging.getLogger(__name__)
 
 KEYS_PER_REQUEST = 500
 XZ_THREADS = 4
@@ -57,18 +61,23 @@ class RedisStore:
         with self._starting():
             # Changes nothing, and fails for a replica or a user that may only read.
             self._redis.set(self._name(_POINTERS, "probe"), "", xx=True)
+        with self._reporting():
+            self._add_new_fields()
 
     def write(self, entries: Sequence[Entry]) -> None:
         with self._reporting():
             held = self._held(entries)
             planned = changes(held.values(), entries)
             archived = planned.archived if self._section.enable_archive else []
-            old = [self._name(_ARCHIVE, each["url"], each["version"]) for each in archived]
-            new = {each[KEY_FIELD]: self._name(_CURRENT, each["url"]) for each in planned.current}
+            documents = [*archived, *planned.current]
+            usual = [self._name(_ARCHIVE, each["url"], each["version"]) for each in archived]
+            usual += [self._name(_CURRENT, each["url"]) for each in planned.current]
+            names = self._kept_apart(usual, documents, held)
+            new = {each[KEY_FIELD]: name for each, name in zip(planned.current, names[len(archived) :], strict=True)}
             packed = chain(
                 self._xz.map(_packed, archived, repeat(True)), self._xz.map(_packed, planned.current, repeat(False))
             )
-            values = dict(zip([*old, *new.values()], packed, strict=True))
+            values = dict(zip(names, packed, strict=True))
             foreign = self._foreign([name for name in values if name not in held])
             values |= {self._name(_POINTERS, key): name for key, name in new.items()}
             with self._redis.pipeline(transaction=True) as transaction:
@@ -97,6 +106,35 @@ class RedisStore:
     def close(self) -> None:
         self._xz.shutdown()
         self._redis.close()
+
+    def _add_new_fields(self) -> None:
+        """Give the values of an earlier release the article's defaults."""
+        # All values have the same fields, except while this is under way. So one value and a note tell if it is due.
+        note = self._name(_POINTERS, "adding fields")
+        if not self._redis.exists(note):
+            current = (name for pointers in self._scan(_POINTERS) for name in self._read(pointers) if name)
+            sample = next(filter(None, (_unpacked(self._read([name])[0]) for name in current)), None)
+            if sample is None or sample.keys() >= DEFAULTS.keys():
+                return
+            self._redis.set(note, "")
+        logger.info("Adding the article's new fields to the values in %s", self._server)
+        for names in chain(self._scan(_ARCHIVE), self._scan(_CURRENT)):
+            with self._redis.pipeline(transaction=False) as pipeline:
+                for name, value in zip(names, self._xz.map(_completed, self._read(names)), strict=True):
+                    if value:
+                        pipeline.set(name, value, xx=True, keepttl=True)
+                pipeline.execute()
+        self._redis.delete(note)
+
+    def _kept_apart(self, usual: list[bytes], documents: list[Document], held: dict[bytes, Document]) -> list[bytes]:
+        """A publisher may use one URL for several articles. The first keeps the usual name; others add their key."""
+        others = [name for name in usual if name not in held]
+        found = held | {name: _unpacked(value) for name, value in zip(others, self._read(others), strict=True)}
+        owners = {name: each[KEY_FIELD] for name, each in found.items() if each}
+        return [
+            name if owners.setdefault(name, key) == key else name + f"::{key}".encode()
+            for name, key in zip(usual, (each[KEY_FIELD] for each in documents), strict=True)
+        ]
 
     def _name(self, family: str, *parts: object) -> bytes:
         return "::".join([self._section.key_prefix + family, *map(str, parts)]).encode()
@@ -148,8 +186,18 @@ def _imported(key: str, value: object) -> object:
 def _packed(document: Document, is_archived: bool) -> bytes:
     version = document["version"]
     links = {"__version": version, "__ancestor": version - 1, "__descendant": version + 1 if is_archived else 0}
+    return _compressed(document | links)
+
+
+def _completed(value: bytes | None) -> bytes | None:
+    """None unless newscrawl wrote it, and it lacks a field."""
+    document = _unpacked(value)
+    return _compressed(DEFAULTS | document) if document and DEFAULTS.keys() - document.keys() else None
+
+
+def _compressed(document: Document) -> bytes:
     # The default level takes several times as long, to save a few bytes in a hundred.
-    return lzma.compress(orjson.dumps(document | links), preset=0)
+    return lzma.compress(orjson.dumps(document), preset=0)
 
 
 def _unpacked(value: bytes | None) -> Document | None:

@@ -16,7 +16,7 @@ from sqlalchemy.schema import CreateColumn
 from newscrawl.ledger.drivers import reason_of
 from newscrawl.storage.field_types import FIELD_TYPES
 from newscrawl.storage.server import ANSWER_TIMEOUT, Server
-from newscrawl.storage.sql_tables import OLD_NAMES, TELLING_COLUMNS, versions_table
+from newscrawl.storage.sql_tables import OLD_NAMES, TELLING_COLUMNS, default_clause, versions_table
 from newscrawl.storage.store import Entry
 
 logger = logging.getLogger(__name__)
@@ -152,10 +152,15 @@ class SqlStore(ABC):
         if not found:
             table.create(connection)
             return table
+        # In news-please's rows the values are unknown, and stay null.
+        is_ours, dialect = "article_key" in found, connection.dialect.name
         clauses = [
-            f"ADD COLUMN {CreateColumn(column).compile(connection)}" for column in table.c if column.name not in found
+            f"ADD COLUMN {CreateColumn(each).compile(connection)}"
+            + (default_clause(each.name, dialect) if is_ours else "")
+            for each in table.c
+            if each.name not in found
         ]
-        if "article_key" not in found:
+        if not is_ours:
             logger.warning("Extending news-please's table %s in %s; its rows are kept", name, self._server)
             narrow = [column for column in table.c if column.name in set(found) - _NEVER_ALTERED]
             clauses += self._widening(connection, narrow)

@@ -4,12 +4,13 @@ from collections.abc import Collection
 from datetime import datetime
 from typing import Any
 
+import orjson
 from sqlalchemy import ARRAY, JSON, BigInteger, Boolean, Column, DateTime, Index, Integer, MetaData, Table, Text
 from sqlalchemy.dialects.mysql import LONGTEXT
 from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.types import TypeEngine
 
-from newscrawl.storage.field_types import FIELD_TYPES
+from newscrawl.storage.field_types import DEFAULTS, FIELD_TYPES
 
 # The columns by which a table is known to be news-please's or ours.
 TELLING_COLUMNS = frozenset({"id", "url", "ancestor", "descendant", "version"})
@@ -49,3 +50,16 @@ def versions_table(name: str, schema: str | None, is_archive: bool, old_names: C
         mysql_engine="InnoDB",
         mysql_charset="utf8mb4",
     )
+
+
+def default_clause(name: str, dialect: str) -> str:
+    """For a column that is added: gives the rows that are there already the article's default, without a rewrite."""
+    if (value := DEFAULTS.get(name)) is None:
+        return ""
+    if FIELD_TYPES[name] is list and dialect == "postgresql":
+        return " DEFAULT '{}'"
+    spelled = orjson.dumps(value).decode()
+    if FIELD_TYPES[name] in (bool, int):
+        return f" DEFAULT {spelled}"
+    # MySQL takes a default for JSON and text only as an expression.
+    return f" DEFAULT ('{value if isinstance(value, str) else spelled}')"

@@ -88,3 +88,19 @@ def test_a_user_who_may_only_read_fails_at_the_start(bench, client):
     client.execute_command("ACL SETUSER reader on >looking ~* +@read +@connection")
     with pytest.raises(StoreError, match="permissions"):
         bench.open(username="reader", password="looking")
+
+
+@pytest.mark.parametrize("was_interrupted", [False, True])
+def test_values_of_an_earlier_release_gain_the_new_fields_and_keep_their_ttl(bench, client, was_interrupted):
+    bench.write(bench.entry(1), second := bench.entry(1, 2))
+    for name in client.keys("ArchiveVersions::*" if was_interrupted else "*Versions::*"):
+        document = json.loads(lzma.decompress(client[name]))
+        del document["is_partial"], document["tags"]
+        client.set(name, lzma.compress(json.dumps(document).encode()), ex=600)
+    if was_interrupted:
+        client["ArticleKeys::adding fields"] = ""
+    bench.open()
+    lacking = {"is_partial": False, "tags": []}
+    bench.assert_holds(bench.entry(1, **lacking), second if was_interrupted else bench.entry(1, 2, **lacking))
+    assert 0 < client.ttl(f"ArchiveVersions::{URL}::1") <= 600
+    assert client.dbsize() == 3

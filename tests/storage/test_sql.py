@@ -55,11 +55,12 @@ class SqlContract:
         assert "article_key" not in [row["name"] for row in sql(bench, self.all_columns)]
 
     def test_a_table_of_an_earlier_release_gains_the_new_columns(self, bench):
-        bench.write(bench.entry(1))
+        lacking = {"extras": {}, "summary": None, "tags": [], "is_partial": False, "date_removed": None}
+        bench.write(bench.entry(1), bench.entry(1, 2))
         for table in ("CurrentVersions", "ArchiveVersions"):
-            sql(bench, f"ALTER TABLE {table} DROP COLUMN extras, DROP COLUMN summary")
-        bench.open().write(first := bench.entry(1), second := bench.entry(1, 2))
-        bench.assert_holds(first, second)
+            sql(bench, f"ALTER TABLE {table} {', '.join(f'DROP COLUMN {name}' for name in lacking)}")
+        bench.open().write(third := bench.entry(1, 3))
+        bench.assert_holds(bench.entry(1, **lacking), bench.entry(1, 2, **lacking), third)
 
     def test_a_user_who_may_only_read_fails_at_the_start(self, bench):
         bench.open()

@@ -9,6 +9,7 @@ from newscrawl.config.folder import Configuration
 from newscrawl.config.settings import Settings
 from newscrawl.discovery.urls import key
 from newscrawl.records import STORED_FIELDS, Article, Page
+from newscrawl.storage.field_types import FIELD_TYPES
 from newscrawl.storage.registry import make_store
 from newscrawl.storage.store import Entry
 from support.pages import sentences
@@ -89,7 +90,8 @@ def _order(version):
 
 def _with_booleans(record):
     """MySQL has only 0 and 1 for them."""
-    return record | {name: bool(record[name]) for name in ("paywalled", "is_article")}
+    flags = (name for name, kind in FIELD_TYPES.items() if kind is bool and record[name] is not None)
+    return record | {name: bool(record[name]) for name in flags}
 
 
 def entry(folder, number, version=1, **fields):
@@ -113,6 +115,7 @@ def entry(folder, number, version=1, **fields):
         "extras": {"desk": number, "a.b": {"scores": [1.5, None, "high"]}},
         **{name: f"A {name}" for name in ("table_name", "wikidata", "summary")},
         "is_article": True,
+        "is_partial": True,
         **{name: f"The {name} of {number}" for name in ("description", "title", "title_page", "title_rss", "section")},
         "url": url,
         "canonical_url": url,
@@ -153,6 +156,23 @@ class StoreContract:
         bench.open().write(third := bench.entry(1, 3, maintext="Written again after a crash.", description=None))
         bench.write(first := bench.entry(1, maintext="Extracted again."))
         bench.assert_holds(first, second, third)
+
+    def test_a_takedown_is_set_and_cleared_by_writing_the_current_version_again_without_its_page(self, bench):
+        bench.write(first := bench.entry(1), second := bench.entry(1, 2))
+        for removed in (datetime(2024, 4, 1, 2, 3, 4, tzinfo=UTC), None):
+            again = bench.entry(1, 2, date_removed=removed)
+            bench.open().write(replace(again, page=None))
+            bench.assert_holds(first, again)
+        bench.assert_holds(first, second)
+
+    def test_two_articles_may_have_one_url(self, bench):
+        url = "https://gazette.example/daily-briefing"
+        monday, tuesday, friday = ([bench.entry(day, each, url=url) for each in (1, 2)] for day in (1, 2, 5))
+        bench.write(monday[0], tuesday[0])
+        bench.write(*friday)
+        for again in (tuesday[1], monday[1], tuesday[0]):
+            bench.write(again)
+        bench.assert_holds(*monday, *tuesday, *friday)
 
     def test_an_article_may_change_its_url(self, bench):
         bench.write(first := bench.entry(1))
