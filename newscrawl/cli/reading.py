@@ -83,7 +83,7 @@ def why(url: str, folder: Path | None, as_json: bool) -> None:
     from newscrawl.corpus.why import explain
 
     with _opened(folder) as index, index.ledger.transaction(writes=False) as connection:
-        explanation = explain(connection, url)
+        explanation = explain(connection, url, index.ledger.folder)
     (print_json if as_json else show_explanation)(explanation)
 
 

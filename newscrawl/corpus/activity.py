@@ -1,6 +1,5 @@
 """What the crawl has been doing: articles by the time that they were stored, and the links that failed."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Self
@@ -8,8 +7,8 @@ from typing import Self
 from sqlalchemy import Connection, case, func, select
 
 from newscrawl.corpus.citations import Citation, citations
-from newscrawl.discovery.urls import key
-from newscrawl.ledger.schema import Fate, Standing, articles, links, sites
+from newscrawl.ledger import outlets
+from newscrawl.ledger.schema import Fate, Standing, articles, links
 from newscrawl.units import DAY
 
 DAYS = 30
@@ -49,33 +48,34 @@ def activity_by_site(connection: Connection, now: float) -> dict[str, Activity]:
     rows = select(articles.c.site_id, day, articles.c.stored_at).where(_IS_CURRENT).subquery()
     counts = (func.count(), func.count(case((rows.c.stored_at > now - DAY, 1))), func.max(rows.c.stored_at))
     query = select(rows.c.site_id, rows.c.day, *counts).group_by(rows.c.site_id, rows.c.day)
-    by_id: defaultdict[int, Activity] = defaultdict(Activity)
+    names = outlets.names_by_id(connection)
+    by_name = {name: Activity() for name in names.values()}
     for site_id, slot, count, in_24_hours, last_stored in connection.execute(query):
-        activity = by_id[site_id]
+        activity = by_name[names[site_id]]
         if slot is not None:
             # Another machine's clock may be ahead.
             activity.daily[min(int(slot), DAYS - 1)] += count
         activity.in_24_hours += in_24_hours
         activity.last_stored = max(activity.last_stored or 0, last_stored)
-    return {row.name: by_id[row.id] for row in connection.execute(select(sites.c.id, sites.c.name))}
+    return by_name
 
 
 def last_stored(connection: Connection, site: str, limit: int) -> list[Citation]:
-    own = select(articles.c.id).where(_IS_CURRENT, articles.c.site_id == _site_id(connection, site))
-    return citations(connection, connection.scalars(own.order_by(articles.c.stored_at.desc()).limit(limit)).all())
+    latest = select(articles.c.stored_at, articles.c.id).where(_IS_CURRENT).order_by(articles.c.stored_at.desc())
+    # One id at a time, for which an index has this order.
+    queries = (latest.where(articles.c.site_id == each).limit(limit) for each in outlets.ids_of(connection, site))
+    rows = sorted((row for query in queries for row in connection.execute(query)), reverse=True)
+    return citations(connection, [row.id for row in rows[:limit]])
 
 
 def some_failures(connection: Connection, site: str, reasons: Iterable[str], each: int) -> list[Failure]:
     """A few links for each reason, in the queue's order: an index has that order, and none has that of their visits."""
-    own = select(*links.c["url", "reason", "detail", "visited_at"]).where(links.c.site_id == _site_id(connection, site))
-    first = own.order_by(links.c.position).limit(each)
+    first = select(*links.c["url", "reason", "detail", "visited_at"]).order_by(links.c.position).limit(each)
+    site_ids = outlets.ids_of(connection, site)
     return [
         Failure(row.url, row.reason, row.detail, row.visited_at, fate is Fate.RETRY)
         for reason in reasons
         for fate in (Fate.RETRY, Fate.FAILED)
-        for row in connection.execute(first.where(links.c.fate == fate, links.c.reason == reason))
+        for site_id in site_ids
+        for row in connection.execute(first.filter_by(site_id=site_id, fate=fate, reason=reason))
     ]
-
-
-def _site_id(connection: Connection, name: str) -> int:
-    return connection.scalar(select(sites.c.id).where(sites.c.key == key(name))) or 0

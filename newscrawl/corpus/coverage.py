@@ -1,15 +1,16 @@
 """How complete a corpus is: what was found, stored and dropped, for each site and period."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from typing import Literal
 
-from sqlalchemy import Connection, Date, case, func, select
+from sqlalchemy import ColumnElement, Connection, Date, case, exists, func, select
 
 from newscrawl.corpus.gaps import Gap, find_gaps
 from newscrawl.corpus.selection import Selection
+from newscrawl.ledger import outlets
 from newscrawl.ledger.schema import Fate, articles, links
 
 Unit = Literal["day", "month"]
@@ -80,35 +81,35 @@ def coverage(connection: Connection, selection: Selection, today: date, by: Unit
     first, last = _span(connection, selection)
     by = by or ("month" if first and last and last - first > LONGEST_BY_DAY else "day")
     length = _PERIOD_LENGTH[by]
-    periods: dict[int, defaultdict[str, Counts]] = {site_id: defaultdict(Counts) for site_id in names}
-    daily: dict[int, dict[date, int]] = {site_id: {} for site_id in names}
+    periods: dict[str, defaultdict[str, Counts]] = {name: defaultdict(Counts) for name in names.values()}
+    daily: dict[str, Counter[date]] = {name: Counter() for name in periods}
 
     for site_id, day, count, paywalled in _stored(connection, selection):
-        counts = periods[site_id][day.isoformat()[:length] if day else UNDATED]
+        counts = periods[names[site_id]][day.isoformat()[:length] if day else UNDATED]
         counts.found += count
         counts.stored += count
         counts.paywalled += paywalled
         if day is None:
             counts.undated += count
         elif day <= today:
-            daily[site_id][day] = count
+            daily[names[site_id]][day] += count
 
     unplaced = 0
-    for site_id, period, reason, count in _not_stored(connection, selection, length):
+    for site_id, period, reason, count in _not_stored(connection, selection, names, length):
         if selection.languages or (period is None and (selection.since or selection.until)):
             unplaced += count
             continue
-        counts = periods[site_id][period or UNDATED]
+        counts = periods[names[site_id]][period or UNDATED]
         counts.found += count
         if reason:
-            counts.dropped[reason] = count
+            counts.dropped[reason] = counts.dropped.get(reason, 0) + count
         else:
             counts.waiting += count
 
     since, until = selection.since and selection.since.date(), _last_day_due(selection, last, today)
     sites = [
-        SiteCoverage(name, _sum(periods[at].values()), _merged([periods[at]]), find_gaps(daily[at], since, until))
-        for at, name in sorted(names.items(), key=lambda each: each[1])
+        SiteCoverage(name, _sum(own.values()), _merged([own]), find_gaps(dict(daily[name]), since, until))
+        for name, own in sorted(periods.items())
     ]
     total = _sum(site.total for site in sites)
     return Coverage(selection, by, first, last, total, unplaced, _merged(site.periods for site in sites), sites)
@@ -138,7 +139,7 @@ def _stored(connection: Connection, selection: Selection) -> Iterator[tuple[int,
 
 
 def _not_stored(
-    connection: Connection, selection: Selection, length: int
+    connection: Connection, selection: Selection, names: dict[int, str], length: int
 ) -> Iterator[tuple[int, str | None, str | None, int]]:
     """A link is dated by its page, or else by its listing. One that is still waiting has no reason."""
     dated = func.coalesce(links.c.page_date, links.c.published, links.c.modified)
@@ -146,14 +147,25 @@ def _not_stored(
         links.c.fate != Fate.STORED, links.c.article_key.is_(None)
     )
     if selection.sites:
-        unstored = unstored.where(links.c.site_id.in_(list(selection.site_names(connection))))
+        unstored = unstored.where(links.c.site_id.in_(list(names)))
     clock = func.substr(dated, 1, _CLOCK_LENGTH)
     if selection.since:
         unstored = unstored.where(dated.is_(None) | (clock >= selection.since.isoformat()[:_CLOCK_LENGTH]))
     if selection.until:
         unstored = unstored.where(dated.is_(None) | (clock <= selection.until.isoformat()[:_CLOCK_LENGTH]))
-    rows = unstored.subquery()
-    yield from connection.execute(select(rows, func.count()).group_by(*rows.c))
+    for condition in _each_link_once(connection, names):
+        rows = unstored.where(condition).subquery()
+        yield from connection.execute(select(rows, func.count()).group_by(*rows.c))
+
+
+def _each_link_once(connection: Connection, names: dict[int, str]) -> Iterator[ColumnElement[bool]]:
+    """Conditions that part the links. One that both a crawl and WARC input met counts as stored if either stored it."""
+    pairs, twin = outlets.pairs(connection, names), links.alias("twin")
+    yield links.c.site_id.not_in([site_id for pair in pairs for site_id in pair])
+    for crawled, captured in pairs:
+        same = exists().where(twin.c.key == links.c.key)
+        yield (links.c.site_id == captured) & ~same.where(twin.c.site_id == crawled)
+        yield (links.c.site_id == crawled) & ~same.where(twin.c.site_id == captured, twin.c.article_key.is_not(None))
 
 
 def _last_day_due(selection: Selection, last: date | None, today: date) -> date | None:

@@ -1,5 +1,6 @@
 """Writes the chosen articles to one file, and beside it a manifest by which the file can be cited and checked."""
 
+import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -20,6 +21,8 @@ from newscrawl.corpus.index.file import Index
 from newscrawl.corpus.selection import Selection
 from newscrawl.errors import ConfigError
 from newscrawl.ledger.schema import articles
+from newscrawl.storage.field_types import DEFAULTS
+from newscrawl.storage.store import present_path
 from newscrawl.version import __version__
 
 MANIFEST = ".manifest.json"
@@ -62,7 +65,9 @@ def export(index: Index, path: Path, selection: Selection, unique: bool = False)
             if name.endswith(".gz"):
                 # With no name and no time in it, the same articles always give the same bytes.
                 target = cast(BinaryIO, compression.enter_context(GzipFile("", "wb", GZIP_LEVEL, file, mtime=0)))
-            manifest.cells_shortened = write(target, _batches(connection, selection, copies_among, manifest))
+            batches = _batches(connection, selection, copies_among, manifest)
+            folder = str(index.ledger.folder)
+            manifest.cells_shortened = write(target, ([_record(row, folder) for row in rows] for rows in batches))
         manifest.sites = Counter(dict(manifest.sites.most_common()))
         manifest.languages = Counter(dict(manifest.languages.most_common()))
         manifest.bytes = file.tell()
@@ -104,9 +109,9 @@ def _reading(index: Index, selection: Selection, unique: bool) -> Iterator[tuple
 
 def _batches(
     connection: Connection, selection: Selection, copies_among: _Copies, manifest: Manifest
-) -> Iterator[list[str]]:
+) -> Iterator[list[Row[Any]]]:
     names, published = selection.site_names(connection), articles.c.date_publish
-    chosen = select(*articles.c["id", "site_id", "language", "date_publish", "record"])
+    chosen = select(*articles.c["id", "site_id", "language", "date_publish", "path", "record"])
     chosen = chosen.where(*selection.conditions(connection)).order_by(published, articles.c.key)
     # Databases disagree on where nulls sort.
     for query in (chosen.where(published.is_not(None)), chosen.where(published.is_(None))):
@@ -115,7 +120,16 @@ def _batches(
             kept = [row for row in rows if row.id not in copies]
             manifest.duplicates_left_out += len(copies)
             _count(kept, names, manifest)
-            yield [row.record for row in kept]
+            yield kept
+
+
+def _record(row: Row[Any], working_path: str) -> str:
+    """The stored JSON, with any field that is newer than it, and the place where its file is now."""
+    stored = orjson.loads(row.record)
+    localpath = present_path(stored["localpath"], os.path.join(working_path, row.path))  # noqa: PTH118 - far quicker
+    if localpath == stored["localpath"] and stored.keys() >= DEFAULTS.keys():
+        return str(row.record)
+    return orjson.dumps(DEFAULTS | stored | {"localpath": localpath}).decode()
 
 
 def _count(rows: Sequence[Row[Any]], names: dict[int, str], manifest: Manifest) -> None:

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from datetime import MAXYEAR, MINYEAR, UTC, datetime, timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Table, case, func, select
+from sqlalchemy import ColumnElement, Connection, Table, case, func
 
 from newscrawl.discovery.urls import absolute, identity
 from newscrawl.discovery.window import DateWindow
 from newscrawl.errors import ConfigError
-from newscrawl.ledger.schema import Standing, articles, sites
+from newscrawl.ledger import outlets
+from newscrawl.ledger.schema import Standing, articles
 from newscrawl.names import choose
 
 # Looking for a near miss among thousands of names takes a second, so only its neighbours in the alphabet are tried.
@@ -43,8 +44,8 @@ class Selection:
         return "; ".join(part for part in parts if part)
 
     def site_names(self, connection: Connection) -> dict[int, str]:
-        """The chosen sites by id, or all of them."""
-        names = {row.id: row.name for row in connection.execute(select(sites.c.id, sites.c.name))}
+        """The chosen sites by id, or all of them. A site with pages from WARC input has a second id."""
+        names = outlets.names_by_id(connection)
         if not self.sites:
             return names
         return {site_id: names[site_id] for typed in self.sites for site_id in sites_called(typed, names)}
@@ -90,7 +91,7 @@ def sites_called(typed: str, names: Mapping[int, str]) -> list[int]:
         return below
     if not names:
         raise ConfigError(f"unknown site {typed!r}; no site has been crawled yet")
-    known = sorted(names.values())
+    known = sorted(set(names.values()))
     start = max(bisect(known, typed.lower()) - MOST_NAMES_COMPARED // 2, 0) if len(known) > MOST_NAMES_COMPARED else 0
     try:
         chosen = choose("site", typed, known[start : start + MOST_NAMES_COMPARED])

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from pathlib import Path
 from typing import Any
 
 import orjson
@@ -9,8 +10,10 @@ from sqlalchemy import Connection, Row, select
 
 from newscrawl.corpus.citations import Citation, article_key_at, links_to, moment, understood
 from newscrawl.discovery.urls import is_within
-from newscrawl.ledger.schema import Fate, Standing, articles, links, sites
+from newscrawl.ledger import outlets
+from newscrawl.ledger.schema import Fate, Standing, articles, links
 from newscrawl.records import Origin
+from newscrawl.storage.store import present_path
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,9 +62,9 @@ class Explanation:
     neighbours: list[Neighbour]
 
 
-def explain(connection: Connection, typed: str) -> Explanation:
-    url = understood(typed)
-    found = select(links, sites.c.name).join(sites, sites.c.id == links.c.site_id).order_by(links.c.found_at)
+def explain(connection: Connection, typed: str, working_path: Path) -> Explanation:
+    url, names = understood(typed), outlets.names_by_id(connection)
+    found = select(links).order_by(links.c.found_at)
     rows = connection.execute(found.where(*links_to(url))).all()
     if rows and "://" not in typed:
         url = rows[-1].url
@@ -71,25 +74,26 @@ def explain(connection: Connection, typed: str) -> Explanation:
         # The crawl may have come by a link that redirects here.
         leads_here = (links.c.site_id == version.site_id, links.c.article_key == key)
         rows = rows or connection.execute(found.where(*leads_here)).all()
-        return Explanation(url, Fate.STORED, _stored(version), list(map(_sighting, rows)), [])
+        sightings = [_sighting(row, names[row.site_id]) for row in rows]
+        return Explanation(url, Fate.STORED, _stored(version, working_path), sightings, [])
     if rows:
-        return Explanation(url, Fate(rows[-1].fate), None, list(map(_sighting, rows)), [])
+        return Explanation(url, Fate(rows[-1].fate), None, [_sighting(row, names[row.site_id]) for row in rows], [])
     neighbours = [
-        Neighbour(site.name, site.crawler, moment(site.last_run), site.last_error)
-        for site in connection.execute(select(sites).order_by(sites.c.name))
-        if is_within(url, site.name.partition("/")[0].partition(" ")[0])
+        Neighbour(name, health.crawler, moment(health.last_run), health.last_error)
+        for name, health in sorted(outlets.health_by_outlet(connection).items())
+        if is_within(url, name.partition("/")[0].partition(" ")[0])
     ]
     return Explanation(url, None, None, [], neighbours)
 
 
-def _stored(version: Row[Any]) -> Stored:
+def _stored(version: Row[Any], working_path: Path) -> Stored:
     record = orjson.loads(version.record)
-    return Stored.of(record, moment(version.stored_at), record["localpath"])
+    return Stored.of(record, moment(version.stored_at), present_path(record["localpath"], working_path / version.path))
 
 
-def _sighting(link: Row[Any]) -> Sighting:
+def _sighting(link: Row[Any], site: str) -> Sighting:
     return Sighting(
-        site=link.name,
+        site=site,
         origin=Origin(link.origin),
         found_on=link.found_on,
         found_at=moment(link.found_at),

@@ -1,7 +1,7 @@
 """The fates of pages from WARC files.
 
-They are links like any other, visited when they were captured. Their sites are kept apart from the crawled ones, so
-that no crawl requests them, and none leaves out a page because its capture was of no use.
+They are links like any other, visited when they were captured. They are kept apart from the crawl's links, so that no
+crawl requests them, and none leaves out a page because its capture was of no use. See `outlets.py`.
 """
 
 import time
@@ -14,6 +14,7 @@ from sqlalchemy import BigInteger, Connection, Row, bindparam, func, insert, sel
 
 from newscrawl.discovery.urls import key, url_key
 from newscrawl.ledger import articles, queue
+from newscrawl.ledger.outlets import name_for_captures
 from newscrawl.ledger.queue import Outcome, Ticket
 from newscrawl.ledger.schema import Fate, links, sites
 from newscrawl.records import Link
@@ -90,13 +91,10 @@ def _link_rows(connection: Connection, by_place: Mapping[_Place, Capture]) -> di
 
 
 def _site_ids(connection: Connection, site_names: set[str]) -> dict[str, int]:
-    keys = {name: key(_apart(name)) for name in site_names}
+    keys = {name: key(name_for_captures(name)) for name in site_names}
     ids = dict(connection.execute(_SITES, {"keys": list(keys.values())}).tuples().all())
-    if new := [{"key": own, "name": _apart(name), "digests": {}} for name, own in keys.items() if own not in ids]:
+    unknown = {name_for_captures(name): own for name, own in keys.items() if own not in ids}
+    if new := [{"key": own, "name": name, "digests": {}} for name, own in unknown.items()]:
         connection.execute(insert(sites), new)
         return _site_ids(connection, site_names)
     return {name: ids[own] for name, own in keys.items()}
-
-
-def _apart(site_name: str) -> str:
-    return f"{site_name} (WARC)"

@@ -1,7 +1,8 @@
 """What every store is given, and what it must do."""
 
+import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol, runtime_checkable
 
@@ -19,6 +20,11 @@ class Entry:
     path: Path
     # The page that it came from, unless only the ledger's record is at hand.
     page: Page | None = None
+
+
+def present_path(localpath: str | None, path: Path | str) -> str | None:
+    """A record's `localpath` for a file that is now at `path`. A relative one stays true when the corpus is moved."""
+    return str(path) if localpath and os.path.isabs(localpath) else localpath  # noqa: PTH117 - exports ask for each row
 
 
 class Store(Protocol):
@@ -48,10 +54,18 @@ class EntryRefusedError(StoreError):
 def write_each(store: Store, entries: Sequence[Entry]) -> list[StoreError | None]:
     """Each entry's refusal, or None. A refused batch is halved, so that one article cannot keep the others out."""
     try:
-        store.write(entries)
+        store.write(list(map(_located, entries)))
     except EntryRefusedError as refusal:
         if len(entries) == 1:
             return [refusal]
         half = len(entries) // 2
         return write_each(store, entries[:half]) + write_each(store, entries[half:])
     return [None] * len(entries)
+
+
+def _located(entry: Entry) -> Entry:
+    """A version from the ledger names the place where the corpus was when it was stored."""
+    localpath = present_path(entry.article.localpath, entry.path)
+    if localpath == entry.article.localpath:
+        return entry
+    return replace(entry, article=replace(entry.article, localpath=localpath))

@@ -13,7 +13,8 @@ from newscrawl.config.sites import selected
 from newscrawl.corpus.opening import NotCrawledError, existing_ledger
 from newscrawl.corpus.status import site_statuses
 from newscrawl.corpus.workers import WorkerStatus, worker_statuses
-from newscrawl.ledger.sites import Health, health_by_name
+from newscrawl.ledger.outlets import health_by_outlet
+from newscrawl.ledger.sites import Health
 from newscrawl.web.metrics import health_metrics
 from newscrawl.web.site_rows import SiteHealth
 
@@ -45,7 +46,7 @@ def take_checkup(configuration: Configuration) -> Checkup:
     health: dict[str, Health] = {}
     workers: list[WorkerStatus] = []
     with suppress(NotCrawledError), existing_ledger(configuration) as ledger:
-        health, workers = ledger.read(health_by_name), ledger.read(worker_statuses)
+        health, workers = ledger.read(health_by_outlet), ledger.read(worker_statuses)
     sites = {
         name: SiteHealth.of(health.get(name, Health()), statuses.get(name), listed.get(name))
         for name in sorted({*listed, *health})
