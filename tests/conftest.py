@@ -14,6 +14,7 @@ from support.web import Web  # noqa: E402
 
 from newscrawl.config.folder import load  # noqa: E402
 from newscrawl.ledger.opening import open_ledger  # noqa: E402
+from newscrawl.processes.current import usable_cores  # noqa: E402
 
 # A shell's background job ignores Ctrl-C, and so would the commands that tests start and then interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -21,7 +22,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 def pytest_xdist_auto_num_workers():
     """Tests spend part of their time waiting, which would leave cores idle."""
-    return len(os.sched_getaffinity(0)) + 1
+    return usable_cores() + 1
 
 
 @pytest.fixture(autouse=True)

@@ -38,8 +38,10 @@ def newscrawl() -> None:
 def main() -> None:
     gc.set_threshold(10_000)  # The default has the imports searched for garbage hundreds of times.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    if isinstance(sys.stdout, TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # Under cron, the locale may know only ASCII.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            # Under cron, the locale may know only ASCII. Windows would write a file in a code page for one script.
+            stream.reconfigure(encoding="utf-8" if sys.platform == "win32" else None, errors="backslashreplace")
     try:
         status = newscrawl(
             _with_command(news_please.translate_arguments(sys.argv[1:])), "newscrawl", standalone_mode=False

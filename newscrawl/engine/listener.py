@@ -5,8 +5,6 @@ It has a thread of its own, so that an abort is obeyed also while the process st
 
 import asyncio
 import logging
-import os
-import signal
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -23,6 +21,7 @@ from newscrawl.ledger import commands
 from newscrawl.ledger.commands import Answer, Command, Orders, Verb
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.members import LEAD
+from newscrawl.processes.current import interrupt_self
 
 if TYPE_CHECKING:
     from newscrawl.pipelines.item import Resources
@@ -110,7 +109,7 @@ class Listener:
             is_wanted = commands.reply(connection, number, Answer.of("Aborted. The next run continues from here."))
         if is_wanted:
             logger.warning("Aborted by %s", command.sender)
-            os.kill(os.getpid(), signal.SIGTERM)
+            interrupt_self()
 
     def _hand_over(self, number: int, command: Command, responder: Responder) -> None:
         with self._ledger.transaction() as connection:

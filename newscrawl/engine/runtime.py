@@ -22,6 +22,7 @@ from newscrawl.fetching.addresses import Addresses
 from newscrawl.fetching.fetcher import Fetcher
 from newscrawl.ledger.database import Ledger
 from newscrawl.pipelines.item import Item, Resources
+from newscrawl.processes.current import allow_open_files
 from newscrawl.spiders.sources import Access
 from newscrawl.workers.pool import WorkerPool
 from newscrawl.workers.reading import load_extractor
@@ -50,6 +51,7 @@ def run(
     """
     # What the imports made lives to the end, so no collection need look at it, least of all the one at exit.
     gc.freeze()
+    allow_open_files()
     settings = configuration.settings
     addresses = Addresses(settings.scrapy.DOWNLOAD_TIMEOUT)
     with ExitStack() as signals, WorkerPool(settings.crawler.workers, settings.crawler.extraction_timeout) as workers:

@@ -1,11 +1,9 @@
-"""`newscrawl worker`: a name, a lease, and a new beginning whenever the lease is in doubt."""
+"""`newscrawl worker`: runs this machine's share of a fleet, and restarts the process when its lease is lost."""
 
 import json
 import logging
-import os
 import re
 import socket
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -25,14 +23,13 @@ from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.lease import Lease
 from newscrawl.ledger.migrations import identity
 from newscrawl.ledger.opening import LOCK_FILE, locking, open_ledger
+from newscrawl.processes.restarting import make_restartable, restart
 
 logger = logging.getLogger(__name__)
 
 SHORTEST_WAIT = 1
 LONGEST_WAIT = 30
 _NAME = re.compile(r"[A-Za-z0-9][\w.-]{0,63}", re.ASCII)
-# The environment variable that holds a worker's `_Career`.
-_RETURNING = "NEWSCRAWL_RETURNING_WORKER"
 
 
 @dataclass(slots=True)
@@ -50,7 +47,7 @@ def work(configuration: Configuration, name: str | None) -> None:
     """A first start fails on whatever is out of reach. After that, a worker waits for it to come back."""
     if not configuration.fleet.broker:
         raise ConfigError(f"{configuration.folder / SETTINGS_FILE}: a worker needs [Fleet] broker and ledger")
-    career = _Career(**json.loads(os.environ.pop(_RETURNING))) if _RETURNING in os.environ else _Career(name)
+    career = _Career(**json.loads(state)) if (state := make_restartable()) else _Career(name)
     with _named(configuration, career.name) as configuration:
         career.name, began = configuration.worker, time.monotonic()
         try:
@@ -129,5 +126,4 @@ def _begin_again(career: _Career, cause: StoreError, wait: float) -> NoReturn:
     """As a new program: Twisted runs once in a process, and no thread of the old lease may live on."""
     logger.warning("%s; beginning again in %d s", cause, wait)
     time.sleep(wait)
-    carried = json.dumps(asdict(replace(career, wait=min(2 * wait, LONGEST_WAIT))))
-    os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {_RETURNING: carried})
+    restart(json.dumps(asdict(replace(career, wait=min(2 * wait, LONGEST_WAIT)))))

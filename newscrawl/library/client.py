@@ -8,6 +8,7 @@ import logging
 import os
 import pickle
 import shutil
+import sys
 import threading
 from collections.abc import Generator, Iterable, Mapping
 from contextlib import suppress
@@ -146,8 +147,9 @@ class Engines:
     def __init__(self) -> None:
         self._start_afresh()
         atexit.register(self.close)
-        # A fork has its parent's pipes, but not the threads that serve them.
-        os.register_at_fork(after_in_child=self._start_afresh)
+        if sys.platform != "win32":
+            # A fork has its parent's pipes, but not the threads that serve them.
+            os.register_at_fork(after_in_child=self._start_afresh)
 
     def shared(self, config: Config, call: Call) -> Generator[Any, None, None]:
         """The answers of the engine that all calls with this `config` use."""

@@ -21,6 +21,7 @@ from newscrawl.library.call_settings import configuration_for
 from newscrawl.library.crawling import CrawlStream
 from newscrawl.library.lookups import Lookups
 from newscrawl.library.messages import Answer, Call, Crawl, LogLine, Request, Setup, Step
+from newscrawl.processes.current import interrupt_self
 from newscrawl.processes.parent import Parent
 
 logger = logging.getLogger(__name__)
@@ -82,7 +83,7 @@ class Caller(logging.Handler):
     def _quit(self) -> None:
         self._inbox.put(Request(0, Step.QUIT))
         time.sleep(PATIENCE)
-        os.kill(os.getpid(), signal.SIGTERM)
+        interrupt_self()
 
 
 def _in_background(function: Callable[[], None]) -> None:

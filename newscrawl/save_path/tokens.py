@@ -131,6 +131,10 @@ def _token(name: str, argument: str | None) -> Token:
     if isinstance(token, TimeToken):
         if not argument.isprintable() or "(" in argument:
             raise ValueError(f"%{name}({argument}) needs a time format and a closing bracket, as in %{name}(%Y-%m)")
+        try:
+            datetime.now(UTC).strftime(argument)
+        except ValueError:  # Windows lacks %-d and %s, among others.
+            raise ValueError(f"%{name}({argument}) has a code that this system lacks; use %Y, %m or %d") from None
         return replace(token, time_format=argument)
     if not argument.strip().isdecimal() or int(argument) == 0:
         raise ValueError(f"%{name}({argument}) needs a number of characters above 0, as in %{name}(40)")

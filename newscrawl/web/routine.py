@@ -1,7 +1,6 @@
 """Repeats slow work in a process of its own, where it holds up neither the pages nor the crawl."""
 
 import logging
-import os
 import time
 from collections.abc import Callable
 from threading import Condition, Event, Thread
@@ -10,6 +9,7 @@ from typing import Generic, TypeVar, cast
 from newscrawl.config.folder import Configuration
 from newscrawl.drops import Drop
 from newscrawl.errors import NewscrawlError
+from newscrawl.processes.current import lower_priority
 from newscrawl.units import DAY
 from newscrawl.workers.process import Worker
 
@@ -17,7 +17,6 @@ logger = logging.getLogger(__name__)
 
 Result = TypeVar("Result")
 
-NICENESS = 10
 LONGEST_ROUND = DAY
 # While nobody asks, a routine rests so many times longer, and at least these seconds.
 IDLE_FACTOR = 4
@@ -92,7 +91,7 @@ class Routine(Generic[Result]):
 def _timed(
     job: Callable[[Configuration], Result], configuration: Configuration
 ) -> tuple[Result | NewscrawlError, float]:
-    os.nice(max(NICENESS - os.nice(0), 0))
+    lower_priority()
     started = time.monotonic()
     try:
         return job(configuration), time.monotonic() - started

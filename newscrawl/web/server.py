@@ -3,6 +3,7 @@
 import errno
 import logging
 import socket
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
@@ -41,7 +42,9 @@ def dashboard_at(configuration: Configuration, host: str, port: int) -> Iterator
             family, kind, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
             gate = Gate(str(address[0]), token_of(configuration.settings.dashboard))
             listener = held.enter_context(socket.socket(family, kind))
-            listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            # On Windows this option would let two servers take one port.
+            if sys.platform != "win32":
+                listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
             listener.bind(address)
         source = held.enter_context(closing(Source(configuration)))
         app = create_app(source, gate)

@@ -4,7 +4,6 @@
 """
 
 import asyncio
-import os
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -14,6 +13,7 @@ from queue import LifoQueue
 from typing import Any, Self, TypeVar
 
 from newscrawl.drops import Drop
+from newscrawl.processes.current import usable_cores
 from newscrawl.workers.process import Job, Worker
 
 Result = TypeVar("Result")
@@ -38,7 +38,7 @@ class WorkerPool:
     """A fixed number of worker processes, which coroutines call. Leaving its `with` block kills them."""
 
     def __init__(self, size: int | None, timeout: float) -> None:
-        size = size or min(_usable_cores(), MOST_WORKERS_BY_DEFAULT)
+        size = size or min(usable_cores(), MOST_WORKERS_BY_DEFAULT)
         self._workers = [Worker(timeout) for _ in range(size)]
         # The last used comes first, so a quiet crawl starts only the processes that it needs.
         self._idle: LifoQueue[Worker] = LifoQueue()
@@ -145,7 +145,3 @@ def _answer(calls: list[_Call], outcomes: list[object]) -> None:
                 call.answer.set_result(outcome)
 
     calls[0].answer.get_loop().call_soon_threadsafe(settle)
-
-
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -14,7 +14,7 @@ import psutil
 
 from newscrawl.config.folder import load
 from newscrawl.ledger.opening import open_ledger
-from support.forking import Fork
+from support.forking import CAN_FORK, Fork
 
 PATIENCE = 90
 
@@ -49,24 +49,28 @@ class Process:
 
     def __init__(self, arguments, home, number, stdin="", env=None, **options):
         self._out, self._err = home / f"out-{number}.txt", home / f"err-{number}.txt"
-        (typed := home / f"in-{number}.txt").write_text(stdin)
+        (typed := home / f"in-{number}.txt").write_text(stdin, encoding="utf-8")
         command = [sys.executable, "-m", "newscrawl", *map(str, arguments)]
         inherited = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
-        place = {"cwd": home, "env": inherited | {"HOME": str(home)} | (env or {})}
+        place = {"cwd": home, "env": inherited | {"HOME": str(home), "USERPROFILE": str(home)} | (env or {})}
         with self._out.open("w") as out, self._err.open("w") as err, typed.open() as given:
             # An interpreter reads some variables only as it starts.
-            if env or options or os.environ.get("NEWSCRAWL_TEST_NO_FORK") == "1":
+            if env or options or not CAN_FORK:
                 streams = {"stdin": given, "stdout": out, "stderr": err}
                 self.popen = subprocess.Popen(command, start_new_session=True, **streams, **place, **options)
             else:
                 self.popen = Fork(command, (typed, self._out, self._err), **place)
 
     @property
+    def out(self):
+        return self._out.read_text("utf-8")
+
+    @property
     def err(self):
-        return self._err.read_text()
+        return self._err.read_text("utf-8")
 
     def finish(self, expect=0):
-        run = Run(self.popen.wait(PATIENCE), self._out.read_text(), self.err)
+        run = Run(self.popen.wait(PATIENCE), self.out, self.err)
         assert run.status == expect, f"{run.out}\n{run.err}"
         assert "Traceback" not in run.err, run.err
         assert "Warning:" not in run.err, run.err
@@ -94,7 +98,7 @@ class Corpus:
             f"[{name}]\n" + "".join(f"{key} = {value!r}\n" for key, value in keys.items())
             for name, keys in sections.items()
         )
-        (self.folder / "config.cfg").write_text("".join(lines))
+        (self.folder / "config.cfg").write_text("".join(lines), encoding="utf-8")
         self.list_sites(*sites)
         return self
 

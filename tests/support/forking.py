@@ -10,8 +10,11 @@ import runpy
 import subprocess
 import sys
 
-_CONTEXT = multiprocessing.get_context("forkserver")
-_CONTEXT.set_forkserver_preload(["newscrawl.cli.main", "newscrawl.cli.display", "newscrawl.engine.crawl"])
+# Windows cannot fork, and macOS's system libraries may crash in a fork.
+CAN_FORK = sys.platform == "linux" and os.environ.get("NEWSCRAWL_TEST_NO_FORK") != "1"
+if CAN_FORK:
+    _CONTEXT = multiprocessing.get_context("forkserver")
+    _CONTEXT.set_forkserver_preload(["newscrawl.cli.main", "newscrawl.cli.display", "newscrawl.engine.crawl"])
 
 
 class Fork:

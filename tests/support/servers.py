@@ -23,6 +23,9 @@ HOST = "127.0.0.1"
 # Characters that a URL, a config file or Latin-1 would each get wrong.
 PASSWORD = "p@ss:w/örd%20#ж"
 PATIENCE = 180
+IS_ROOT = os.name == "posix" and os.geteuid() == 0
+# On Windows, SIGTERM kills.
+KILL = getattr(signal, "SIGKILL", signal.SIGTERM)
 
 
 class NotInstalledError(Exception):
@@ -57,7 +60,7 @@ class Server:
         self.port, self._numbers, self._process = free_port(), count(1), None
         self.folder = Path(tempfile.mkdtemp(prefix="newscrawl-server-"))
         # Most of them refuse to run as root.
-        user = {"user": "nobody", "group": "nogroup", "extra_groups": []} if os.geteuid() == 0 else {}
+        user = {"user": "nobody", "group": "nogroup", "extra_groups": []} if IS_ROOT else {}
         self._options = {"cwd": self.folder, "stdin": subprocess.DEVNULL, "stderr": subprocess.STDOUT, **user}
         try:
             self._hand_over(self.folder)
@@ -231,7 +234,7 @@ class Redis(Server):
 
 
 class RabbitMQ(Server):
-    stop_signal = signal.SIGKILL
+    stop_signal = KILL
 
     def new_url(self):
         return f"amqp://news:secret@{HOST}:{self.port}/"
@@ -282,7 +285,7 @@ class OpenSearch(Server):
     pipeline, section_name = "ElasticsearchStorage", "Elasticsearch"
     password_key = "secret"
     # What it has acknowledged is on disk, and an orderly stop takes seconds.
-    stop_signal = signal.SIGKILL
+    stop_signal = KILL
 
     def section(self):
         name = self._new_name()

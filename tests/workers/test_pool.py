@@ -5,6 +5,8 @@ import os
 import threading
 import time
 
+import pytest
+
 from newscrawl.drops import Drop, Reason
 from newscrawl.workers.pool import WorkerPool
 
@@ -43,6 +45,7 @@ def test_the_time_limit_is_for_each_call_and_not_for_those_that_came_together():
     assert outcomes([*[(time.sleep, 0.6)] * 5, *[(abs, 1)] * 40], timeout=2) == [None] * 5 + [1] * 40
 
 
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs a named pipe")
 def test_calls_that_come_back_from_behind_a_slow_one_reach_a_worker_that_had_gone_idle(tmp_path):
     # Opening a pipe waits for its other end, so these two finish only on two workers at once.
     os.mkfifo(pipe := tmp_path / "pipe")
