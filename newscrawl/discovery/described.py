@@ -9,7 +9,7 @@ from newscrawl.discovery.finders import EACH, Path, flattened, name_of
 from newscrawl.discovery.layout import Layout
 from newscrawl.discovery.listing import Kind, Listing
 from newscrawl.discovery.markup import parse_html
-from newscrawl.discovery.texts import decoded, parse_json, parse_xml
+from newscrawl.discovery.texts import decoded, is_closed, parse_json, parse_xml
 from newscrawl.drops import Drop, Reason
 from newscrawl.records import Origin
 
@@ -28,12 +28,17 @@ class DescribedListing:
     unpaired_tags: tuple[str, ...] = ()
 
     def __call__(self, body: bytes, final_url: str, encoding: str | None) -> Listing:
-        text, base = decoded(body, encoding), final_url
+        text, base, is_cut = decoded(body, encoding), final_url, False
         if isinstance(self.container, str):
             tree = parse_html(text)
             found, base = tree.select(self.container) or None, tree.base_url(final_url)
+        elif self.format == "json":
+            found = _members(parse_json(text), self.container)
         else:
-            found = _members(self._data(text), self.container)
+            root = parse_xml(text, self.unpaired_tags)
+            found = _members({name_of(root): root}, self.container)
+            if found and (is_cut := not is_closed(text, re.escape(root.tag.rpartition("}")[2]))):
+                found.pop()
         # Silence would hide that the site has changed its layout.
         if found is None:
             advice = '; for JSON, add format: "json"' if self.format == "html" and _JSON.match(text) else ""
@@ -42,13 +47,7 @@ class DescribedListing:
         links = self.layout.keeping.links(entries, Origin.LISTING, self.url, base)
         if entries and not links:
             raise Drop(Reason.UNREADABLE, f"container matches {len(found)} entries, but fields finds no link in them")
-        return Listing(Kind.LISTING, links)
-
-    def _data(self, text: str) -> object:
-        if self.format == "json":
-            return parse_json(text)
-        root = parse_xml(text, self.unpaired_tags)
-        return {name_of(root): root}
+        return Listing(Kind.LISTING, links, is_cut=is_cut)
 
 
 def _members(data: object, container: Path) -> list[Any] | None:

@@ -1,5 +1,6 @@
 """RSS, RDF, Atom and JSON Feed."""
 
+import re
 from collections.abc import Sequence
 from html import escape
 from io import BytesIO
@@ -10,14 +11,23 @@ from newscrawl.discovery.finders import Path, as_markup
 from newscrawl.discovery.layout import Layout
 from newscrawl.discovery.listing import Kind, Listing, listed_time, listed_title
 from newscrawl.discovery.markup import parse_fragment
-from newscrawl.discovery.texts import decoded, parse_json, parse_xml
+from newscrawl.discovery.texts import decoded, is_closed, parse_json, parse_json_start, parse_xml
 from newscrawl.drops import Drop, Reason
 from newscrawl.records import Origin
 
+_ENTRY_END = re.compile(r"</(?:[\w-]{1,40}:)?(?:item|entry)\s*>", re.IGNORECASE)
 
-def parse_xml_feed(body: bytes, url: str, encoding: str | None, layout: Layout) -> Listing:
+
+def parse_xml_feed(body: bytes, url: str, encoding: str | None, layout: Layout, root_name: str) -> Listing:
     import feedparser  # Only workers parse feeds, and the crawl's own process starts sooner without it.
 
+    text = decoded(body, encoding)
+    end = max((each.end() for each in _ENTRY_END.finditer(text)), default=0)
+    if is_cut := not is_closed(text, "rss|channel" if root_name == "rss" else root_name, end):
+        if not end:
+            return Listing(Kind.FEED, is_cut=True)
+        # The entry that was cut may hold half an address or half a text.
+        body, encoding = text[:end].encode(), "utf-8"
     headers = {
         "content-location": url,
         "content-type": "application/xml" + (f"; charset={encoding}" if encoding else ""),
@@ -33,15 +43,22 @@ def parse_xml_feed(body: bytes, url: str, encoding: str | None, layout: Layout) 
         written = root.findall("{*}entry" if is_atom else "{*}channel/{*}item") or root.findall("{*}item")
         if len(written) != len(entries):
             raise Drop(Reason.UNREADABLE, "its XML is too broken for fields, extras or skip")
-    return Listing(Kind.FEED, layout.links(zip(written, entries, strict=True), Origin.FEED, url))
+    return Listing(Kind.FEED, layout.links(zip(written, entries, strict=True), Origin.FEED, url), is_cut=is_cut)
 
 
 def parse_json_feed(text: str, url: str, layout: Layout) -> Listing:
-    feed = parse_json(text)
+    try:
+        feed, is_cut = parse_json(text), False
+    except Drop as drop:
+        if drop.reason is not Reason.UNREADABLE or not (feed := parse_json_start(text)):
+            raise
+        # The version may have been in the part that is missing, and so may some of the last item.
+        feed, is_cut = {"version": "jsonfeed.org", "items": []} | feed, True
     if "jsonfeed.org" not in str(feed.get("version")) or not isinstance(feed.get("items"), list):
         raise Drop(Reason.UNREADABLE, "JSON, but not a JSON Feed")
-    found = ((item, _json_entry(item, layout)) for item in feed["items"] if isinstance(item, dict))
-    return Listing(Kind.FEED, layout.links(found, Origin.FEED, url))
+    items = feed["items"][: -1 if is_cut else None]
+    found = ((item, _json_entry(item, layout)) for item in items if isinstance(item, dict))
+    return Listing(Kind.FEED, layout.links(found, Origin.FEED, url), is_cut=is_cut)
 
 
 def _xml_entry(item: dict[str, Any], is_atom: bool, layout: Layout) -> Entry:

@@ -28,14 +28,13 @@ def parse_listing(body: bytes, url: str, encoding: str | None = None, layout: La
     """`layout` applies to feeds."""
     if body.startswith(b"PK\x03\x04"):
         return gdelt.parse_export(body, url)
-    if body.startswith(b"\x1f\x8b"):
-        body = _gunzipped(body)
+    body, is_cut = _gunzipped(body) if body.startswith(b"\x1f\x8b") else (body, False)
     body = body.lstrip()
     head = decoded(body[:_HEAD_SIZE], encoding).lstrip()
     if head.startswith("{"):
         return feeds.parse_json_feed(decoded(body, encoding), url, layout)
     if head[:8].lower().startswith(("http://", "https://")):
-        return sitemaps.parse_text_sitemap(decoded(body, encoding), url)
+        return sitemaps.parse_text_sitemap(decoded(body, encoding), url, is_cut)
     if _GDELT_LINE.match(head):
         return gdelt.parse_index(decoded(body, encoding), url)
     root = _root_name(head)
@@ -46,7 +45,7 @@ def parse_listing(body: bytes, url: str, encoding: str | None = None, layout: La
     if root in _XML_SITEMAPS:
         return sitemaps.parse_xml_sitemap(decoded(body, encoding), url, _XML_SITEMAPS[root])
     if root:
-        return feeds.parse_xml_feed(body, url, encoding, layout)
+        return feeds.parse_xml_feed(body, url, encoding, layout, root)
     tree = parse_html(decoded(body, encoding))
     return Listing(Kind.PAGE, children=[*pages.advertised_feeds(tree, url), *pages.advertised_api(tree, url)])
 
@@ -70,8 +69,9 @@ def _without_junk(body: bytes, root: str) -> bytes:
     return body[start.start() :] if start else body
 
 
-def _gunzipped(body: bytes) -> bytes:
-    unpacked = bytearray()
+def _gunzipped(body: bytes) -> tuple[bytes, bool]:
+    """The content, and whether the file is cut off."""
+    unpacked, is_cut = bytearray(), False
     try:
         with gzip.open(BytesIO(body)) as file:
             while len(unpacked) <= LARGEST_LISTING and (piece := file.read1(_HEAD_SIZE)):
@@ -80,6 +80,7 @@ def _gunzipped(body: bytes) -> bytes:
         # A file that is cut short, or has junk after its end, still gives the entries that it has.
         if not unpacked or isinstance(error, zlib.error):
             raise Drop(Reason.UNREADABLE, f"broken gzip file: {error}") from error
+        is_cut = isinstance(error, EOFError)
     if len(unpacked) > LARGEST_LISTING:
         raise Drop(Reason.TOO_LARGE, f"unpacks to more than {LARGEST_LISTING:,} bytes")
-    return bytes(unpacked)
+    return bytes(unpacked), is_cut

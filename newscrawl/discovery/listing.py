@@ -47,6 +47,8 @@ class Listing:
     kind: Kind
     links: list[Link] = field(default_factory=list)
     children: list[Link] = field(default_factory=list)
+    # Whether it ends before its format says it should. It then has only the entries that are whole.
+    is_cut: bool = False
 
 
 def listed_time(text: object) -> datetime | None:

@@ -4,11 +4,16 @@ import re
 
 import turbohtml
 
+from newscrawl.discovery.listing import listed_title
+from newscrawl.discovery.markup import parse_html
 from newscrawl.discovery.urls import absolute, normalise
 from newscrawl.records import Link, Origin
 
 _FEED_TYPE = re.compile(r"\s*application/(?:(?:rss|atom|rdf)\+xml|feed\+json)", re.IGNORECASE)
 _API_IN_HEADER = re.compile(r'<([^<>]*)>\s*;\s*rel="?https://api\.w\.org/')
+_HTML = re.compile(rb"<(?:!doctype\s+html|html|body|h1)\b", re.IGNORECASE)
+_START = 16_384
+_LONGEST_HEADING = 80
 _COMMENTS = re.compile(r"/comments/(?:feed|default)|[?&]feed=comments")
 
 
@@ -16,6 +21,16 @@ def linked_urls(tree: turbohtml.Document, url: str) -> list[str]:
     base = tree.base_url(url)
     targets = dict.fromkeys(anchor.attr("href") for anchor in tree.select("a[href]:not([rel~=nofollow i])"))
     return list(dict.fromkeys(found for target in targets if target and (found := normalise(target, base))))
+
+
+def title_in(body: bytes, encoding: str | None) -> str | None:
+    """The words by which a user would know a page, from its start alone. None if it is not HTML."""
+    if not _HTML.search(start := body[:_START]):
+        return None
+    tree = parse_html(start, encoding)
+    elements = (tree.select_one(tag) for tag in ("title", "h1", "body"))
+    texts = (listed_title(element.text) for element in elements if element is not None)
+    return next((text[:_LONGEST_HEADING] for text in texts if text), None)
 
 
 def advertised_feeds(tree: turbohtml.Document, url: str) -> list[Link]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from lxml import etree
 
 from newscrawl.discovery.listing import Kind, Listing, listed_time, listed_title
-from newscrawl.discovery.texts import repaired
+from newscrawl.discovery.texts import is_closed, repaired
 from newscrawl.discovery.urls import absolute, normalise
 from newscrawl.records import Link, Origin
 
@@ -14,8 +14,10 @@ _ENTRY = r"<!--.*?(?:-->|\Z)|<((?:[\w-]{{1,40}}:)?{})[\s>].*?(</\1\s*>|\Z)"
 
 
 def parse_xml_sitemap(text: str, url: str, kind: Kind) -> Listing:
-    listing = Listing(kind)
     is_index = kind is Kind.SITEMAP_INDEX
+    # Some servers send several sitemaps end to end, so only an end after the last entry counts.
+    last_entry = max(0, text.rfind("loc>"))
+    listing = Listing(kind, is_cut=not is_closed(text, "sitemapindex" if is_index else "urlset", last_entry))
     found, tag, clean = (listing.children, "sitemap", absolute) if is_index else (listing.links, "url", normalise)
     for entry in _entries(text, tag):
         fields = _children(entry)
@@ -27,9 +29,10 @@ def parse_xml_sitemap(text: str, url: str, kind: Kind) -> Listing:
     return listing
 
 
-def parse_text_sitemap(text: str, url: str) -> Listing:
-    targets = (normalise(line) for line in text.splitlines())
-    return Listing(Kind.SITEMAP, [Link(target, Origin.SITEMAP, url) for target in targets if target])
+def parse_text_sitemap(text: str, url: str, is_cut: bool) -> Listing:
+    """Plain text has no mark at its end, so only its packing can tell that it `is_cut`."""
+    targets = (normalise(line) for line in (text.rpartition("\n")[0] if is_cut else text).splitlines())
+    return Listing(Kind.SITEMAP, [Link(target, Origin.SITEMAP, url) for target in targets if target], is_cut=is_cut)
 
 
 def _entries(text: str, tag: str) -> Iterator[etree._Element]:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from html import unescape
 from typing import Any
 
 import orjson
 from lxml import etree
+from pydantic_core import from_json
 from w3lib.encoding import html_to_unicode
 
 from newscrawl.drops import Drop, Reason
@@ -34,6 +36,22 @@ def parse_json(text: str) -> Any:
         return orjson.loads(text)
     except orjson.JSONDecodeError as error:
         raise Drop(Reason.UNREADABLE, f"broken JSON: {error}") from error
+
+
+def parse_json_start(text: str) -> Any:
+    """As much as there is of a document that ends too soon. None if it is whole, or broken in another way."""
+    with suppress(ValueError):
+        try:
+            from_json(text)
+        except ValueError as error:
+            return from_json(text, allow_partial=True) if str(error).startswith("EOF") else None
+    return None
+
+
+def is_closed(text: str, root: str, start: int = 0) -> bool:
+    """Whether the root element ends after `start`. `root` is a pattern for its name. Anything may follow it."""
+    name = rf"(?:[\w-]{{1,40}}:)?(?:{root})"
+    return re.compile(rf"</{name}\s*>|<{name}(?:\s[^<>]*)?/>", re.IGNORECASE).search(text, start) is not None
 
 
 def repaired(text: str) -> str:

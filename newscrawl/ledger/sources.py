@@ -27,10 +27,26 @@ class Source:
     # Equal for two listings with the same links.
     fingerprint: int = 0
     read_at: float = 0.0
+    # Whether an earlier reading listed anything.
+    was_filled: bool = False
+
+    @property
+    def has_delivered(self) -> bool:
+        """Whether it has ever listed articles or sitemaps."""
+        return self.kind not in (None, Kind.PAGE) and bool(self.size or self.children or self.was_filled)
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """The feeds, sitemaps or API endpoints that a site last led to, for when its page or robots.txt names none."""
+
+    urls: list[str]
 
 
 _LISTINGS = Progress("listing", Source)
 recall = _LISTINGS.recall
+# By the kind of listing, and the address that led to them.
+FOUND = Progress("found", Found)
 
 
 def remember(connection: Connection, site_id: int, source: Source) -> None:

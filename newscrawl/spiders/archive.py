@@ -17,7 +17,8 @@ from newscrawl.ledger.progress import Progress
 from newscrawl.names import path_in
 from newscrawl.spiders.archive_pages import PageError, Pager
 from newscrawl.spiders.crawler import Crawler, Unsupported
-from newscrawl.spiders.sources import Problem, Sources
+from newscrawl.spiders.problems import Problem
+from newscrawl.spiders.sources import Sources
 from newscrawl.storage.tagged import TaggedFile
 
 # After this many periods in a row have failed, the rest wait for the next run.

@@ -29,17 +29,25 @@ class Chain:
             self._crawler = crawler_named(name)(self._sources)
             self.name, self.follows_links = name, self._crawler.follows_links
             try:
-                await self._crawler.discover()
+                await self._run(self._crawler)
             except Unsupported as unsupported:
-                why = f"{unsupported} ({problems[0]})" if problems else str(unsupported)
-                if fallback is None and unsupported.is_empty:
+                worst = max(problems, key=lambda each: each.loses_articles, default=None)
+                why = f"{unsupported} ({worst})" if worst else str(unsupported)
+                if (fallback is None and unsupported.is_empty) or self._sources.is_quiet:
                     logger.info("%s: %s", site.name, why)
+                    return
                 # A sitemap that is down today is no reason to walk the whole site.
-                elif fallback is None or self._sources.has_outage:
+                if fallback is None or self._sources.has_outage:
                     raise NewscrawlError(f"{self.name}: {why}") from None
-                else:
-                    self.fell_back_because.append(f"{self.name}: {why}")
-                    logger.info("%s: %s: %s; falling back to %s", site.name, self.name, why, fallback)
-                    problems.clear()
+                self.fell_back_because.append(f"{self.name}: {why}")
+                logger.info("%s: %s: %s; falling back to %s", site.name, self.name, why, fallback)
+                problems.clear()
             else:
                 return
+
+    async def _run(self, crawler: Crawler) -> None:
+        try:
+            await crawler.discover()
+        finally:
+            # Also when a limit ends the search early.
+            await self._sources.retire_replaced()

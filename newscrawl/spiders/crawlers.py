@@ -14,6 +14,7 @@ from newscrawl.records import Link, Origin
 from newscrawl.spiders.crawler import Crawler, Unsupported
 from newscrawl.spiders.entries import EntryCrawler
 from newscrawl.spiders.sitemap import SITEMAP_KINDS, SitemapCrawler
+from newscrawl.spiders.sources import is_retired
 from newscrawl.spiders.wordpress import WordPressCrawler, advertised_roots, is_endpoint
 
 MOST_FEEDS = 100
@@ -34,14 +35,19 @@ class RssCrawler(EntryCrawler):
         keys = self.site.keys if type(self.site.keys) is FeedKeys else FeedKeys()
         reader = self.reader(keys, partial(parse_listing, layout=keys.layout(url, self.site.locale)), queues=False)
         start = await self.sources.listing(url, (Kind.FEED, Kind.PAGE), reader=reader)
-        if start is None or start.kind is Kind.FEED:
+        if (start and start.kind is Kind.FEED) or (start is None and self.sources.lost_at(url)):
             return [start]
         # A body may hold a secret, and is meant for the user's own URL.
         reader = replace(reader, form=Form(timeout=reader.form.timeout))
-        advertised = [child.url for child in start.children if child.origin is Origin.FEED][:MOST_FEEDS]
-        return [
-            await self.sources.listing(each, (Kind.FEED,), is_advertised=True, reader=reader) for each in advertised
-        ]
+        read = partial(self.sources.listing, wanted=(Kind.FEED,), reader=reader)
+        advertised = [child.url for child in start.children if child.origin is Origin.FEED] if start else []
+        feeds = [await read(each, is_advertised=True) for each in advertised[:MOST_FEEDS]]
+        if working := [feed.url for feed in feeds if feed and feed.size]:
+            await self.sources.note_found(Kind.FEED, url, working)
+            return feeds
+        # The page may be a wall or a parking page, which names none of them.
+        known = [each for each in await self.sources.found_before(Kind.FEED, url) if each not in advertised]
+        return feeds + [await read(each, is_guess=True, rests=is_retired) for each in known]
 
 
 class AutoCrawler(Crawler):
@@ -52,16 +58,27 @@ class AutoCrawler(Crawler):
             await WordPressCrawler(self.sources).discover()
             return
         start = await self.sources.listing(self.site.url, (Kind.PAGE, *SITEMAP_KINDS))
-        if start is None and self.sources.problems and path_of(self.site.url) != "/":
+        lost = self.sources.lost_at(self.site.url)
+        if start is None and self.sources.problems and (lost or path_of(self.site.url) != "/"):
             # It may have been a feed, and then the user did not ask for the whole site.
             raise NewscrawlError(str(self.sources.problems[-1]))
         if start and start.kind is Kind.FEED:
             return
+        if lost:
+            await (RssCrawler if lost is Kind.FEED else SitemapCrawler)(self.sources).discover()
+            return
         failures = [await self._failure_of(RssCrawler), await self._failure_of(SitemapCrawler)]
-        if failures[-1] and advertised_roots(start) and not self.sources.has_outage:
+        if failures[-1] and await self._may_use_api(start):
             failures.append(await self._failure_of(WordPressCrawler))
         if all(failures):
             raise Unsupported(", and ".join(map(str, failures)))
+
+    async def _may_use_api(self, start: Source | None) -> bool:
+        """An API is no way round a listing that is down or blocked."""
+        if await self.sources.found_before(Kind.API_PAGE, self.site.url):
+            return True
+        outages = [each for each in self.sources.problems if each.was_read_before and each.loses_articles]
+        return bool(advertised_roots(start)) and all(each.may_be_retired for each in outages)
 
     async def _failure_of(self, crawler: type[Crawler]) -> Unsupported | None:
         try:

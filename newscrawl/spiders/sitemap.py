@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import partial
 
@@ -11,7 +12,8 @@ from newscrawl.drops import Drop, Reason
 from newscrawl.ledger.sources import Source
 from newscrawl.records import Link
 from newscrawl.spiders.crawler import Crawler, Unsupported
-from newscrawl.spiders.sources import Problem, Sources, parent_host
+from newscrawl.spiders.problems import Problem
+from newscrawl.spiders.sources import Sources, is_retired, parent_host
 from newscrawl.units import DAY
 
 USUAL_PATHS = (
@@ -37,6 +39,8 @@ class SitemapCrawler(Crawler):
     def __init__(self, sources: Sources) -> None:
         super().__init__(sources)
         self._visited: set[str] = set()
+        # The sitemaps that no index led to, and that have listed something.
+        self._tops: list[str] = []
         self._has_sitemap = self._has_links = False
 
     async def discover(self) -> None:
@@ -44,10 +48,28 @@ class SitemapCrawler(Crawler):
             given = await self.sources.listing(self.site.url, (*SITEMAP_KINDS, Kind.PAGE))
             if given and given.kind is not Kind.PAGE:
                 await self._walk(self.site.url)
+            elif self.sources.lost_at(self.site.url):
+                await self._follow_move(has_page=bool(given))
+                return
         if not self._has_sitemap:
-            await self._search()
+            try:
+                await self._search()
+            finally:
+                # Also when a limit ends the search early.
+                await self.sources.note_found(Kind.SITEMAP, self.site.url, self._tops if self._has_links else [])
+            if not self._has_links:
+                # robots.txt may be a wall or a parking page, which names none of them.
+                for url in await self.sources.found_before(Kind.SITEMAP, self.site.url):
+                    await self._walk(url, is_guess=True, rests=is_retired)
         if not self._has_links:
             raise Unsupported("its sitemaps are empty" if self._has_sitemap else "no sitemap found", self._has_sitemap)
+
+    async def _follow_move(self, has_page: bool) -> None:
+        """The user's own sitemap has moved only if a page is in its place, and robots.txt names others instead."""
+        root = root_of(self.site.url)
+        declared = [absolute(url, root) for url in await self.sources.declared_sitemaps(root)] if has_page else []
+        for url in () if self.site.url in declared else filter(None, declared):
+            await self._walk(url)
 
     async def _search(self) -> None:
         own = root_of(self.site.url)
@@ -62,7 +84,7 @@ class SitemapCrawler(Crawler):
                 await self._walk(sitemap.url)
             for number, path in enumerate(USUAL_PATHS if root == roots[0] else ()):
                 if not self._has_links:
-                    await self._walk(root + path[1:], is_guess=True, may_rest=number > 0)
+                    await self._walk(root + path[1:], is_guess=True, rests=_is_settled if number else None)
             if self._has_links:
                 return
 
@@ -73,7 +95,7 @@ class SitemapCrawler(Crawler):
         *,
         is_guess: bool = False,
         listed: datetime | None = None,
-        may_rest: bool = False,
+        rests: Callable[[Source], bool] | None = None,
     ) -> None:
         if url in self._visited:
             return
@@ -84,7 +106,6 @@ class SitemapCrawler(Crawler):
             self.sources.problems.append(Problem(url, Drop(Reason.TOO_LARGE, f"sitemaps are {limit}"), False))
             return
         self._visited.add(url)
-        rests = partial(_is_settled, listed=listed) if may_rest else None
         source = await self.sources.listing(
             url, SITEMAP_KINDS, is_guess=is_guess, is_advertised=depth == 0, listed=listed, rests=rests
         )
@@ -92,14 +113,18 @@ class SitemapCrawler(Crawler):
             return
         self._has_sitemap = True
         self._has_links |= source.size > 0
+        if depth == 0 and source.has_delivered:
+            self._tops.append(url)
         for number, child in enumerate(_newest_first(source.children)):
             if child.modified and self.site.window.starts_after(child.modified):
                 self._has_links = True
+                self.sources.note_working()
             else:
-                await self._walk(child.url, depth + 1, listed=child.modified, may_rest=number >= ALWAYS_CHECKED)
+                rests = partial(_is_settled, listed=child.modified) if number >= ALWAYS_CHECKED else None
+                await self._walk(child.url, depth + 1, listed=child.modified, rests=rests)
 
 
-def _is_settled(last: Source, listed: datetime | None) -> bool:
+def _is_settled(last: Source, listed: datetime | None = None) -> bool:
     """Whether asking again is not worth a request. Indexes misreport dates, so nothing rests for long."""
     age = time.time() - last.read_at
     if last.kind is None:

@@ -18,8 +18,9 @@ from newscrawl.drops import Drop, Reason
 from newscrawl.fetching.fetcher import Fetcher, Terms
 from newscrawl.fetching.reply import Reply
 from newscrawl.ledger.database import Ledger
-from newscrawl.ledger.sources import Source, recall, remember
+from newscrawl.ledger.sources import FOUND, Found, Source, recall, remember
 from newscrawl.records import Link
+from newscrawl.spiders.problems import Problem, WrongAnswer
 from newscrawl.spiders.reader import USUAL_READER, Reader
 from newscrawl.workers.pool import WorkerPool
 from newscrawl.workers.reading import read_listing
@@ -41,25 +42,6 @@ class Access:
     large_listings: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(2))
 
 
-@dataclass(frozen=True, slots=True)
-class Problem:
-    """A listing that should be there, and could not be read."""
-
-    url: str
-    drop: Drop
-    was_read_before: bool
-    is_advertised: bool = False
-
-    @property
-    def loses_articles(self) -> bool:
-        # Pages and robots.txt files go on advertising listings that were given up long ago.
-        is_stale = self.is_advertised and not self.was_read_before
-        return self.drop.reason is Reason.TOO_LARGE or (self.drop.temporary and not is_stale)
-
-    def __str__(self) -> str:
-        return f"{self.url}: {self.drop}"
-
-
 class Sources:
     def __init__(
         self,
@@ -77,6 +59,10 @@ class Sources:
         # Where the start page turned out to be.
         self._home = site.host
         self._failed: set[str] = set()
+        self._has_working_listing = False
+        # The lost listings that nothing names any more.
+        self._unnamed: set[str] = set()
+        self._found: dict[str, list[str]] = {}
         self.site_id = site_id
         self.access = access
         self._queue = queue
@@ -86,6 +72,39 @@ class Sources:
     def has_outage(self) -> bool:
         """Whether a listing that earlier runs could read is down."""
         return any(each.was_read_before and each.loses_articles for each in self.problems)
+
+    @property
+    def is_quiet(self) -> bool:
+        """Whether a listing that used to deliver is sound, and empty."""
+        return any(each.was_filled and not (each.size or each.children) for each in self.read.values())
+
+    def lost_at(self, url: str) -> Kind | None:
+        """What earlier runs could read at `url`, if this one met something else there."""
+        return next((each.lost for each in self.problems if each.url == url and each.lost), None)
+
+    async def found_before(self, kind: Kind, start: str) -> list[str]:
+        """The listings of this kind that `start` led to, when it last led to any that delivered."""
+        if (name := f"{kind} {start}") not in self._found:
+            found = await self.access.ledger.call(FOUND.recall, self.site_id, name)
+            self._found[name] = found.urls if found else []
+        return self._found[name]
+
+    async def note_found(self, kind: Kind, start: str, urls: list[str]) -> None:
+        if urls and urls != await self.found_before(kind, start):
+            self._found[f"{kind} {start}"] = urls
+            await self.access.ledger.call(FOUND.remember, self.site_id, f"{kind} {start}", Found(urls))
+
+    def note_working(self) -> None:
+        """A listing works, though it gives no link that this run wants."""
+        self._has_working_listing = True
+
+    async def retire_replaced(self) -> None:
+        """If any listing works, those that the site has given up are no longer missed."""
+        for number, problem in enumerate(self.problems if self._has_working_listing else ()):
+            if problem.may_be_retired:
+                self.problems[number] = replace(problem, lost=None, may_be_retired=False)
+                if problem.url in self._unnamed:
+                    await self._remember(Source(problem.url, kind=None))
 
     async def add(self, links: Iterable[Link]) -> int:
         """Queue links, which may be relative to the site's URL, and count the unknown ones. Only http(s) is taken."""
@@ -134,11 +153,18 @@ class Sources:
             else:
                 source = await self._refreshed(url, wanted, last, listed, reader)
             if source.kind not in wanted:
-                raise Drop(Reason.UNREADABLE, f"found a {source.kind} where a {wanted[0]} should be")
+                raise Drop(Reason.UNREADABLE, _mismatch(source.kind, wanted[0]))
         except Drop as drop:
-            await self._note(Problem(url, drop, bool(last and last.kind), is_advertised), is_guess)
+            problem = Problem(url, drop, bool(last and last.kind), is_advertised)
+            is_given = url in self.site.urls
+            kind = last.kind if last and (last.has_delivered or is_given) else None
+            if kind and kind in wanted and kind is not Kind.PAGE:
+                problem = problem.with_loss(kind, is_given, is_named=not is_guess)
+            await self._note(problem, is_guess)
             return None
         self.read[url] = source
+        # A parked domain has a sitemap at the usual path too, with its one page.
+        self._has_working_listing |= source.size > (1 if is_guess else 0)
         return source
 
     async def _refreshed(
@@ -159,28 +185,50 @@ class Sources:
             if source == last and last.kind and last.kind.is_polled:
                 return last
         else:
-            is_large = len(reply.body) > LARGE_BODY or reply.body.startswith((b"\x1f\x8b", b"PK"))
-            with self.access.fetcher.capacity.holding(len(reply.body)):
-                async with self.access.large_listings if is_large else nullcontext():
-                    listing = await self.access.workers.call(
-                        read_listing, reader.parse, reply.body, reply.url, reply.encoding, self.site.preprocessor
-                    )
-                    if listing.kind not in wanted:
-                        return Source(url, listing.kind)
-                    if listing.kind is Kind.PAGE:
-                        in_header = api_in_header(reply.headers.get("link", ""), reply.url)
-                        listing.children += [root for root in in_header if root not in listing.children]
-                    links = self._on_site(listing, reply.url)
-                    await self._queue(links if reader.queues else [])
-            kept = links if listing.kind.is_polled else []
+            listing = await self._queued(url, reply, wanted, reader)
+            links, kept = listing.links, listing.links if listing.kind.is_polled else []
             source = Source(url, listing.kind, len(links), kept, listing.children, digest, reply.validators, listed)
-            source = replace(source, fingerprint=key("\n".join(sorted({link.url for link in links}))))
-            if last and kept and last.links and _identities(kept).isdisjoint(_identities(last.links)):
+            fingerprint = key("\n".join(sorted({link.url for link in links})))
+            source = replace(source, fingerprint=fingerprint, was_filled=bool(last and last.has_delivered))
+            if last and last.kind and last.kind is not Kind.PAGE and listing.kind is Kind.PAGE:
+                # The page may name the listing's successor. The record stays, so that later runs miss it too.
+                drop: Drop = WrongAnswer(url, reply, _mismatch(listing.kind, last.kind))
+                self.problems.append(Problem(url, drop, True, lost=last.kind, may_be_retired=True))
+                return source
+            if listing.is_cut:
+                drop = Drop(Reason.UNREADABLE, f"the {listing.kind} is cut off, so links are missing", temporary=True)
+                self.problems.append(Problem(url, drop, was_read_before=True))
+                if reader.is_remembered:
+                    await self._remember(replace(last or source, digest=None, validators={}, listed=None))
+                return source
+            if last and kept and last.links and _marks(kept).isdisjoint(_marks(last.links)):
                 self.gapped_feeds.append(url)
         # Only now that its links are safe in the queue may the listing count as read.
         if reader.is_remembered:
             await self._remember(source)
         return source
+
+    async def _queued(self, url: str, reply: Reply, wanted: Sequence[Kind], reader: Reader) -> Listing:
+        """Parse a listing, and queue the links that the site takes from it."""
+        is_large = len(reply.body) > LARGE_BODY or reply.body.startswith((b"\x1f\x8b", b"PK"))
+        with self.access.fetcher.capacity.holding(len(reply.body)):
+            async with self.access.large_listings if is_large else nullcontext():
+                try:
+                    listing = await self.access.workers.call(
+                        read_listing, reader.parse, reply.body, reply.url, reply.encoding, self.site.preprocessor
+                    )
+                except Drop as drop:
+                    if drop.reason is not Reason.UNREADABLE or drop.temporary:
+                        raise
+                    raise WrongAnswer(url, reply, drop.detail) from None
+                if listing.kind not in wanted:
+                    raise WrongAnswer(url, reply, _mismatch(listing.kind, wanted[0]))
+                if listing.kind is Kind.PAGE:
+                    in_header = api_in_header(reply.headers.get("link", ""), reply.url)
+                    listing.children += [root for root in in_header if root not in listing.children]
+                listing.links = self._on_site(listing, reply.url)
+                await self._queue(listing.links if reader.queues else [])
+        return listing
 
     def _on_site(self, listing: Listing, url: str) -> list[Link]:
         """Feeds may point anywhere. A sitemap speaks for the site, and for its own host unless that is a parent's."""
@@ -197,7 +245,7 @@ class Sources:
     async def _note(self, problem: Problem, is_guess: bool) -> None:
         if self.site.is_cut_off_by(problem.drop):
             raise problem.drop
-        if problem.drop.reason is not Reason.UNREADABLE:
+        if problem.drop.reason is not Reason.UNREADABLE or problem.lost:
             self._failed.add(problem.url)
         if (
             not is_guess
@@ -205,6 +253,8 @@ class Sources:
             or (problem.was_read_before and problem.loses_articles)
         ):
             self.problems.append(problem)
+            if is_guess:
+                self._unnamed.add(problem.url)
         elif not problem.drop.temporary and problem.drop.reason is not Reason.ROBOTS:
             await self._remember(Source(problem.url, kind=None))
 
@@ -219,5 +269,14 @@ def parent_host(host: str) -> str:
     return host if name.count(".") < 2 or name.replace(".", "").isdigit() else registered_domain(name) + colon + port
 
 
-def _identities(links: Iterable[Link]) -> set[str]:
-    return {identity(link.url) for link in links}
+def is_retired(last: Source) -> bool:
+    return last.kind is None
+
+
+def _mismatch(found: Kind | None, wanted: Kind) -> str:
+    return f"found a {found} where a {wanted} should be"
+
+
+def _marks(links: Iterable[Link]) -> set[str]:
+    """What an item is known by in the next poll."""
+    return {mark for link in links for mark in (identity(link.url), link.guid) if mark}

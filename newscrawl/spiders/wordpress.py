@@ -16,7 +16,8 @@ from newscrawl.ledger.sources import Source
 from newscrawl.records import Origin
 from newscrawl.spiders.crawler import Unsupported
 from newscrawl.spiders.entries import EntryCrawler
-from newscrawl.spiders.sources import Problem, Sources
+from newscrawl.spiders.problems import Problem
+from newscrawl.spiders.sources import Sources
 from newscrawl.units import DAY
 
 POSTS = "wp/v2/posts"
@@ -62,24 +63,36 @@ class WordPressCrawler(EntryCrawler):
             raise Unsupported("no WordPress API found")
 
     async def _read_site(self, url: str) -> bool:
+        problems, earlier = self.sources.problems, len(self.sources.problems)
+        endpoints = await self._endpoints(url, may_rest=True)
+        has_answered = await self._read_first(url, endpoints, earlier)
+        if any(each.lost for each in problems[earlier:]):
+            # The page, which is read once a day, may name a new place by now.
+            self.sources.read.pop(url, None)
+            if moved := [each for each in await self._endpoints(url, may_rest=False) if each not in endpoints]:
+                return await self._read_first(url, moved, earlier) or has_answered
+        return has_answered
+
+    async def _read_first(self, url: str, endpoints: list[str], earlier: int) -> bool:
+        """Read the first endpoint that answers, which clears the problems from number `earlier` on."""
         keys, problems = self._keys, self.sources.problems
-        earlier = len(problems)
         layout = keys.layout(url, self.site.locale)
         size = min(keys.per_page, keys.amount or keys.per_page)
-        endpoints = await self._endpoints(url)
         known = await self.sources.access.ledger.call(_BACKLOGS.recall_each, self.sources.site_id, endpoints)
         self._backlogs |= known
         for endpoint in known or endpoints:
             query, tried = Query(endpoint, keys.filters, self.site.window, size, layout), len(problems)
             if await (self._read_newest(query, keys.amount) if keys.amount else self._read_all(query)):
                 del problems[earlier:tried]
+                self.sources.note_working()
+                await self.sources.note_found(Kind.API_PAGE, url, [endpoint])
                 return True
             # Another address is no way round an outage or robots.txt.
             if any(each.loses_articles or each.drop.reason is Reason.ROBOTS for each in problems[tried:]):
                 return bool(known) and problems[-1].loses_articles
         return False
 
-    async def _endpoints(self, url: str) -> list[str]:
+    async def _endpoints(self, url: str, may_rest: bool) -> list[str]:
         if is_endpoint(url):
             # An address from the browser may carry paging of its own.
             return [url_query_cleaner(url, PAGING, remove=True, unique=False)]
@@ -87,10 +100,13 @@ class WordPressCrawler(EntryCrawler):
         if self._keys.posts_path:
             return list(filter(None, [absolute(self._keys.posts_path, home)]))
         start = await self.sources.listing(
-            url, (Kind.PAGE,), is_guess=True, rests=lambda last: time.time() - last.read_at < DAY
+            url, (Kind.PAGE,), is_guess=True, rests=lambda last: may_rest and time.time() - last.read_at < DAY
         )
         roots = advertised_roots(start) or [home + root for root in USUAL_ROOTS]
-        return [f"{root.removesuffix('/')}/{POSTS}" for root in roots]
+        endpoints = [f"{root.removesuffix('/')}/{POSTS}" for root in roots]
+        # The page may be a wall or a parking page, which names no API.
+        known = [] if advertised_roots(start) else await self.sources.found_before(Kind.API_PAGE, url)
+        return list(dict.fromkeys([*known, *endpoints]))
 
     async def _read_newest(self, query: Query, amount: int) -> bool:
         """Only the latest posts, on every run. Whether the API answered."""
@@ -136,6 +152,9 @@ class WordPressCrawler(EntryCrawler):
             # Halfway, even a refusal leaves posts missing, and the next run asks again.
             drop = Drop(problem.drop.reason, problem.drop.detail, temporary=True) if has_answered else problem.drop
             problems[number] = Problem(problem.url, drop, was_read_before=query.endpoint in self._backlogs)
+            if query.endpoint in self._backlogs:
+                is_given = any(map(is_endpoint, self.site.urls)) or len(self.site.urls) > 1
+                problems[number] = problems[number].with_loss(Kind.API_PAGE, is_given, is_named=True)
         return page
 
     def _rest(self, query: Query, span: Span, page: Source, seen: set[int]) -> list[Span]:

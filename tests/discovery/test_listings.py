@@ -170,3 +170,49 @@ def test_a_described_id_is_the_links_guid():
     layout = Layout({"id": Field((Path(("key",)),)), "link": Field((Path(("href",)),))})
     listing = DescribedListing(URL, "json", Path(("rows",)), layout)
     assert guids('{"rows": [{"key": 7, "href": "/a"}, {"href": "/b"}]}', listing) == ["7", None]
+
+
+WHOLE = {
+    "rss": rss((1, "/a"), (2, "/bridge")),
+    "atom": '<feed xmlns="http://www.w3.org/2005/Atom"><entry><link href="/a"/></entry><entry><link href="/bridge"/>'
+    "</entry></feed>",
+    "rdf": '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns="http://purl.org/rss/1.0/"><channel>'
+    "</channel><item><link>/a</link></item><item><link>/bridge</link></item></rdf:RDF>",
+    "sitemap": "<s:urlset><s:url><s:loc>/a</s:loc></s:url><s:url><s:loc>/bridge</s:loc></s:url></s:urlset >",
+    "json": '{"items": [{"url": "/a"}, {"url": "/bridge"}], "version": "https://jsonfeed.org/version/1"}',
+}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("name", WHOLE)
+def test_a_listing_that_is_cut_says_so_and_gives_no_half_address(name, encoding):
+    whole = WHOLE[name]
+    for end in range(whole.index("/bridge"), len(whole) - len("</channel></rss>") + 1):
+        listing = parse_listing(whole[:end].encode(encoding), URL)
+        assert listing.is_cut
+        assert [link.url[23:] for link in listing.links] in (["/a"], ["/a", "/bridge"])
+    assert not parse_listing(whole.encode(encoding), URL).is_cut
+
+
+@pytest.mark.parametrize("junk", ["\n<!-- cached -->", "<br><b>Warning</b>: headers sent", "\0\0", "<script>a<b"])
+@pytest.mark.parametrize("name", ["rss", "atom", "rdf", "sitemap"])
+def test_junk_after_the_end_is_no_cut(name, junk):
+    listing = parse_listing((WHOLE[name].replace("/a", "/a?b&nbsp;") + junk).encode(), URL)
+    assert (listing.is_cut, len(listing.links)) == (False, 2)
+
+
+def test_an_empty_root_is_whole():
+    assert not parse_listing(b'<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"/>', URL).is_cut
+
+
+def test_a_packed_text_sitemap_that_is_cut_loses_its_last_line():
+    packed = gzip.compress(b"https://gazette.example/a\nhttps://gazette.example/bridge\n", 0)
+    listing = parse_listing(packed[:-12], URL)
+    assert (listing.is_cut, [link.url[23:] for link in listing.links]) == (True, ["/a"])
+    assert not parse_listing(packed + b"junk", URL).is_cut
+
+
+def test_a_described_xml_listing_that_is_cut_says_so():
+    parse = DescribedListing(URL, "xml", Path(("rows", "row")), Layout({"link": Field((Path(("href",)),))}))
+    listing = parse(b"<rows><row><href>/a</href></row><row><href>/bri", URL, None)
+    assert (listing.is_cut, [link.url[23:] for link in listing.links]) == (True, ["/a"])
