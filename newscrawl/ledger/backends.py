@@ -15,12 +15,13 @@ from sqlite3 import Connection as SqliteConnection
 from typing import Any
 
 import orjson
-from sqlalchemy import URL, Connection, Dialect, Engine, create_engine, event, make_url, text
+from sqlalchemy import URL, Connection, Dialect, Engine, NullPool, create_engine, event, make_url, text
 from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from newscrawl.drops import Drop, Reason
 from newscrawl.errors import ConfigError, StoreError
+from newscrawl.ledger import sqlite_file
 from newscrawl.ledger.drivers import encoding_problem, mysql_options, postgresql_options, reason_of
 
 LEDGER_FILE = "ledger.sqlite"
@@ -74,22 +75,35 @@ class Backend(ABC):
 
 
 class Sqlite(Backend):
-    def __init__(self, working_path: Path) -> None:
+    """A ledger in a file. `name` is for messages about a copy."""
+
+    def __init__(self, working_path: Path, read_only: bool = False, name: str | None = None) -> None:
         super().__init__()
-        self.engine = create_engine(
-            URL.create("sqlite", database=str(working_path / LEDGER_FILE)), connect_args={"timeout": 10}
-        )
-        event.listen(self.engine, "connect", self._prepare)
+        self.file = file = working_path / LEDGER_FILE
+        self._name, url = name or str(file), URL.create("sqlite", database=str(file))
+        self.is_read_only = read_only or (sqlite_file.size_of(file) > 0 and not sqlite_file.is_writable(file))
+        if self.is_read_only:
+            # How to connect depends on whether a crawl is running just then.
+            self.engine = create_engine(url, creator=lambda: sqlite_file.connect_read_only(file), poolclass=NullPool)
+        else:
+            self.engine = create_engine(url, connect_args={"timeout": 10})
+            event.listen(self.engine, "connect", self._prepare)
 
     def __str__(self) -> str:
-        return str(self.engine.url.database)
+        return self._name
 
     @contextmanager
     def transaction(self, writes: bool) -> Iterator[Connection]:
+        if writes and self.is_read_only:
+            raise self._failed("it is read-only")
+        is_unguarded = self.is_read_only and not sqlite_file.is_shared(self.file)
+        stamp = sqlite_file.stamp_of(self.file) if is_unguarded else None
         with self.engine.begin() as connection:
             # A transaction that reads and only then asks to write fails at once if another process is writing.
             connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
             yield connection
+        if stamp and stamp != sqlite_file.stamp_of(self.file):
+            raise self._failed("another user's crawl changed it while it was read; try again")
 
     @staticmethod
     def _prepare(connection: SqliteConnection, _: object) -> None:

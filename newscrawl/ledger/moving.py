@@ -7,6 +7,7 @@ from sqlalchemy import Connection, func, insert, select
 from newscrawl.ledger import schema
 from newscrawl.ledger.backends import LEDGER_FILE
 from newscrawl.ledger.database import Ledger
+from newscrawl.ledger.sqlite_file import size_of
 
 logger = logging.getLogger(__name__)
 
@@ -17,7 +18,7 @@ _TABLES = (schema.sites, schema.links, schema.articles, schema.sources, schema.r
 def adopt_file(ledger: Ledger) -> None:
     """A blank ledger beside the old one would store every article again, over its history."""
     file = ledger.folder / LEDGER_FILE
-    if not file.exists():
+    if not size_of(file):
         return
     with ledger.transaction() as target:
         if any(target.execute(select(table).limit(1)).first() for table in (schema.sites, schema.articles)):

@@ -1,20 +1,24 @@
 """Finds a configuration's ledger, and sees to it that one process at a time leads the work on it."""
 
+import os
+import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
+from sqlalchemy import Connection, select
 
 from newscrawl.config.folder import Configuration
 from newscrawl.config.stores import reveal
 from newscrawl.errors import NewscrawlError, StoreError
-from newscrawl.ledger import commands, members
-from newscrawl.ledger.backends import LEDGER_FILE, Backend, Sqlite, server_at
+from newscrawl.ledger import commands, loss, members, schema, sqlite_file
+from newscrawl.ledger.backends import Backend, Sqlite, server_at
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.lease import leading
 from newscrawl.ledger.migrations import version_of
 from newscrawl.ledger.moving import adopt_file
+from newscrawl.ledger.read_only import with_current_schema
 
 LOCK_FILE = "ledger.lock"
 
@@ -26,27 +30,61 @@ def backend_of(configuration: Configuration) -> Backend:
 
 
 def open_ledger(configuration: Configuration) -> Ledger:
-    return Ledger(configuration.working_path, backend_of(configuration))
+    """Makes it if there is none, so ask `has_ledger` first."""
+    if configuration.worker:
+        has_ledger(configuration)  # A worker may start before the lead, and must not hide a loss from it.
+    backend = backend_of(configuration)
+    if isinstance(backend, Sqlite) and backend.is_read_only:
+        backend = with_current_schema(backend)
+    return Ledger(configuration.working_path, backend)
 
 
 def has_ledger(configuration: Configuration) -> bool:
-    if not configuration.fleet.ledger:
-        return (configuration.working_path / LEDGER_FILE).exists()
+    """Raises `LostLedgerError` if it is damaged, or knows nothing of articles that are stored."""
     backend = backend_of(configuration)
+    has_tables, has_crawl = _contents(backend)
+    if has_crawl or (configuration.fleet.ledger and _contents(Sqlite(configuration.working_path))[1]):
+        return has_tables
+    if evidence := loss.sign_of_articles(configuration, has_tables):
+        # A first crawl may have begun meanwhile.
+        if (contents := _contents(backend)) != (has_tables, has_crawl):
+            return contents[0]
+        is_missing = isinstance(backend, Sqlite) and not backend.file.exists()
+        raise loss.LostLedgerError(backend, "missing" if is_missing else "empty", evidence)
+    return has_tables
+
+
+def _contents(backend: Backend) -> tuple[bool, bool]:
+    """Whether it has its tables, and whether it has a crawl."""
+    if isinstance(backend, Sqlite):
+        # Connecting would make the file, and delete a log that it left.
+        if not sqlite_file.size_of(backend.file):
+            return False, False
+        with suppress(sqlite3.OperationalError):  # The connection below says why it cannot be opened.
+            if not _is_being_written(backend.file) and sqlite_file.is_damaged(backend.file):
+                raise loss.LostLedgerError(backend, "cut short or damaged")
     try:
         with backend.reporting(), backend.transaction(writes=False) as connection:
-            return version_of(connection) is not None
+            has_tables = version_of(connection) is not None
+            return has_tables, has_tables and _has_crawl(connection)
     finally:
         backend.engine.dispose()
+
+
+def _has_crawl(connection: Connection) -> bool:
+    return any(connection.scalar(select(table.c.id).limit(1)) for table in (schema.sites, schema.articles))
+
+
+def _is_being_written(file: Path) -> bool:
+    return sqlite_file.is_shared(file) and _is_locked(file.with_name(LOCK_FILE))
 
 
 @contextmanager
 def exclusive(configuration: Configuration) -> Iterator[Ledger]:
     """The ledger, for the one process that may change the corpus. No worker of a fleet is in the middle of a job."""
     folder = configuration.working_path
-    with ExitStack() as held:
-        if not held.enter_context(locking(folder / LOCK_FILE, patience=0.5)):  # `is_in_use` holds it for an instant.
-            raise NewscrawlError(f"another newscrawl is already running in {folder}; nothing was changed")
+    has_ledger(configuration)
+    with alone_in(folder), ExitStack() as held:
         ledger = held.enter_context(open_ledger(configuration))
         if configuration.fleet.ledger:
             held.enter_context(leading(ledger, configuration.fleet.lease_seconds))
@@ -54,15 +92,38 @@ def exclusive(configuration: Configuration) -> Iterator[Ledger]:
         else:
             with ledger.transaction() as connection:
                 commands.forget_earlier(connection, members.LEAD)
+        loss.leave_mark(folder)
         yield ledger
+
+
+@contextmanager
+def alone_in(folder: Path) -> Iterator[None]:
+    with locking(folder / LOCK_FILE, patience=0.5) as is_had:  # `is_in_use` holds it for an instant.
+        if not is_had:
+            raise NewscrawlError(f"another newscrawl is already running in {folder}; nothing was changed")
+        yield
 
 
 def is_in_use(ledger: Ledger) -> bool:
     """Whether some process is inside `exclusive`."""
     if not isinstance(ledger.backend, Sqlite):
         return any(each.is_lead and each.is_alive for each in ledger.read(members.everyone))
-    with locking(ledger.folder / LOCK_FILE) as is_free:
-        return not is_free
+    return _is_locked(ledger.folder / LOCK_FILE)
+
+
+def _is_locked(path: Path) -> bool:
+    if os.name != "posix":
+        with locking(path) as is_free:
+            return not is_free
+    import fcntl
+
+    # `FileLock` would need to write to the file.
+    try:
+        with path.open("rb") as file:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    return False
 
 
 @contextmanager

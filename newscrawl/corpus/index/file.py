@@ -17,7 +17,9 @@ from sqlalchemy.exc import DBAPIError
 from newscrawl.corpus.index import INDEX_FILE, discard
 from newscrawl.errors import StoreError
 from newscrawl.ledger.database import Ledger
+from newscrawl.ledger.read_only import cache_folder
 from newscrawl.ledger.schema import Standing, articles
+from newscrawl.ledger.sqlite_file import DAMAGED, error_code, is_writable
 
 # Raise this when the tables, the words or the sketches change: every index is then built again.
 FORMAT = 2
@@ -32,7 +34,6 @@ _SET_UP = """
     PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 0;
     CREATE TABLE IF NOT EXISTS marks (part PRIMARY KEY, format, serial, id, key, stored_at);
 """
-_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _FILTERED = tuple(articles.c["site_id", "date_publish", "language", "date_publish_utc"])
 _CHANGES = select(*articles.c["serial", "id", "key", "stored_at", "standing", "record"], *_FILTERED).order_by(
     articles.c.serial, articles.c.id
@@ -131,14 +132,15 @@ class Index:
 
     @contextmanager
     def _connection(self) -> Iterator[Connection]:
-        path = self.ledger.folder / INDEX_FILE
+        if not is_writable(path := self.ledger.folder / INDEX_FILE):
+            path = cache_folder(self.ledger.folder) / INDEX_FILE
         engine = create_engine(URL.create("sqlite"), creator=lambda: _connect(path), poolclass=NullPool)
         try:
             with engine.connect() as connection:
                 yield connection
         except DBAPIError as error:
-            if _code(error.orig) in _DAMAGED:
-                discard(self.ledger.folder)
+            if error_code(error.orig) in DAMAGED:
+                discard(path.parent)
                 raise StoreError(f"the index {path} was damaged; run the command again to rebuild it") from error
             raise StoreError(f"cannot use the index {path}: {error.orig}") from error
 
@@ -151,7 +153,7 @@ def _connect(path: Path) -> sqlite3.Connection:
             connection.executescript(_SET_UP)
         except sqlite3.Error as error:
             connection.close()
-            if _code(error) != sqlite3.SQLITE_BUSY:
+            if error_code(error) != sqlite3.SQLITE_BUSY:
                 raise
         else:
             return connection
@@ -161,14 +163,10 @@ def _lock(index: Connection) -> bool:
     try:
         index.exec_driver_sql("BEGIN IMMEDIATE")
     except DBAPIError as error:
-        if _code(error.orig) != sqlite3.SQLITE_BUSY:
+        if error_code(error.orig) != sqlite3.SQLITE_BUSY:
             raise
         return False
     return True
-
-
-def _code(error: BaseException | None) -> int:
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
 def _advance(part: Part, index: Connection, ledger: Connection) -> tuple[int, bool]:
