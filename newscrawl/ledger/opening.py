@@ -113,8 +113,9 @@ def is_in_use(ledger: Ledger) -> bool:
 
 def _is_locked(path: Path) -> bool:
     if os.name != "posix":
-        with locking(path) as is_free:
+        with suppress(StoreError), locking(path) as is_free:
             return not is_free
+        return False
     import fcntl
 
     # `FileLock` would need to write to the file.

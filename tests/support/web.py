@@ -41,11 +41,11 @@ class _Server(ThreadingHTTPServer):
 class Web:
     """`web[path]` is text, an `Answer`, a list of answers whose last repeats, or a function of the handler."""
 
-    def __init__(self, address="127.0.0.1", tls=None):
+    def __init__(self, address="127.0.0.1", tls=None, port=0):
         self.routes, self.seen, self.otherwise = {}, [], Answer("Not found", 404)
         self.sends_etags = False
         self.closing = threading.Event()
-        self._server = _Server((address, 0), self._handler())
+        self._server = _Server((address, port), self._handler())
         if tls:
             self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
         self.host = f"{address}:{self._server.server_port}"
