@@ -105,7 +105,8 @@ def store(ledger: Ledger, articles: Iterable[Article]) -> None:
 
 def _version(article: Article, number: int, site_id: int) -> dict:
     return derived_columns(article) | {
-        **dict.fromkeys(("key", "url_key"), url_key(article.url)),
+        "key": url_key(article.url),
+        "extraction": 0,
         "version": article.version,
         "standing": schema.Standing.CURRENT,
         "site_id": site_id,

@@ -1,11 +1,12 @@
 """Lets many coroutines share one transaction or one round trip."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from typing import Any, Generic, TypeVar
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
+Each = TypeVar("Each")
 
 # Long enough for a busy crawl to fill a batch, and too short for a quiet one to notice.
 LINGER = 0.02
@@ -65,3 +66,8 @@ class Batcher(Generic[Job, Result]):
                 for (_, answer), result in zip(batch, results, strict=True):
                     if not answer.done():
                         answer.set_result(result)
+
+
+def chunks(values: Sequence[Each], size: int = 2000) -> Iterator[Sequence[Each]]:
+    """Databases bound the number of parameters in one statement."""
+    return (values[start : start + size] for start in range(0, len(values), size))

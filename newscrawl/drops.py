@@ -20,6 +20,7 @@ class Reason(StrEnum):
     PIPELINE = "dropped by pipeline"
     # Failures: it could not.
     STATUS = "HTTP error"
+    STAND_IN = "stand-in"
     TIMEOUT = "timeout"
     CONNECTION = "connection failed"
     HOST_UNAVAILABLE = "host unavailable"

@@ -49,6 +49,17 @@ def fold(text: str) -> bytes:
     return b"".join(parts)
 
 
+def words(text: str | None) -> list[bytes]:
+    """The folded words of `text`."""
+    return fold(text or "").split()
+
+
+def is_shorter_than(text: str | None, letters: int) -> bool:
+    """A character of a script without spaces says about as much as three letters."""
+    text = text or ""
+    return len(text) < letters and len(text) + 2 * len(_UNSPACED.findall(text)) < letters
+
+
 def word_spans(text: str) -> Iterator[tuple[int, int]]:
     """Where each word of `text` starts and ends."""
     return (found.span() for found in _WORD_SHAPE.finditer(text.translate(_SHAPES)))

@@ -100,6 +100,12 @@ def show_versions(versions: Sequence["Version"]) -> None:
         for edit in version.edits:
             click.echo(f"  {edit.field}: {counted(edit.words_removed, 'word')} removed, {edit.words_added:,} added")
             click.echo("    " + "".join(_marked(edit.passages)))
+        for removal in version.removals:
+            click.echo(f"\n{click.style('Taken down', bold=True)}, first seen {_time(removal.seen_at)}")
+            for line in filter(None, (removal.detail.partition("; ")[0], removal.title, removal.text)):
+                click.echo(f"  {plain_line(line)}")
+            if removal.back_at:
+                click.echo(f"  Back again {_time(removal.back_at)}")
 
 
 def _show_citation(article: "Citation") -> None:

@@ -8,9 +8,9 @@ from typing import Any, Self
 import orjson
 from sqlalchemy import ColumnElement, Connection, select
 
+from newscrawl.batching import chunks
 from newscrawl.discovery.urls import normalise, url_key
 from newscrawl.errors import ConfigError, NewscrawlError
-from newscrawl.ledger.database import chunks
 from newscrawl.ledger.schema import Standing, articles, links, sites
 
 Record = Mapping[str, Any]

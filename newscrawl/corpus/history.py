@@ -9,6 +9,7 @@ from sqlalchemy import Column, Connection, Select, select
 
 from newscrawl.corpus.citations import Citation, Record, moment
 from newscrawl.corpus.differences import Passage, count_words, differences
+from newscrawl.ledger import notices
 from newscrawl.ledger.schema import Standing, articles
 
 COMPARED_FIELDS = ("title", "description", "authors", "date_publish", "url", "maintext")
@@ -23,12 +24,24 @@ class Edit:
 
 
 @dataclass(frozen=True, slots=True)
+class Removal:
+    """A time when the article was taken down. `title` and `text` are those of the notice in its place."""
+
+    seen_at: datetime | None
+    detail: str
+    title: str | None
+    text: str | None
+    back_at: datetime | None
+
+
+@dataclass(frozen=True, slots=True)
 class Version(Citation):
     """`edits` lead to this version from the one before."""
 
     stored_at: datetime | None
     content_hash: str
     edits: list[Edit]
+    removals: list[Removal]
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,12 +55,17 @@ class Revision:
 
 def versions_of(connection: Connection, article_key: int) -> list[Version]:
     """The oldest first."""
-    versions = []
+    versions, taken_down = [], notices.removals_of(connection, article_key)
     previous: Record | None = None
     for row in connection.execute(_confirmed(article_key, articles.c.record, articles.c.stored_at)):
         record = orjson.loads(row.record)
         edits = _edits(previous, record) if previous else []
-        versions.append(Version.of(record, moment(row.stored_at), record["content_hash"], edits))
+        removals = [
+            Removal(moment(each.seen_at), each.detail, each.title, each.text, moment(each.ended_at))
+            for each in taken_down
+            if each.version == record["version"]
+        ]
+        versions.append(Version.of(record, moment(row.stored_at), record["content_hash"], edits, removals))
         previous = record
     return versions
 

@@ -14,7 +14,6 @@ from dataclasses import dataclass, replace
 from newscrawl.config.folder import Configuration
 from newscrawl.config.site import Site
 from newscrawl.corpus.opening import existing_ledger
-from newscrawl.corpus.rereading import reread
 from newscrawl.corpus.selection import Selection
 from newscrawl.drops import Drop
 from newscrawl.extraction.heuristics import Heuristics
@@ -28,6 +27,7 @@ from newscrawl.storage.saved_pages import SavedPages
 from newscrawl.storage.store import Entry, Store, write_each
 from newscrawl.workers.pool import WorkerPool
 from newscrawl.workers.reading import Recipe
+from newscrawl.workers.rereading import reread
 
 logger = logging.getLogger(__name__)
 
@@ -119,7 +119,7 @@ class _Run:
             return None
         recipe = self._recipes.get(old.site or "", self._unlisted_recipe)
         try:
-            new = await self._workers.call(reread, saved, old, version.link, recipe)
+            new = await self._workers.call(reread, saved.read, old, version.link, recipe)
         except Drop as drop:
             self._fail(version, drop)
             return None

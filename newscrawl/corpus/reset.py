@@ -113,7 +113,7 @@ class Reset:
         with ledger.transaction() as connection:
             # After an interruption, the next run clears up what is pending, and takes no article for stored.
             connection.execute(update(schema.articles).values(standing=schema.Standing.PENDING))
-            for table in (schema.links, schema.sources, schema.sites):
+            for table in (schema.links, schema.aliases, schema.notices, schema.sources, schema.sites):
                 connection.execute(delete(table))
 
     def _leaves_files(self) -> bool:

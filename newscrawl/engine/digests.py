@@ -4,6 +4,8 @@ from hashlib import sha256
 
 from newscrawl.config.settings import Settings
 from newscrawl.config.site import Site
+from newscrawl.discovery.urls import key
+from newscrawl.version import __version__
 
 
 def digests(site: Site, settings: Settings, permissions: object) -> dict[str, str]:
@@ -44,3 +46,9 @@ def digests(site: Site, settings: Settings, permissions: object) -> dict[str, st
     return {
         name: sha256(repr(part).encode()).hexdigest()[: 4 if name == "access" else 16] for name, part in parts.items()
     }
+
+
+def extraction_digest(site: Site, settings: Settings) -> int:
+    """Changes when the same page might give another title or text."""
+    extractors = settings.article_master_extractor.extractors
+    return key(repr((__version__, extractors, site.selectors, site.preprocessor, settings.scrapy.ITEM_PIPELINES)))

@@ -9,7 +9,7 @@ from scrapy.settings import Settings as ScrapySettings
 from newscrawl.config.pipelines import BUILT_IN, PREFIX, RESERVATION, with_reservation
 from newscrawl.config.settings import Settings
 from newscrawl.pipelines.hook import OnArticles
-from newscrawl.pipelines.steps import Reservation
+from newscrawl.pipelines.reservation import Reservation
 from newscrawl.pipelines.video import Videos
 
 logger = logging.getLogger(__name__)

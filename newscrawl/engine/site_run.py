@@ -6,18 +6,17 @@ import time
 from collections import deque
 from collections.abc import Sequence
 
-from newscrawl.batching import Batcher
+from newscrawl.batching import Batcher, chunks
 from newscrawl.config.site import Site
-from newscrawl.discovery.listing import Kind
 from newscrawl.drops import Drop, Reason
+from newscrawl.engine.health import HealthCheck
 from newscrawl.engine.runtime import Services
-from newscrawl.engine.scope import Scope, is_start
+from newscrawl.engine.scope import Scope
 from newscrawl.engine.store_failures import StoreFailures
 from newscrawl.engine.visit import Visitor
 from newscrawl.errors import NewscrawlError
 from newscrawl.fetching.gate import CalledOffError
 from newscrawl.ledger import intake, queue
-from newscrawl.ledger.database import chunks
 from newscrawl.ledger.queue import Outcome, Ticket
 from newscrawl.ledger.schema import Fate
 from newscrawl.ledger.sites import Beginning
@@ -36,8 +35,6 @@ SHORTEST_RECURSION = HOUR
 LINKS_PER_TRANSACTION = 25_000
 # Under a limit, this many listings are read before the first download, so that the newest links are the ones taken.
 HEAD_START = 12
-# Fewer failures than this, on a site that has worked before, are dead links and not a dead site.
-FEW_FAILURES = 5
 
 
 class _EnoughError(Exception):
@@ -62,10 +59,10 @@ class SiteRun:
         # Under a beam, each page decides which comes next.
         self._width = 1 if site.beam else MOST_OPEN_LINKS * min(len(site.hosts), MOST_HOSTS_AT_ONCE)
         self._taken: deque[Ticket] = deque()
-        self._open_links = self._listings = self._answers = 0
+        self._open_links = self._listings = 0
         self._store_failures = StoreFailures(tally)
         self._is_discovering = self._may_have_queued = False
-        self._first_failure: str | None = None
+        self._health = HealthCheck(beginning, tally)
         self._change = asyncio.Event()
         tally.known, tally.waiting = beginning.known, beginning.waiting
 
@@ -86,7 +83,7 @@ class SiteRun:
             if timer:
                 timer.cancel()
         await self._chain.conclude()
-        await self._judge()
+        await self._health.conclude(self._sources, self._ledger)
         self._tally.waiting = (await self._ledger.call(queue.count, self._site_id, Fate.QUEUED, Fate.TAKEN)).total()
 
     def stop(self, error: str | None = None) -> None:
@@ -179,8 +176,8 @@ class SiteRun:
     def _count(self, outcome: Outcome) -> None:
         tally, link, drop = self._tally, outcome.ticket.link, outcome.drop
         tally.waiting -= 1
+        self._health.note(outcome)
         if drop is None:
-            self._answers += 1
             self._store_failures.note_success()
             if outcome.article_id:
                 tally.new += outcome.version == 1
@@ -194,29 +191,4 @@ class SiteRun:
             if self._store_failures.are_too_many:
                 self.stop()
             return
-        message = f"{link.url}: {drop}"
-        logger.log(logging.WARNING if drop.reason.is_failure else logging.DEBUG, "%s", message)
-        if not (drop.reason.is_failure or drop.reason is Reason.ROBOTS):
-            self._answers += outcome.was_visited
-        elif is_start(link):
-            tally.error = tally.error or message
-        elif not (outcome.ticket.attempts and tally.known):
-            self._first_failure = self._first_failure or message
-
-    async def _judge(self) -> None:
-        tally = self._tally
-        tally.has_read_listings = any(source.kind is not Kind.PAGE for source in self._sources.read.values())
-        for problem in self._sources.problems:
-            if problem.loses_articles:
-                tally.error = tally.error or str(problem)
-            if str(problem) not in (tally.error or ""):
-                logger.warning("%s: %s", self._site.name, problem)
-        for feed in self._sources.gapped_feeds:
-            tally.has_missed_articles = True
-            logger.warning("%s shares no item with its last poll, so articles were missed; poll it sooner", feed)
-        if self._first_failure and not self._answers and (not tally.known or tally.failed.total() >= FEW_FAILURES):
-            tally.error = tally.error or f"no page could be fetched; the first was {self._first_failure}"
-        if not (tally.error or tally.known or self._answers) and await self._ledger.call(
-            queue.has_only_failures, self._site_id
-        ):
-            tally.error = "none of its pages has ever been fetched; `newscrawl why URL` says what became of one"
+        logger.log(logging.WARNING if drop.reason.is_failure else logging.DEBUG, "%s: %s", link.url, drop)

@@ -22,8 +22,7 @@ from newscrawl.errors import StoreError
 from newscrawl.fetching.addresses import Addresses
 from newscrawl.fetching.codings import too_large
 from newscrawl.fetching.reply import Form, Reply
-from newscrawl.pipelines.item import Item
-from newscrawl.pipelines.steps import AlreadyStored
+from newscrawl.pipelines.item import AlreadyStored, Item
 
 
 class Transport:

@@ -6,27 +6,32 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
-from functools import partial
 from itertools import islice
 
 from newscrawl.config.site import Site
 from newscrawl.discovery.traps import TrapDetector
-from newscrawl.discovery.urls import host_of, identity, normalise
+from newscrawl.discovery.urls import host_of, normalise
 from newscrawl.drops import Drop, Reason
+from newscrawl.engine.digests import extraction_digest
+from newscrawl.engine.removals import note_removal
 from newscrawl.engine.runtime import Services
 from newscrawl.engine.scope import Scope, is_start
 from newscrawl.errors import StoreError
+from newscrawl.extraction.identity import Found, original_of
 from newscrawl.fetching.fetcher import Terms
 from newscrawl.fetching.gate import CalledOffError
 from newscrawl.fetching.reply import Reply
 from newscrawl.ledger import articles
 from newscrawl.ledger.queue import Outcome, Ticket
 from newscrawl.pipelines.item import Item
+from newscrawl.pipelines.repeats import PagesSeen
 from newscrawl.records import Link, Origin, Page
 from newscrawl.storage.files import erase
 
 # Pages repeat their site's menus. Remembering this many links spares the ledger most of them.
 MOST_LINKS_REMEMBERED = 100_000
+# A doubtful page waits for this many of the site's next answers.
+PAGES_AWAITED = 16
 
 
 class Visitor:
@@ -42,6 +47,8 @@ class Visitor:
         self._services = services
         self._scope = scope
         self._queue = queue
+        self._pages_seen = PagesSeen(services.access.ledger, PAGES_AWAITED)
+        self._extraction = extraction_digest(site, services.configuration.settings)
         self._started = datetime.now(UTC)
         self._offered: set[int] = set()
         # Links wait here and not at the host, so that the latest word on traps, and a stop, still reach them.
@@ -50,22 +57,31 @@ class Visitor:
 
     async def visit(self, ticket: Ticket) -> Outcome | None:
         """None if the run stopped before the link's turn came."""
+        with self._pages_seen.expecting(ticket.id):
+            return await self._visit(ticket)
+
+    async def _visit(self, ticket: Ticket) -> Outcome | None:
         link = ticket.link
+        urls = [link.url]
+
+        def screen(target: str) -> Drop | None:
+            urls.append(target)
+            return self._scope.screen_redirect(link, target)
+
         if ticket.stored_elsewhere and not self.follows_links:
             return Outcome(ticket, article_key=ticket.stored_elsewhere)
         if drop := self._scope.screen(link) or self._date_rejection(ticket):
             return Outcome(ticket, drop, page_date=ticket.page_date, was_visited=False)
         if link.content is not None:
             # The mark keeps a charset that the content declares from outranking ours.
-            return await self._process(ticket, Reply(link.url, 200, {}, link.content.encode("utf-8-sig")))
+            return await self._process(ticket, Reply(link.url, 200, {}, link.content.encode("utf-8-sig")), urls)
         try:
             async with self._lanes[host_of(link.url)]:
                 if self.is_stopping:
                     return None
                 if link.origin is Origin.PAGE and ticket.visited_at is None and (drop := self.traps.rejection(link)):
                     return Outcome(ticket, drop, was_visited=False)
-                terms = Terms(screen=partial(self._scope.screen_redirect, link))
-                reply = await self._services.access.fetcher.get(link.url, self._site, terms)
+                reply = await self._services.access.fetcher.get(link.url, self._site, Terms(screen=screen))
             if not reply.is_html:
                 raise Drop(Reason.NOT_HTML, reply.media_type)
         except CalledOffError:
@@ -73,19 +89,24 @@ class Visitor:
         except Drop as drop:
             if self.follows_links and not drop.temporary and drop.reason is not Reason.ROBOTS:
                 self.traps.record(link, None, ticket.visited_at is not None)
-            return Outcome(ticket, drop)
+            return await note_removal(Outcome(ticket, drop), urls, self._services.resources)
         with self._services.access.fetcher.capacity.holding(len(reply.body)):
-            return await self._process(ticket, reply)
+            return await self._process(ticket, reply, urls)
 
     def _date_rejection(self, ticket: Ticket) -> Drop | None:
         return self._site.window.rejection(ticket.page_date) if ticket.page_date and not is_start(ticket.link) else None
 
-    async def _process(self, ticket: Ticket, reply: Reply) -> Outcome:
+    async def _process(self, ticket: Ticket, reply: Reply, urls: list[str]) -> Outcome:
+        """`urls` are the link's address and those that it was redirected to."""
         item = Item(
             site=self._site,
             page=Page(normalise(reply.url), reply.body, reply.encoding, link=ticket.link),
             site_id=ticket.site_id,
+            link_id=ticket.id,
             run_started=self._started,
+            pages_seen=self._pages_seen,
+            extraction=self._extraction,
+            fetcher=self._services.access.fetcher,
             article_key=ticket.article_key,
             wants_links=self.follows_links,
             veto=lambda: self._scope.slow_pattern,
@@ -94,9 +115,10 @@ class Visitor:
         drop = outcome.drop
         if drop and drop.reason is Reason.SLOW_PATTERN:
             self._scope.slow_pattern = drop
-        elif drop and drop.reason is Reason.NOT_ARTICLE and ticket.link.origin is not Origin.PAGE:
-            # A listed article that redirects to something else may only be behind a passing consent or login wall.
-            drop.temporary = not _is_same_page(ticket.link.url, reply.url)
+        elif item.stand_in:
+            outcome = await note_removal(outcome, urls, self._services.resources, item)
+        elif outcome.article_id and (original := original_of(Found(item.article, ticket.site_id, ticket.link))):
+            await self._queue([original])
         if self.follows_links:
             is_article = not drop or drop.reason in (Reason.DATE, Reason.UNDATED, Reason.PIPELINE)
             self.traps.record(
@@ -136,7 +158,3 @@ async def processed(item: Item, ticket: Ticket, services: Services) -> Outcome:
         return Outcome(ticket, drop, page_date=item.article.date_publish if drop.reason is Reason.DATE else None)
     assert item.grant
     return Outcome(ticket, article_key=item.grant.key, article_id=item.grant.id, version=item.article.version)
-
-
-def _is_same_page(url: str, other: str) -> bool:
-    return identity(url).removesuffix("/") == identity(other).removesuffix("/")

@@ -108,8 +108,8 @@ class WarcRun:
 
     def _count_drop(self, place: str, drop: Drop) -> None:
         self._tally.dropped[drop.reason] += 1
-        # An error that some server once gave is nothing that the user could mend.
-        is_notable = drop.reason.is_failure and drop.reason is not Reason.STATUS
+        # An error or a wall that some server once gave is nothing that the user could mend.
+        is_notable = drop.reason.is_failure and drop.reason not in (Reason.STATUS, Reason.STAND_IN)
         logger.log(logging.WARNING if is_notable else logging.DEBUG, "%s: %s", place, drop)
 
     async def _keep_bookmark(self) -> None:

@@ -8,16 +8,20 @@ from datetime import UTC, datetime
 from newscrawl.batching import Batcher
 from newscrawl.discovery.urls import url_key
 from newscrawl.drops import Drop
+from newscrawl.engine.digests import extraction_digest
 from newscrawl.engine.runtime import Services
 from newscrawl.engine.visit import processed
 from newscrawl.engine.warc_scan import Candidate
 from newscrawl.ledger import captures
 from newscrawl.ledger.queue import Outcome, Ticket
 from newscrawl.pipelines.item import Item
+from newscrawl.pipelines.repeats import PagesSeen
 
 # Enough to keep every worker busy while earlier pages wait for the disk.
 MOST_OPEN_PAGES = 1024
 MOST_OPEN_BYTES = 96 * 2**20
+# A doubtful page waits for this many others. A file holds many sites' pages in turn.
+PAGES_AWAITED = 256
 
 
 class Traffic:
@@ -32,6 +36,7 @@ class Traffic:
         self._settler: Batcher[Outcome, None] = Batcher(
             lambda batch: ledger.call(captures.settle, batch), linger=0, can_wait=services.access.workers.has_backlog
         )
+        self._pages_seen = PagesSeen(ledger, PAGES_AWAITED)
         self._latest_of_url: dict[int, asyncio.Task[None]] = {}
         self._pages = self._bytes = 0
         self._progress = asyncio.Event()
@@ -75,7 +80,16 @@ class Traffic:
         if ticket.stored_elsewhere:
             return Outcome(ticket, article_key=ticket.stored_elsewhere)
         page = replace(candidate.content, link=ticket.link)
-        item = Item(site=candidate.site, page=page, site_id=ticket.site_id, run_started=self._started)
+        item = Item(
+            site=candidate.site,
+            page=page,
+            site_id=ticket.site_id,
+            link_id=ticket.id,
+            run_started=self._started,
+            pages_seen=self._pages_seen,
+            extraction=extraction_digest(candidate.site, self.services.configuration.settings),
+        )
         # A pause holds requests, and WARC input makes none, so it holds the pages.
         await self.services.resources.gate.opened()
-        return await processed(item, ticket, self.services)
+        with self._pages_seen.expecting(ticket.id):
+            return await processed(item, ticket, self.services)

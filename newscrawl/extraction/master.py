@@ -10,6 +10,7 @@ from dataclasses import fields, replace
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
+from newscrawl.extraction.notices import is_password_prompt
 from newscrawl.extraction.provenance import add_provenance, is_future, precision_of
 from newscrawl.extraction.user_code import checked_article, function_name, load_function
 from newscrawl.extraction.verdict import is_article
@@ -53,6 +54,8 @@ def extract(document: Document, extractors: Sequence[str] = DEFAULT_EXTRACTORS) 
         article = _best_of(document, extractors, own)
         if not own.maintext:
             article.is_article = is_article(document.page, article, probability=None)
+    if is_password_prompt(document, article):
+        article.maintext, article.is_article = None, False
     add_provenance(article, document.page, document.locale)
     return article
 

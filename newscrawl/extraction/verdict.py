@@ -3,8 +3,9 @@
 import re
 from urllib.parse import unquote, urlsplit
 
-from newscrawl.extraction.notices import is_notice, is_site_page
+from newscrawl.extraction.notices import is_site_page, notice_by_words
 from newscrawl.records import Article, Link, Origin, Page
+from newscrawl.text import is_shorter_than
 
 # A plain sitemap is left out: it also lists front and section pages.
 LISTS_OF_ARTICLES = (Origin.FEED, Origin.NEWS_SITEMAP, Origin.GDELT, Origin.LISTING)
@@ -14,6 +15,9 @@ _LEAST_LISTED_PROBABILITY = 0.1
 _LEAST_TEXT_BYTES = 80
 # Anything shorter could be the name of a section.
 _LEAST_HEADLINE_BYTES = 16
+_LONGEST_TEASER = 1000
+# An ellipsis, and at most a line such as "Read more".
+_BROKEN_OFF = re.compile(r"(?:…|\.\.\.)[\])]?(?:\s[^\n.!?]{0,40})?\Z")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
 
@@ -21,9 +25,9 @@ def is_article(page: Page, article: Article, probability: float | None) -> bool:
     """`probability` is the built-in extractor's, and None if that found no text to judge."""
     url, link = page.url or "", page.link
     if link is None or link.origin not in LISTS_OF_ARTICLES:
-        return article.is_article and not is_notice(article) and not is_site_page(article, url)
+        return article.is_article and not notice_by_words(article) and not is_site_page(article, url)
     has_text = article.is_article or len((article.maintext or "").encode(errors="replace")) >= _LEAST_TEXT_BYTES
-    if not has_text or is_notice(article):
+    if not has_text or notice_by_words(article):
         return False
     if _has_listed_headline(article, link):
         return True
@@ -34,6 +38,12 @@ def is_article(page: Page, article: Article, probability: float | None) -> bool:
     # Links to withdrawn articles are redirected to a section or the front page, and the list does not vouch for those.
     is_listed_page = _address(url) == _address(link.url) != ("", "")
     return is_listed_page and (probability is None or probability >= _LEAST_LISTED_PROBABILITY)
+
+
+def is_teaser(article: Article) -> bool:
+    """Whether the text is only a story's opening: short, and behind a paywall or broken off."""
+    text = article.maintext or ""
+    return is_shorter_than(text, _LONGEST_TEASER) and (article.paywalled or bool(_BROKEN_OFF.search(text)))
 
 
 def _has_listed_headline(article: Article, link: Link) -> bool:

@@ -7,7 +7,6 @@ pending after a crash can therefore be found and taken back.
 import os
 import re
 import time
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, count
@@ -18,77 +17,83 @@ import orjson
 from sqlalchemy import BigInteger, Connection, bindparam, delete, func, insert, select, union_all, update
 
 from newscrawl.discovery.urls import key, url_key
-from newscrawl.ledger.copies import copy_key, is_copy, is_revision
+from newscrawl.extraction.identity import Found, Relation
+from newscrawl.ledger.matching import Candidates, Match, Search
 from newscrawl.ledger.schema import Standing, abandoned, articles
 from newscrawl.records import Article
 
-MOST_COPIES_COMPARED = 20
-
 _KEYS = bindparam("keys", type_=BigInteger, expanding=True)
-_BY_URL = select(*articles.c["url_key", "key", "standing"]).where(articles.c.url_key.in_(_KEYS))
-_VERSIONS = select(*articles.c["key", "version", "standing", "content_hash"]).where(articles.c.key.in_(_KEYS))
-_COPY_KEYS = select(articles.c.copy_key).where(articles.c.copy_key.in_(_KEYS)).distinct()
+_BY_URL = select(*articles.c["url_key", "key", "standing"]).where(articles.c.url_key.in_(_KEYS)).order_by(articles.c.id)
 _PATH_KEYS = union_all(*(select(each.c.path_key).where(each.c.path_key.in_(_KEYS)) for each in (articles, abandoned)))
 _IDS = select(*articles.c["path_key", "id"]).where(articles.c.path_key.in_(_KEYS))
+_UPDATE = update(articles).where(articles.c.id == bindparam("version_id"))
 _LAST_SERIAL = select(func.max(articles.c.serial))
 _SIDECAR = re.compile(r"(?:\.json|\.part)+$")
 
 
 @dataclass(frozen=True, slots=True)
 class Claim:
-    """An article that asks to be stored. `article_key` is what its link was last time."""
+    """An article that asks to be stored."""
 
-    article: Article
-    site_id: int
-    article_key: int | None
-    encoding: str | None
+    search: Search
     # Gives the article the nth possible path, and returns that path.
     place: Callable[[int], Path]
+    encoding: str | None = None
+    extraction: int = 0
+    # The id of the version that it has been found to be an edit of.
+    follows: int | None = None
 
 
 @dataclass(slots=True)
 class Grant:
-    """With an `id`, the article is a new version to write at `path`. Without, it is known, or a copy."""
+    """A new version to write at `path`, if it has an `id`. A `match` is for the caller to judge, and claim again."""
 
-    key: int | None
+    key: int
     id: int | None = None
     path: Path | None = None
-    copy_of: str | None = None
+    match: Match | None = None
 
 
 def reserve(
     connection: Connection, claims: Sequence[Claim], working_path: Path, writer: int | None = None
 ) -> list[Grant]:
-    url_keys = [url_key(claim.article.url or "") for claim in claims]
-    copy_keys = [copy_key(claim.article) for claim in claims]
-    keys = {row.url_key: row.key for row in connection.execute(_BY_URL, {"keys": url_keys})}
-    owners = [keys.get(own) or _moved_article(connection, claim) for own, claim in zip(url_keys, claims, strict=True)]
-    latest = _latest_versions(connection, [owner for owner in owners if owner])
-    relatives = _relatives(connection, copy_keys)
+    candidates = Candidates(connection, [claim.search for claim in claims])
     likely_paths = [claim.place(0) for claim in claims]
     paths = _Paths(connection, likely_paths)
-
-    grants, rows = [], []
-    for claim, own_key, family, owner, likely in zip(claims, url_keys, copy_keys, owners, likely_paths, strict=True):
-        article, article_key = claim.article, owner or own_key
-        version, content_hash, is_pending = latest.get(article_key, (0, None, False))
-        article.version = version + 1
-        if is_pending or content_hash == article.content_hash:
-            grants.append(Grant(article_key))
-        elif not version and (original := next((each for each in relatives[family] if is_copy(article, each)), None)):
-            grants.append(Grant(None, copy_of=original.url))
+    grants, rows, unchanged = [], [], []
+    for claim, likely in zip(claims, likely_paths, strict=True):
+        found, match = claim.search.found, candidates.match(claim.search)
+        if match and _is_unchanged(found, match):
+            grants.append(Grant(match.stored.key))
+            reading = {"guid": found.guid or match.stored.guid, "extraction": claim.extraction}
+            if not match.stored.is_pending and list(reading.values()) != [match.stored.guid, match.stored.extraction]:
+                unchanged.append(reading | {"version_id": match.stored.id})
+                candidates.note_aliases(claim.search, match.stored.key)
+        elif match and (match.stored.is_pending or match.stored.id != claim.follows):
+            grants.append(Grant(match.stored.key, match=match))
         else:
+            article_key = match.stored.key if match else candidates.free_key(found)
+            found.article.version = match.stored.article.version + 1 if match else 1
             path = paths.first_free(chain([likely], map(claim.place, count(1))))
             rows.append(_pending_row(claim, article_key, path, working_path) | {"writer": writer})
-            latest[article_key] = (article.version, None, True)
-            relatives[family].append(article)
+            candidates.note_pending(claim.search, article_key)
             grants.append(Grant(article_key, path=path))
+    candidates.save_aliases()
+    if unchanged:
+        connection.execute(_UPDATE, unchanged)
     if rows:
         connection.execute(insert(articles), rows)
         ids = {row.path_key: row.id for row in connection.execute(_IDS, {"keys": [row["path_key"] for row in rows]})}
         for grant in grants:
             grant.id = ids[_path_key(grant.path)] if grant.path else None
     return grants
+
+
+def _is_unchanged(found: Found, match: Match) -> bool:
+    """Whether nothing is left to judge. A page that two links lead to at once is stored by the first."""
+    stored = match.stored
+    is_same_text = stored.article.content_hash == found.article.content_hash and not match.has_notice
+    return match.relation is Relation.SAME_PAGE and (stored.is_pending or is_same_text)
 
 
 def confirm(connection: Connection, ids: Sequence[int]) -> None:
@@ -120,6 +125,12 @@ def withdraw(
 def keys_by_url(connection: Connection, url_keys: Sequence[int]) -> dict[int, int]:
     rows = connection.execute(_BY_URL, {"keys": url_keys})
     return {row.url_key: row.key for row in rows if row.standing != Standing.PENDING}
+
+
+def latest_of_site(connection: Connection, site_id: int, limit: int) -> list[Article]:
+    query = select(articles.c.record).where(articles.c.standing == Standing.CURRENT, articles.c.site_id == site_id)
+    records = connection.scalars(query.order_by(articles.c.stored_at.desc()).limit(limit))
+    return [Article.from_record(orjson.loads(record)) for record in records]
 
 
 def count_new(connection: Connection, site_id: int, since: float) -> int:
@@ -157,53 +168,30 @@ def _path_key(path: Path) -> int:
     return key(_SIDECAR.sub("", str(path).casefold()))
 
 
-def _moved_article(connection: Connection, claim: Claim) -> int | None:
-    """The link's old article, if the new URL that it redirects to still holds that story."""
-    if claim.article_key is None:
-        return None
-    newest = select(articles.c.record).where(articles.c.key == claim.article_key).order_by(articles.c.version.desc())
-    record = connection.scalar(newest.limit(1))
-    return (
-        claim.article_key if record and is_revision(claim.article, Article.from_record(orjson.loads(record))) else None
-    )
-
-
-def _latest_versions(connection: Connection, keys: list[int]) -> dict[int, tuple[int, str | None, bool]]:
-    rows = sorted(connection.execute(_VERSIONS, {"keys": keys}), key=lambda row: row.version) if keys else []
-    return {row.key: (row.version, row.content_hash, row.standing == Standing.PENDING) for row in rows}
-
-
-def _relatives(connection: Connection, copy_keys: list[int]) -> defaultdict[int, list[Article]]:
-    """The stored articles that a claim could be a copy of."""
-    relatives = defaultdict(list)
-    for family in connection.scalars(_COPY_KEYS, {"keys": copy_keys}).all():
-        newest = select(articles.c.record).where(articles.c.copy_key == family).order_by(articles.c.id.desc())
-        records = connection.scalars(newest.limit(MOST_COPIES_COMPARED))
-        relatives[family] = [Article.from_record(orjson.loads(record)) for record in records]
-    return relatives
-
-
 def derived_columns(article: Article) -> dict[str, Any]:
     """The columns that follow from the article alone."""
     record = article.get_serializable_dict()
     return {
-        "copy_key": copy_key(article),
+        "url_key": url_key(article.url or ""),
         "content_hash": record["content_hash"],
         "date_publish": article.date_publish and article.date_publish.replace(tzinfo=None),
         "date_publish_utc": record["date_publish_utc"],
         "language": article.language,
         "paywalled": article.paywalled,
+        "is_partial": article.is_partial,
         "record": orjson.dumps(record).decode(),
     }
 
 
 def _pending_row(claim: Claim, article_key: int, path: Path, working_path: Path) -> dict[str, Any]:
-    return derived_columns(claim.article) | {
+    found = claim.search.found
+    return derived_columns(found.article) | {
         "key": article_key,
-        "version": claim.article.version,
+        "version": found.article.version,
         "standing": Standing.PENDING,
-        "site_id": claim.site_id,
-        "url_key": url_key(claim.article.url or ""),
+        "site_id": found.site_id,
+        "guid": found.guid,
+        "extraction": claim.extraction,
         "path_key": _path_key(path),
         # Relative where it can be, so that the folder can be moved.
         "path": str(path).removeprefix(f"{working_path}{os.sep}"),

@@ -1,7 +1,7 @@
 """Runs the ledger's transactions. The other modules are functions of a connection."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,7 +16,6 @@ from newscrawl.ledger.migrations import is_current, migrate
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
-Each = TypeVar("Each")
 
 
 class Fence(Protocol):
@@ -104,8 +103,3 @@ class Ledger:
                 return [call(connection) for call in calls]
 
         return await asyncio.get_running_loop().run_in_executor(self._thread, run)
-
-
-def chunks(values: Sequence[Each], size: int = 2000) -> Iterator[Sequence[Each]]:
-    """Databases bound the number of parameters in one statement."""
-    return (values[start : start + size] for start in range(0, len(values), size))

@@ -4,16 +4,16 @@ import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from typing import Any
 
 import orjson
 from sqlalchemy import Connection, Row, bindparam, insert, select, update
 
+from newscrawl.batching import chunks
 from newscrawl.discovery.urls import url_key
 from newscrawl.discovery.window import month_in_url
 from newscrawl.drops import Drop, Reason
-from newscrawl.ledger.database import chunks
 from newscrawl.ledger.schema import Fate, links
 from newscrawl.records import Link, Origin
 from newscrawl.units import DAY
@@ -42,6 +42,7 @@ _KNOWN = select(
         "key",
         "origin",
         "title",
+        "guid",
         "published",
         "modified",
         "details",
@@ -49,6 +50,7 @@ _KNOWN = select(
         "reason",
         "visited_at",
         "futile_visits",
+        "page_date",
     ]
 ).where(links.c.site_id == bindparam("site_id"), links.c.key.in_(bindparam("keys", expanding=True)))
 _UPDATE = update(links).where(links.c.id == bindparam("link_id"))
@@ -96,7 +98,8 @@ def add(connection: Connection, intake: Intake, found: Sequence[Link]) -> Added:
     for link, seen in known:
         is_due = _is_due(link, seen, intake, now, has_news)
         added.queued += is_due
-        if is_due or _is_edited(link, seen) or _STRENGTH[link.origin] > _STRENGTH[seen.origin]:
+        is_surer = _STRENGTH[link.origin] > _STRENGTH[seen.origin] or (link.guid and not seen.guid)
+        if is_due or is_surer or _is_edited(link, seen):
             fate, reason = (Fate.QUEUED, None) if is_due else (seen.fate, seen.reason)
             changes.append(_merged(link, seen, now) | {"link_id": seen.id, "fate": fate, "reason": reason})
     if changes:
@@ -111,7 +114,8 @@ def _is_due(link: Link, seen: Row[Any], intake: Intake, now: float, has_news: bo
         return False
     if seen.visited_at is None:
         # Its old listing ruled it out, and this one may not.
-        return seen.reason in (Reason.DATE, Reason.NOT_INCLUDED) and _has_moved(link, seen) and not intake.screen(link)
+        is_news = _has_moved(link, seen) or _is_reused(link, seen)
+        return seen.reason in (Reason.DATE, Reason.NOT_INCLUDED) and is_news and not intake.screen(link)
     if seen.reason == Reason.NOT_ARTICLE and _STRENGTH[link.origin] > max(1, _STRENGTH[seen.origin]):
         return True
     # An API may report an edit only once, even within a run that is resumed.
@@ -122,6 +126,8 @@ def _is_due(link: Link, seen: Row[Any], intake: Intake, now: float, has_news: bo
     if link.origin is Origin.PAGE:
         may_be_hub = seen.reason in _HUB_REASONS or (seen.fate == Fate.FAILED and now - seen.visited_at > DAY)
         return may_be_hub and (link.depth <= HUB_DEPTH or has_news)
+    if _is_reused(link, seen):
+        return True
     if link.origin is Origin.GIVEN and seen.fate == Fate.FAILED:
         return True
     if seen.fate == Fate.SKIPPED and seen.reason != Reason.NOT_ARTICLE:
@@ -140,6 +146,16 @@ def _is_edited(link: Link, seen: Row[Any]) -> bool:
     return link.origin is Origin.LISTING and seen.modified is not None and _has_moved(link, seen)
 
 
+def _is_reused(link: Link, seen: Row[Any]) -> bool:
+    """Whether the same kind of listing now announces another story at this address."""
+    if link.origin != seen.origin:
+        return False
+    is_later = link.published and seen.published and link.published.date() > date.fromisoformat(seen.published[:10])
+    is_renamed = link.guid and seen.guid and link.guid != seen.guid
+    # Some feeds stamp every item with the time of asking, or give it a new guid each time.
+    return bool((is_later or is_renamed) and (link.title != seen.title or seen.futile_visits < MOST_FUTILE_VISITS))
+
+
 def _has_moved(link: Link, seen: Row[Any]) -> bool:
     if link.modified is None:
         return False
@@ -156,6 +172,7 @@ def _described(link: Link, now: float) -> dict[str, Any]:
         "origin": link.origin,
         "found_on": link.found_on,
         "title": link.title,
+        "guid": link.guid,
         "published": link.published and link.published.isoformat(),
         "modified": link.modified and link.modified.isoformat(),
         "details": _details(link),
@@ -173,12 +190,13 @@ def _merged(link: Link, seen: Row[Any], now: float) -> dict[str, Any]:
     """What both sightings say. Dates and titles of the surer origin stand."""
     merged = _described(link, now)
     is_weaker = _STRENGTH[link.origin] < _STRENGTH[seen.origin]
-    for name in ("origin", "title", "published", "details"):
+    for name in ("origin", "title", "guid", "published", "details"):
         if is_weaker or merged[name] is None:
             merged[name] = getattr(seen, name) or merged[name]
     if seen.modified and not _has_moved(link, seen):
         merged["modified"] = seen.modified
-    return merged
+    # The date that the page had says nothing about a new story at its address.
+    return merged | {"page_date": None if _is_reused(link, seen) or _has_moved(link, seen) else seen.page_date}
 
 
 def _seconds(moment: datetime) -> float:

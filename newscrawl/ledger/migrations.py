@@ -6,13 +6,14 @@ from secrets import token_hex
 from sqlalchemy import Connection, insert, inspect, select, update
 
 from newscrawl.errors import StoreError
+from newscrawl.ledger import schema_2
 from newscrawl.ledger.schema import about, metadata
 
 Step = Callable[[Connection], None]
 
 # The first step leads from version 1 to 2, and so on. A released step never changes. MySQL cannot undo a change to a
 # table, so a step must also work when it was cut short before.
-STEPS: Sequence[Step] = ()
+STEPS: Sequence[Step] = (schema_2.upgrade,)
 
 
 def version_of(connection: Connection) -> int | None:

@@ -12,7 +12,17 @@ from newscrawl.ledger.sqlite_file import size_of
 logger = logging.getLogger(__name__)
 
 ROWS_AT_ONCE = 500
-_TABLES = (schema.sites, schema.links, schema.articles, schema.sources, schema.refills, schema.pauses, schema.orders)
+_TABLES = (
+    schema.sites,
+    schema.links,
+    schema.articles,
+    schema.aliases,
+    schema.notices,
+    schema.sources,
+    schema.refills,
+    schema.pauses,
+    schema.orders,
+)
 
 
 def adopt_file(ledger: Ledger) -> None:

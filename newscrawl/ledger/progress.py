@@ -11,8 +11,8 @@ import orjson
 from pydantic import TypeAdapter
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
+from newscrawl.batching import chunks
 from newscrawl.discovery.urls import key
-from newscrawl.ledger.database import chunks
 from newscrawl.ledger.schema import sources
 
 Record = TypeVar("Record")

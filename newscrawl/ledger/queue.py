@@ -11,8 +11,9 @@ import orjson
 from sqlalchemy import Connection, Row, bindparam, func, select, update
 
 from newscrawl.drops import Drop, Reason
-from newscrawl.ledger import articles
-from newscrawl.ledger.schema import Fate, links
+from newscrawl.ledger import articles, notices
+from newscrawl.ledger.schema import Fate, Standing, links
+from newscrawl.ledger.schema import articles as versions
 from newscrawl.records import Link, Origin
 from newscrawl.units import DAY, HOUR
 
@@ -63,6 +64,11 @@ class Outcome:
     page_date: datetime | None = None
     was_visited: bool = True
 
+    @property
+    def was_known(self) -> bool:
+        """Whether the page was read, and is an article that had been stored before."""
+        return not (self.drop or self.ticket.stored_elsewhere or (self.article_id and self.version == 1))
+
     def __post_init__(self) -> None:
         if self.drop:
             # Its frames hold the page, in a cycle that only the garbage collector would break.
@@ -94,7 +100,7 @@ def take(connection: Connection, site_id: int, count: int) -> list[Ticket]:
 def link_of(row: Row[Any]) -> Link:
     dates = _time(row.published), _time(row.modified)
     details = orjson.loads(row.details) if row.details else {}
-    return Link(row.url, Origin(row.origin), row.found_on, row.title, *dates, row.depth, **details)
+    return Link(row.url, Origin(row.origin), row.found_on, row.title, *dates, row.depth, guid=row.guid, **details)
 
 
 def settle(connection: Connection, outcomes: Sequence[Outcome]) -> None:
@@ -102,6 +108,7 @@ def settle(connection: Connection, outcomes: Sequence[Outcome]) -> None:
     now = time.time()
     connection.execute(_UPDATE, [_settled(outcome, now) for outcome in outcomes])
     articles.confirm(connection, [outcome.article_id for outcome in outcomes if outcome.article_id])
+    notices.end(connection, [each.article_key for each in outcomes if each.article_key and each.was_known])
 
 
 def reopen_unfinished(connection: Connection, site_id: int) -> None:
@@ -112,6 +119,15 @@ def reopen_unfinished(connection: Connection, site_id: int) -> None:
 
 def reconsider(connection: Connection, site_id: int, reasons: Iterable[Reason]) -> None:
     _requeue(connection, site_id, links.c.fate.in_([Fate.SKIPPED, Fate.FAILED]), links.c.reason.in_(list(reasons)))
+
+
+def reopen_partial(connection: Connection, site_id: int) -> None:
+    """Queue the links whose articles are only a part, or that last gave only a stand-in."""
+    partial = select(versions.c.key).where(
+        versions.c.standing == Standing.CURRENT, versions.c.site_id == site_id, versions.c.is_partial
+    )
+    is_wanted = links.c.article_key.in_(partial) | (links.c.reason == Reason.STAND_IN)
+    _requeue(connection, site_id, links.c.fate.in_([Fate.STORED, Fate.RETRY]), is_wanted)
 
 
 def count(connection: Connection, site_id: int, *fates: Fate) -> Counter[Fate]:
@@ -139,11 +155,15 @@ def _requeue(connection: Connection, site_id: int, *conditions: Any) -> None:
 
 def _settled(outcome: Outcome, now: float) -> dict[str, Any]:
     ticket, drop = outcome.ticket, outcome.drop
+    # A page may be listed before it is published.
+    is_missing = (
+        drop is not None and drop.status == 404 and outcome.was_visited and ticket.link.origin is not Origin.PAGE
+    )
     is_temporary = drop is not None and drop.temporary
     # A store's failure says nothing about the link, so it uses up none of its tries.
-    attempts = ticket.attempts + (drop.reason is not Reason.STORE) if drop and is_temporary else 0
+    attempts = ticket.attempts + (drop.reason is not Reason.STORE) if drop and (is_temporary or is_missing) else 0
     retry_at = None
-    if is_temporary and attempts <= len(RETRY_WAITS):
+    if (is_temporary and attempts <= len(RETRY_WAITS)) or (is_missing and attempts == 1):
         fate, retry_at = Fate.RETRY, now + (RETRY_WAITS[attempts - 1] if attempts > ticket.attempts else 0)
     elif drop is None or ticket.article_key:
         # What is stored stays stored, whatever becomes of its page.

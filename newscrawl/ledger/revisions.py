@@ -6,7 +6,10 @@ from dataclasses import dataclass
 import orjson
 from sqlalchemy import ColumnElement, Connection, and_, bindparam, case, select, update
 
+from newscrawl.discovery.urls import url_key
+from newscrawl.extraction.identity import aliases
 from newscrawl.ledger.articles import derived_columns, next_serial
+from newscrawl.ledger.matching import StoredVersion, save_aliases
 from newscrawl.ledger.queue import link_of
 from newscrawl.ledger.schema import Standing, articles, links
 from newscrawl.records import Article, Link
@@ -52,6 +55,14 @@ def versions(connection: Connection, keys: Sequence[int]) -> list[Version]:
         )
         for row in rows
     ]
+
+
+def amend(connection: Connection, stored: StoredVersion, former_url: str) -> None:
+    """Rewrite a version that has moved, is gone or back again, or was read by a better extractor."""
+    own = {"guid": stored.guid, "extraction": stored.extraction, "encoding": stored.encoding}
+    changed = derived_columns(stored.article) | own | {"serial": next_serial(connection)}
+    connection.execute(update(articles).where(articles.c.id == stored.id).values(changed))
+    save_aliases(connection, dict.fromkeys([url_key(former_url), *aliases(stored.found)], stored.key))
 
 
 def rewrite(connection: Connection, revised: Sequence[Version]) -> None:

@@ -15,6 +15,7 @@ from sqlalchemy import (
     Integer,
     MetaData,
     Table,
+    false,
 )
 
 from newscrawl.ledger.column_types import AnyText, ClockTime, Id, Name, Word
@@ -72,6 +73,7 @@ links = Table(
     Column("found_on", AnyText),
     Column("found_at", Double, nullable=False),
     Column("title", AnyText),
+    Column("guid", AnyText),
     Column("published", AnyText),
     Column("modified", AnyText),
     # The link's facts and content as JSON, if it has any.
@@ -109,7 +111,9 @@ articles = Table(
     Column("standing", Word, nullable=False),
     Column("site_id", BigInteger, nullable=False),
     Column("url_key", BigInteger, nullable=False),
-    Column("copy_key", BigInteger, nullable=False),
+    Column("guid", AnyText),
+    # A digest of the extractor and settings that last read this text off the page.
+    Column("extraction", BigInteger, nullable=False),
     Column("path_key", BigInteger, nullable=False, unique=True),
     Column("path", AnyText, nullable=False),
     # The charset that the server declared, which the saved page may not repeat.
@@ -124,6 +128,7 @@ articles = Table(
     Column("date_publish_utc", Word),
     Column("language", Word),
     Column("paywalled", Boolean, nullable=False),
+    Column("is_partial", Boolean, nullable=False, server_default=false()),
     # The stored article, as JSON.
     Column("record", AnyText, nullable=False),
     Index("articles_by_key", "key", "version", unique=True),
@@ -131,8 +136,34 @@ articles = Table(
     Index("articles_by_serial", "serial"),
     # Gives exports their order, and reports all that they count.
     Index("articles_by_date", "standing", "date_publish", "key", "site_id", "language", "paywalled"),
-    Index("articles_by_copy", "copy_key"),
     Index("articles_by_standing", "standing", "site_id", "stored_at"),
+)
+
+# Further keys that lead to an article, such as its guid and its headline. The last article to have one holds it.
+aliases = Table(
+    "aliases",
+    metadata,
+    Column("alias", BigInteger, primary_key=True, autoincrement=False),
+    Column("article_key", BigInteger, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# What a stored article's address showed in its place.
+notices = Table(
+    "notices",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("article_key", BigInteger, nullable=False),
+    Column("version", Integer, nullable=False),
+    Column("seen_at", Double, nullable=False),
+    Column("detail", AnyText, nullable=False),
+    Column("title", AnyText),
+    Column("text", AnyText),
+    # False while it may only be a passing fault.
+    Column("is_removal", Boolean, nullable=False),
+    # When the article was seen again.
+    Column("ended_at", Double),
+    Index("notices_by_article", "article_key"),
 )
 
 sources = Table(

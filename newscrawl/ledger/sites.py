@@ -16,8 +16,8 @@ _REASONS_BY_PART = {
     "links": {Reason.IGNORED, Reason.NOT_INCLUDED, Reason.TRAP, Reason.OFF_SITE, Reason.SLOW_PATTERN},
     "robots": {Reason.ROBOTS},
     "dates": {Reason.DATE, Reason.UNDATED},
-    "heuristics": {Reason.NOT_ARTICLE},
-    "reading": {Reason.DATE, Reason.UNDATED, Reason.NOT_ARTICLE, Reason.COPY, Reason.WORKER},
+    "heuristics": {Reason.NOT_ARTICLE, Reason.STAND_IN},
+    "reading": {Reason.DATE, Reason.UNDATED, Reason.NOT_ARTICLE, Reason.STAND_IN, Reason.COPY, Reason.WORKER},
     "pipelines": {Reason.PIPELINE},
     "access": {reason for reason in Reason if reason.is_failure},
 }
@@ -69,6 +69,8 @@ def begin_run(connection: Connection, name: str, digests: Mapping[str, str]) -> 
         connection.execute(delete(sources).where(sources.c.site_id == row.id))
     if "reading" in changed:
         connection.execute(update(links).where(links.c.site_id == row.id).values(page_date=None))
+    if "access" in changed:
+        queue.reopen_partial(connection, row.id)
     if has_loose_ends:
         queue.reopen_unfinished(connection, row.id)
     reasons = {reason for part in changed for reason in _REASONS_BY_PART.get(part, ())}

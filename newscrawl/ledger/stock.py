@@ -7,8 +7,8 @@ from typing import Any
 import orjson
 from sqlalchemy import ColumnElement, Connection, func, select
 
+from newscrawl.batching import chunks
 from newscrawl.discovery.urls import key
-from newscrawl.ledger.database import chunks
 from newscrawl.ledger.schema import Standing, articles, sites
 
 RECORDS_AT_ONCE = 200

@@ -1,6 +1,8 @@
 """What pipelines are given."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, Protocol, Self
@@ -8,11 +10,15 @@ from typing import TYPE_CHECKING, Any, Protocol, Self
 from newscrawl import news_please
 from newscrawl.config.folder import Configuration
 from newscrawl.config.site import Site
+from newscrawl.extraction.stand_ins import StandIn
+from newscrawl.fetching.fetcher import Fetcher
 from newscrawl.fetching.gate import Gate
 from newscrawl.ledger.articles import Grant
 from newscrawl.ledger.commands import Verb
 from newscrawl.ledger.database import Ledger
+from newscrawl.pipelines.repeats import PagesSeen
 from newscrawl.records import Article, Page
+from newscrawl.storage.store import Entry
 from newscrawl.workers.pool import Veto, WorkerPool
 
 if TYPE_CHECKING:
@@ -28,16 +34,33 @@ class Item:
     article: Article = field(default_factory=Article)
 
     site_id: int
+    link_id: int
     run_started: datetime
+    pages_seen: PagesSeen
+    # A digest of the extractor and its settings.
+    extraction: int
+    # None where no request may be made.
+    fetcher: Fetcher | None = None
     # The article that this link led to last time.
     article_key: int | None = None
     wants_links: bool = False
     veto: Veto | None = None
     links: list[str] = field(default_factory=list)
+    # The title and text before any user's pipeline.
+    extracted: tuple[str | None, str | None] = (None, None)
+    stand_in: StandIn | None = None
     grant: Grant | None = None
+
+    def set_aside(self) -> AbstractContextManager[None]:
+        """While the item waits for other downloads, its page must not count towards the backlog that holds them up."""
+        return self.fetcher.capacity.holding(-len(self.page.body)) if self.fetcher else nullcontext()
 
     def __getitem__(self, name: str) -> Any:
         return news_please.item_field(self.article, name)
+
+
+class AlreadyStored(Exception):  # noqa: N818 - it is good news
+    """Ends the pipelines for an article that needs no new version."""
 
 
 class Archivist(Protocol):
@@ -61,6 +84,8 @@ class Resources:
     # Set by `ctl stop` as well: work that a later run can take up is left to it.
     stopping: asyncio.Event = field(default_factory=asyncio.Event)
     gate: Gate = field(default_factory=Gate)
+    # Each writes one entry to a store.
+    writers: list[Callable[[Entry], Awaitable[None]]] = field(default_factory=list)
     archivists: list[Archivist] = field(default_factory=list)
     # Scrapy only logs what goes wrong while a pipeline closes. These end the command with an error.
     late_failures: list[str] = field(default_factory=list)

@@ -30,14 +30,17 @@ class StoreStep(Step):
         self._entries: Batcher[Entry, StoreError | None] = Batcher(
             lambda batch: self._run(self._write, batch), linger=0
         )
+        resources.writers.append(self.write)
 
     async def process_item(self, item: Item) -> Item:
         assert item.grant
-        assert item.grant.key
         assert item.grant.path
-        if refusal := await self._entries.submit(Entry(item.grant.key, item.article, item.grant.path, item.page)):
-            raise refusal
+        await self.write(Entry(item.grant.key, item.article, item.grant.path, item.page))
         return item
+
+    async def write(self, entry: Entry) -> None:
+        if refusal := await self._entries.submit(entry):
+            raise refusal
 
     async def close_spider(self) -> None:
         await self._entries.finish()

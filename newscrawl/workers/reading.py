@@ -13,6 +13,8 @@ from newscrawl.extraction.document import Document
 from newscrawl.extraction.heuristics import Heuristics
 from newscrawl.extraction.master import extract
 from newscrawl.extraction.selectors import Selector, override
+from newscrawl.extraction.stand_ins import Suspicion, examine
+from newscrawl.extraction.verdict import is_teaser
 from newscrawl.names import load
 from newscrawl.records import Article, Locale, Page
 
@@ -62,6 +64,7 @@ class Reading:
     # The heuristics that failed, if the page is not an article.
     rejection: str | None
     links: list[str]
+    suspicion: Suspicion | None = None
 
 
 def read_page(page: Page, recipe: Recipe) -> Reading:
@@ -75,6 +78,7 @@ def read_page(page: Page, recipe: Recipe) -> Reading:
     override(article, document, recipe.selectors)
     if recipe.keys:
         recipe.keys.amend(document, article)
+    article.is_partial |= is_teaser(article)
     links = linked_urls(document.tree, page.url or "") if recipe.wants_links or recipe.keeps_links else []
     if recipe.keeps_links:
         article.links = links
@@ -85,9 +89,8 @@ def read_page(page: Page, recipe: Recipe) -> Reading:
     # An article that cannot be serialised must fail here, alone, and not later with its whole batch.
     orjson.dumps(article.get_serializable_dict())
     is_judged = link is None or link.is_judged
-    return Reading(
-        article, recipe.heuristics.rejection(document, article, recipe.site_url) if is_judged else None, links
-    )
+    rejection = recipe.heuristics.rejection(document, article, recipe.site_url) if is_judged else None
+    return Reading(article, rejection, links, examine(document, article, bool(rejection)))
 
 
 def load_extractor() -> None:

@@ -7,6 +7,7 @@ import sys
 
 import pytest
 from sqlalchemy import delete
+from support.shelf import reserve
 
 from newscrawl.errors import StoreError
 from newscrawl.ledger import articles, schema, sites
@@ -34,8 +35,10 @@ class Bench:
         article = Article(url=f"https://{site}.example/{name}", title=name, maintext=text, extras={"tagged": text})
         with self.ledger.transaction() as connection:
             site_id = sites.begin_run(connection, site, {}).site_id
-            claim = articles.Claim(article, site_id, None, None, lambda variant: self.folder / f"{name}-{variant}")
-            articles.confirm(connection, [articles.reserve(connection, [claim], self.folder)[0].id])
+            grant = reserve(
+                connection, article, site_id, lambda variant: self.folder / f"{name}-{variant}", self.folder
+            )
+            articles.confirm(connection, [grant.id])
 
     def updated(self, site="gazette"):
         TaggedFile(self.file).update(self.ledger, site)

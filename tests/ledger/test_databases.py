@@ -9,11 +9,12 @@ import pytest
 from sqlalchemy import event, select, update
 from support.pages import article, feed, headline
 from support.servers import PASSWORD, free_port
+from support.shelf import reserve
 
 from newscrawl.config.folder import load
 from newscrawl.drops import Drop, Reason
 from newscrawl.errors import StoreError
-from newscrawl.ledger import articles, intake, queue, schema, sites
+from newscrawl.ledger import intake, queue, schema, sites
 from newscrawl.ledger.column_types import Now
 from newscrawl.ledger.opening import open_ledger
 from newscrawl.records import Article, Link, Origin
@@ -82,9 +83,7 @@ def test_any_text_and_any_date_is_kept(ledger):
         intake.add(connection, intake.Intake(site_id, 0, 0, lambda _: None), [link])
         (ticket,) = queue.take(connection, site_id, 5)
         queue.settle(connection, [queue.Outcome(ticket, Drop(Reason.STATUS, odd))])
-        articles.reserve(
-            connection, [articles.Claim(story, site_id, None, None, lambda _: ledger.folder / "a")], ledger.folder
-        )
+        reserve(connection, story, site_id, lambda _: ledger.folder / "a", ledger.folder)
         row = connection.execute(select(schema.articles)).one()
     assert ticket.link.url == link.url
     assert ticket.link.title[:-1] == odd[:-1]

@@ -2,6 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 from sqlalchemy import select, update
+from support import shelf
 
 from newscrawl.config.folder import load
 from newscrawl.errors import NewscrawlError
@@ -37,8 +38,9 @@ def expire(ledger, name):
 
 def reserve(ledger):
     story = Article(url="https://gazette.example/1", title="Ferry", maintext="It sails.")
-    claim = articles.Claim(story, 1, None, None, lambda nth: ledger.folder / f"ferry-{nth}.html")
-    return write(ledger, articles.reserve, [claim], ledger.folder, ledger.writer)[0]
+    return write(
+        ledger, shelf.reserve, story, 1, lambda nth: ledger.folder / f"ferry-{nth}.html", ledger.folder, ledger.writer
+    )
 
 
 def test_a_silent_workers_job_hosts_and_versions_go_to_others_and_it_can_write_no_more(ledger, join):

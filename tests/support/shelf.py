@@ -1,5 +1,6 @@
 """A corpus that a test fills without crawling."""
 
+from dataclasses import replace
 from datetime import UTC, date, datetime
 from itertools import count
 
@@ -12,7 +13,9 @@ from newscrawl.corpus.duplicates import largest_groups
 from newscrawl.corpus.index.file import Index
 from newscrawl.corpus.search import search
 from newscrawl.corpus.selection import Selection
+from newscrawl.extraction.identity import Found, Relation
 from newscrawl.ledger import articles, intake, queue, schema, sites
+from newscrawl.ledger.matching import Search
 from newscrawl.records import Article, Link, Origin
 
 
@@ -40,11 +43,7 @@ class Shelf:
     def store(self, stored, confirmed=True):
         with self.ledger.transaction() as connection:
             site_ids = {name: self._site_id(connection, name) for name in {each.site for each in stored}}
-            claims = [
-                articles.Claim(each, site_ids[each.site], None, encoding=None, place=self._place(each))
-                for each in stored
-            ]
-            ids = [grant.id for grant in articles.reserve(connection, claims, self.folder)]
+            ids = [reserve(connection, each, site_ids[each.site], self._place(each), self.folder).id for each in stored]
             assert all(ids)
             articles.confirm(connection, ids if confirmed else [])
 
@@ -86,3 +85,16 @@ class Shelf:
 
 def _name(article):
     return article.url.rpartition("/")[2]
+
+
+def reserve(connection, article, site_id, place, folder, writer=None):
+    """As the crawl would for a new article, or for an edit of a stored one."""
+    claim = articles.Claim(Search.of(Found(article, site_id)), place)
+    (grant,) = articles.reserve(connection, [claim], folder, writer)
+    while match := grant.match:
+        if match.relation is Relation.SAME_PAGE:
+            claim = replace(claim, follows=match.stored.id)
+        else:
+            claim = replace(claim, search=replace(claim.search, dismissed=claim.search.dismissed | {grant.key}))
+        (grant,) = articles.reserve(connection, [claim], folder, writer)
+    return grant

@@ -22,7 +22,7 @@ from newscrawl.ledger.schema import Standing, articles
 from newscrawl.ledger.sqlite_file import DAMAGED, error_code, is_writable
 
 # Raise this when the tables, the words or the sketches change: every index is then built again.
-FORMAT = 2
+FORMAT = 3
 BATCH = 4000
 BATCH_CHARACTERS = 24_000_000
 
@@ -55,7 +55,7 @@ class Part(Protocol):
     def clear(self, index: Connection) -> None:
         """Leave this part's tables empty, whatever was there."""
 
-    def absorb(self, index: Connection, changes: Sequence[Change]) -> None:
+    def absorb(self, index: Connection, changes: Sequence[Change], ledger: Connection) -> None:
         """Take in versions that were added, rewritten or archived."""
 
     def is_worn(self, index: Connection) -> bool:
@@ -184,7 +184,7 @@ def _advance(part: Part, index: Connection, ledger: Connection) -> tuple[int, bo
             if (size := size + len(change.record)) >= BATCH_CHARACTERS:
                 break
     if changes:
-        part.absorb(index, changes)
+        part.absorb(index, changes, ledger)
         mark = _Mark(*changes[-1][: len(_START)])
     index.exec_driver_sql("REPLACE INTO marks VALUES (?, ?, ?, ?, ?, ?)", (part.name, FORMAT, *mark))
     return len(changes), len(changes) < BATCH and size < BATCH_CHARACTERS

@@ -60,7 +60,7 @@ class FullText:
         for statement in _SET_UP:
             index.exec_driver_sql(statement)
 
-    def absorb(self, index: Connection, changes: Sequence[Change]) -> None:
+    def absorb(self, index: Connection, changes: Sequence[Change], ledger: Connection) -> None:
         changed = documents.c.article_id.in_([change.id for change in changes])
         index.execute(update(documents).where(changed).values(article_id=None))
         current = [change for change in changes if change.standing == Standing.CURRENT]

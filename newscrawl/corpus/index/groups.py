@@ -23,10 +23,12 @@ from sqlalchemy import (
     update,
 )
 
+from newscrawl.batching import chunks
+from newscrawl.corpus.citations import records_by_id
 from newscrawl.corpus.index import sketches
 from newscrawl.corpus.index.file import Change, filter_columns, filter_values
+from newscrawl.corpus.index.particulars import Particulars
 from newscrawl.corpus.index.sketches import Sketch
-from newscrawl.ledger.database import chunks
 from newscrawl.ledger.schema import Standing
 
 SKETCHED_AT_ONCE = 50
@@ -64,7 +66,7 @@ class Grouping:
         _metadata.drop_all(index)
         _metadata.create_all(index)
 
-    def absorb(self, index: Connection, changes: Sequence[Change]) -> None:
+    def absorb(self, index: Connection, changes: Sequence[Change], ledger: Connection) -> None:
         # An archived version needs no work: its successor has the same key, and takes its place.
         current = [change for change in changes if change.standing == Standing.CURRENT]
         if not current:
@@ -76,9 +78,17 @@ class Grouping:
             candidates[key].update(mates)
         index.execute(insert(stories).prefix_with("OR REPLACE"), rows)
         known = fresh | _stored_sketches(index, set().union(*candidates.values()) - fresh.keys())
-        for key, others in candidates.items():
-            if alike := [other for other in others - {key} if fresh[key].resembles(known[other])]:
-                _unite(index, [key, *alike])
+        alike = {
+            key: found
+            for key, others in candidates.items()
+            if (found := [other for other in others - {key} if fresh[key].resembles(known[other])])
+        }
+        particulars = _particulars(index, ledger, set(alike).union(*alike.values()))
+        for key, others in alike.items():
+            if copies := [
+                each for each in others if each in particulars and not particulars[key].differ_from(particulars[each])
+            ]:
+                _unite(index, [key, *copies])
 
     def is_worn(self, index: Connection) -> bool:
         return False  # A new version overwrites the old one.
@@ -128,6 +138,15 @@ def _stored_sketches(index: Connection, keys: Iterable[int]) -> dict[int, Sketch
     query = select(*stories.c["key", "runs", "bins"])
     found = (row for chunk in chunks(list(keys)) for row in index.execute(query.where(stories.c.key.in_(chunk))))
     return {key: Sketch(runs, bins) for key, runs, bins in found}
+
+
+def _particulars(index: Connection, ledger: Connection, keys: set[int]) -> dict[int, Particulars]:
+    found = {}
+    for chunk in chunks(list(keys), SKETCHED_AT_ONCE):
+        rows = index.execute(select(*stories.c["article_id", "key"]).where(stories.c.key.in_(chunk)))
+        key_of = {row.article_id: row.key for row in rows}
+        found |= {key_of[each]: Particulars.of(record) for each, record in records_by_id(ledger, list(key_of)).items()}
+    return found
 
 
 def _unite(index: Connection, keys: Sequence[int]) -> None:

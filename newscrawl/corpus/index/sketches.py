@@ -70,13 +70,21 @@ def sketch(texts: Sequence[Text]) -> list[Sketch]:
     halves = least.reshape(len(texts), BANDS, 2, -1).min(axis=3)
     bands = (_mixed(halves[:, :, 0]) + halves[:, :, 1]).view(np.int64)
     is_used = halves.min(axis=2) != _EMPTY
-    return [Sketch(runs[at], bins[at].tobytes(), bands[at][is_used[at]].tolist()) for at in range(len(texts))]
+    # Stories from one template share every other band, and would hide each other's copies.
+    return [
+        Sketch(runs[at], bins[at].tobytes(), [*bands[at][is_used[at]].tolist(), _title_key(text)])
+        for at, text in enumerate(texts)
+    ]
 
 
 def _salt(text: Text, runs: int) -> int:
     """Where the text may be only a notice, the title goes into every hash: only an equal title can then match."""
     is_telling = runs + RUN - 1 >= (FEWEST_BEHIND_PAYWALL if text.paywalled else FEWEST_TELLING_WORDS)
-    return 0 if is_telling else key(" ".join(fold(text.title).decode().split()))
+    return 0 if is_telling else _title_key(text)
+
+
+def _title_key(text: Text) -> int:
+    return key(" ".join(fold(text.title).decode().split()))
 
 
 def _word_hashes(folded: Sequence[bytes]) -> tuple[NDArray[np.uint64], NDArray[np.intp]]:

@@ -1,0 +1,75 @@
+"""What an address says about the page at it: a front page, a story, or a copy of another page."""
+
+import re
+from urllib.parse import unquote
+
+from newscrawl.discovery.urls import host_of, identity, path_of
+
+_FRONT_PATH = re.compile(
+    r"/(?:[a-z]{2}(?:[-_][a-z]{2})?(?:/|$))?(?:(?:index|default|home)(?:\.\w+|/)?)?", re.IGNORECASE
+)
+_COPY_HOST = re.compile(r"^(?:m|amp|mobile?|print)\.(?=.*\.)")
+_COPY_WORD = "(?:amp|amphtml|print|printable|printer-friendly|mobile)"
+_COPY_STEP = re.compile(rf"/(?:m|{_COPY_WORD})(?=/|$)|[._-]{_COPY_WORD}(?=\.\w+$)|\.amp$", re.IGNORECASE)
+_COPY_PARAMETER = re.compile(rf"(?:^|&)(?:{_COPY_WORD}(?:=[^&]*)?|\w+={_COPY_WORD})(?=&|$)", re.IGNORECASE)
+_ENDING = re.compile(r"(?:\.(?:s?html?|php|aspx?)|/)$")
+_STORY_NUMBER = re.compile(r"\d{4,}")
+_DATE = re.compile(r"(?:19|20)\d\d(?:\d\d){0,2}")
+_LETTERS = re.compile(r"[^\W\d_]{3,}")
+
+
+def is_same_page(url: str, other: str) -> bool:
+    return identity(url).removesuffix("/") == identity(other).removesuffix("/")
+
+
+def is_front_page(url: str) -> bool:
+    """By its path alone, as a query may or may not name a story."""
+    return bool(_FRONT_PATH.fullmatch(bare_path(url)))
+
+
+def is_copy_address(url: str) -> bool:
+    """Whether it is spelled as an AMP, print or mobile page."""
+    path, _, query = path_of(url).partition("?")
+    return bool(_COPY_HOST.match(host_of(url)) or _COPY_STEP.search(path) or _COPY_PARAMETER.search(query))
+
+
+def bare_path(url: str) -> str:
+    return path_of(url).partition("?")[0]
+
+
+def outlet(url: str) -> str:
+    """The host, which a site's mobile and AMP hosts share."""
+    return _COPY_HOST.sub("", host_of(url))
+
+
+def original_path(url: str) -> str:
+    """What the paths of a page and of its copies have in common."""
+    return _ENDING.sub("", _COPY_STEP.sub("", bare_path(url)))
+
+
+def original_address(url: str) -> str:
+    """What a page and its copies have in common, and no other page has."""
+    query = _COPY_PARAMETER.sub("", identity(url).partition("?")[2]).strip("&")
+    return f"{outlet(url)}{original_path(url)}?{query}"
+
+
+def slug(url: str) -> str:
+    """The words in the step of the path that has the most, if it has several."""
+    found = max((_LETTERS.findall(step) for step in _ENDING.sub("", unquote(bare_path(url))).split("/")), key=len)
+    return " ".join(found) if len(found) > 1 else ""
+
+
+def are_related(url: str, other: str) -> bool:
+    """Whether two addresses could be spellings of one story's: they share its last step, or its number."""
+    if original_address(url) == original_address(other):
+        return True
+    ours, theirs = original_path(url), original_path(other)
+    if ours == theirs:
+        # Without a story's name in the path, it is the query that tells stories apart.
+        return ours.count("/") > 1 or bool(slug(url))
+    last_steps = {path.rpartition("/")[2] for path in (ours, theirs)}
+    return len(last_steps) == 1 or not _story_numbers(ours).isdisjoint(_story_numbers(theirs))
+
+
+def _story_numbers(path: str) -> set[str]:
+    return {number for number in _STORY_NUMBER.findall(path) if not _DATE.fullmatch(number)}

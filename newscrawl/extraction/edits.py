@@ -1,0 +1,62 @@
+"""Whether a changed text was edited by its publisher, or only holds a counter or a clock."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from newscrawl.extraction.document import Document
+from newscrawl.records import Article, Locale, Page
+from newscrawl.text import is_shorter_than, words
+
+LONGEST_LABEL = 100
+# Counters and time stamps stand above or below the text. A longer run of short lines is a list or a table.
+MARGIN_LINES = 3
+
+_NUMBER = re.compile(r"\d[\d.,]*")
+_SENTENCE_END = re.compile(r"[.!?。！？।؟][\"'”’»」)]*$")
+
+
+def is_edited(old: Article, new: Article, neighbours: Sequence[Article] = ()) -> bool:
+    """`neighbours` are other articles of the site. A short line that they have too is a part of its template."""
+    if old.content_hash == new.content_hash:
+        return False
+    if (old.title or "").split() != (new.title or "").split():
+        return True
+    before, after = _lines(old), _lines(new)
+    changed = set((Counter(before) - Counter(after)) + (Counter(after) - Counter(before)))
+    if [line for line in before if line not in changed] != [line for line in after if line not in changed]:
+        return True
+    if not any(map(_NUMBER.search, changed)):
+        return True
+    labels = {line for lines in (before, after) for line in _margins(lines) if not _SENTENCE_END.search(line)}
+    template = {
+        _shape(line) for each in neighbours for line in _lines(each) if _is_short(line) and _NUMBER.search(line)
+    }
+    return not all(line in labels or _shape(line) in template for line in changed)
+
+
+def still_shows(page: Page, old: Article) -> bool:
+    """Whether every line of an earlier reading is still on the page, whatever today's extractor makes of it."""
+    shown = b"".join(words(Document(page, Locale()).tree.text))
+    lines = _lines(old)
+    labels = set(_margins(lines))
+    return all(b"".join(words(line)) in shown for line in (old.title or "", *lines) if line not in labels)
+
+
+def _lines(article: Article) -> list[str]:
+    return [" ".join(line.split()) for line in (article.maintext or "").split("\n") if line.strip()]
+
+
+def _margins(lines: list[str]) -> list[str]:
+    """The few short lines before and after the paragraphs."""
+    paragraphs = [at for at, line in enumerate(lines) if not _is_short(line)]
+    ends = (lines[: paragraphs[0]], lines[paragraphs[-1] + 1 :]) if paragraphs else ()
+    return [line for end in ends if len(end) <= MARGIN_LINES for line in end]
+
+
+def _is_short(line: str) -> bool:
+    return is_shorter_than(line, LONGEST_LABEL)
+
+
+def _shape(line: str) -> str:
+    return _NUMBER.sub("0", line)

@@ -1,0 +1,59 @@
+"""Gives an article its version and path, unless it is already stored."""
+
+import os
+from functools import partial
+from pathlib import Path
+
+from newscrawl.batching import LINGER, Batcher
+from newscrawl.extraction.identity import Found
+from newscrawl.ledger import articles
+from newscrawl.ledger.matching import Search
+from newscrawl.pipelines.item import AlreadyStored, Item, Resources, Step
+from newscrawl.pipelines.matches import MatchReview
+
+
+class Reservation(Step):
+    """Runs just before the first store: lets only new text through, with a version number and a path of its own."""
+
+    def __init__(self, resources: Resources) -> None:
+        super().__init__(resources)
+        configuration = resources.configuration
+        self._template, self._working_path = configuration.save_path, configuration.working_path
+        self._claims: Batcher[articles.Claim, articles.Grant] = Batcher(
+            self._reserve, linger=0 if resources.is_offline else LINGER, can_wait=resources.workers.has_backlog
+        )
+        files = configuration.settings.files
+        # A relative template is recorded as a relative path.
+        is_relative = not (
+            files.local_data_directory.startswith(("~", "%")) or Path(files.local_data_directory).is_absolute()
+        )
+        self._base = configuration.save_base if is_relative else None
+        self._prefix = "./" if files.local_data_directory.startswith("./") and not files.format_relative_path else ""
+
+    async def process_item(self, item: Item) -> Item:
+        if drop := self.resources.ledger.backend.refusal(item.article.get_serializable_dict):
+            raise drop
+        found = Found(item.article, item.site_id, item.page.link)
+        search = Search.of(found, item.article_key, item.run_started.timestamp() if item.fetcher else 0)
+        claim = articles.Claim(search, partial(self._place, item), item.page.encoding, item.extraction)
+        review = MatchReview(item, self.resources)
+        item.grant = await self._claims.submit(claim)
+        while match := item.grant.match:
+            claim = await review.next_claim(claim, match)
+            item.grant = await self._claims.submit(claim)
+        if item.grant.id is None:
+            raise AlreadyStored
+        return item
+
+    async def close_spider(self) -> None:
+        await self._claims.finish()
+
+    async def _reserve(self, claims: list[articles.Claim]) -> list[articles.Grant]:
+        ledger = self.resources.ledger
+        return await ledger.call(articles.reserve, claims, self._working_path, ledger.writer)
+
+    def _place(self, item: Item, variant: int) -> Path:
+        path = self._template.render(item.page.url or "", item.page.downloaded, item.run_started, variant)
+        item.article.filename = path.name
+        item.article.localpath = self._prefix + os.path.relpath(path, self._base) if self._base else str(path)
+        return path
