@@ -25,3 +25,42 @@ jobs:
       - run: bash .ci/run
         env:
           NEWSCRAWL_TEST_NO_FORK: ${{ matrix.python == '3.13' && 1 || 0 }}
+
+  platform:
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - os: macos-latest
+            scripts: .venv/bin
+          - os: windows-latest
+            scripts: .venv/Scripts
+    defaults:
+      run:
+        shell: bash
+    env:
+      SCRIPTS: ${{ matrix.scripts }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.14"
+      # In a venv, as users have it: on Windows that puts a launcher between each process and its children.
+      - name: Install, and run the demo
+        run: |
+          python -m venv .venv
+          "$SCRIPTS/pip" install -q .
+          "$SCRIPTS/newscrawl" demo
+      - name: Install what the tests need
+        run: |
+          "$SCRIPTS/pip" install -q -e '.[test]'
+      - name: Test the commands and their processes
+        run: |
+          "$SCRIPTS/pytest" tests/end_to_end/test_platform.py tests/processes tests/workers
+      - name: Test parsing and settings
+        run: >-
+          "$SCRIPTS/pytest" -n auto tests/discovery tests/extraction
+          tests/config/test_settings.py tests/config/test_site_list.py
+          --ignore tests/extraction/test_training.py --ignore tests/extraction/test_trees.py

@@ -147,5 +147,5 @@ def test_any_text_gives_settings_or_a_message_that_names_the_file(tmp_path_facto
     try:
         outcome = load(path.parent).settings.crawler.default
     except ConfigError as error:
-        outcome = str(error).partition(":")[0]
-    assert outcome in ("AutoCrawler", str(path))
+        outcome = str(error)
+    assert outcome == "AutoCrawler" or outcome.startswith(f"{path}:")

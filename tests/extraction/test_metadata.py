@@ -56,6 +56,7 @@ def test_the_url_dates_a_page_that_has_no_other_date(path):
     assert dated(read(url=f"https://gazette.example/{path}")) == ("2024-06-14T00:00:00", "day", "url")
 
 
+@pytest.mark.skipif(not hasattr(time, "tzset"), reason="Windows cannot change a process's zone")
 @pytest.mark.parametrize("machine_zone", ["UTC", "America/Los_Angeles"])
 def test_the_pages_zone_is_kept_whatever_the_machines(machine_zone):
     with pytest.MonkeyPatch.context() as patch:
