@@ -6,6 +6,7 @@ from newscrawl.spiders.crawler import Crawler
 _MODULES = {
     "SitemapCrawler": "sitemap",
     "ArchiveCrawler": "archive",
+    "GdeltCrawler": "gdelt",
     "WatchCrawler": "watch",
     "WordPressCrawler": "wordpress",
     "ListingCrawler": "listing",

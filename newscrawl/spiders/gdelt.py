@@ -1,0 +1,108 @@
+"""`GdeltCrawler`."""
+
+import logging
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+
+from newscrawl.discovery.gdelt import STEP, Export
+from newscrawl.discovery.listing import Kind
+from newscrawl.drops import Drop, Reason
+from newscrawl.ledger.progress import Progress
+from newscrawl.ledger.sources import recall
+from newscrawl.spiders.crawler import Crawler, Unsupported
+from newscrawl.spiders.problems import Problem
+from newscrawl.spiders.reader import Reader
+
+logger = logging.getLogger(__name__)
+
+FURTHEST_BACK = timedelta(days=7)
+# An export may appear after the listing has named it, and some never do.
+LONGEST_WAIT = timedelta(days=1)
+# After this many exports in a row have failed, the rest wait for the next run.
+MOST_FAILURES = 5
+# When this many of the newest exports are all missing, that is no hole but an outage.
+LONGEST_HOLE = 8
+_READER = Reader(is_remembered=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """How far a series of exports is read. Its times come from their names, so this machine's clock has no say."""
+
+    newest: datetime
+    unread: list[datetime] = field(default_factory=list)
+    # Those of the unread that were asked for, and were missing or broken.
+    missed: list[datetime] = field(default_factory=list)
+
+    def advanced(self, newest: datetime) -> "Place":
+        """With the exports up to `newest`, newest first."""
+        oldest = newest - FURTHEST_BACK
+        fresh = (newest - STEP * number for number in range(FURTHEST_BACK // STEP))
+        unread = {each for each in self.unread if oldest < each <= newest}
+        unread |= {each for each in fresh if each > self.newest}
+        # A listing may go back in time: a stale copy, or the first after one with a wrong date.
+        unread |= {newest} if newest < self.newest else set()
+        return Place(newest, sorted(unread, reverse=True), [each for each in self.missed if each in unread])
+
+    def without(self, moment: datetime) -> "Place":
+        unread, missed = ([each for each in moments if each != moment] for moments in (self.unread, self.missed))
+        return Place(self.newest, unread, missed)
+
+
+# By the address of an export, less its time.
+_PLACES = Progress("GDELT", Place)
+
+
+class GdeltCrawler(Crawler):
+    """Reads every export since the last run. The listing names the newest, and the other names follow from it."""
+
+    async def discover(self) -> None:
+        last = await self.sources.access.ledger.call(recall, self.sources.site_id, self.site.url)
+        start = await self.sources.listing(self.site.url, (Kind.GDELT_INDEX, Kind.GDELT_EXPORT))
+        has_exports = bool(start and start.kind is Kind.GDELT_EXPORT)
+        named_before = {
+            each.series: each.time for link in (last.children if last else ()) if (each := Export.at(link.url))
+        }
+        for link in start.children if start else ():
+            if export := Export.at(link.url):
+                has_exports = True
+                await self._catch_up(export, named_before.get(export.series))
+            elif await self.sources.listing(link.url, (Kind.GDELT_EXPORT,)):
+                has_exports = True
+        if not has_exports:
+            raise Unsupported("no GDELT export found")
+
+    async def _catch_up(self, newest: Export, named_before: datetime | None) -> None:
+        ledger, site_id = self.sources.access.ledger, self.sources.site_id
+        known = await ledger.call(_PLACES.recall, site_id, newest.series)
+        place = known or Place((named_before or newest.time) - STEP)
+        if min([place.newest + STEP, *place.unread]) <= newest.time - FURTHEST_BACK:
+            logger.warning("%s: exports more than %d days old are left unread", self.site.name, FURTHEST_BACK.days)
+        if (place := place.advanced(newest.time)) != known:
+            await ledger.call(_PLACES.remember, site_id, newest.series, place)
+        failures = 0
+        for moment in place.unread:
+            problem = await self._problem_with(replace(newest, time=moment).url)
+            if problem and problem.loses_articles:
+                if (failures := failures + 1) >= MOST_FAILURES:
+                    break
+                continue
+            failures = 0
+            if problem is None or (moment in place.missed and newest.time - moment >= LONGEST_WAIT):
+                place = place.without(moment)
+            elif moment not in place.missed:
+                place = replace(place, missed=[*place.missed, moment])
+            await ledger.call(_PLACES.remember, site_id, newest.series, place)
+        if all(newest.time - STEP * number in place.missed for number in range(LONGEST_HOLE)):
+            drop = Drop(Reason.UNREADABLE, f"none of the last {LONGEST_HOLE} exports could be read", temporary=True)
+            self.sources.problems.append(Problem(newest.url, drop, was_read_before=True))
+
+    async def _problem_with(self, url: str) -> Problem | None:
+        problems, earlier = self.sources.problems, len(self.sources.problems)
+        if await self.sources.listing(url, (Kind.GDELT_EXPORT,), reader=_READER):
+            return None
+        problem = problems[-1] if len(problems) > earlier else None
+        if problem and problem.drop.status in (401, 403):
+            # A refusal is no hole: the export is there, and its articles are missing.
+            problem = problems[-1] = replace(problem, lost=Kind.GDELT_EXPORT)
+        return problem
