@@ -7,6 +7,7 @@ from typing import Any, Literal
 from newscrawl.discovery.entries import Entry
 from newscrawl.discovery.finders import EACH, Path, flattened, name_of
 from newscrawl.discovery.layout import Layout
+from newscrawl.discovery.limits import check_markup
 from newscrawl.discovery.listing import Kind, Listing
 from newscrawl.discovery.markup import parse_html
 from newscrawl.discovery.texts import decoded, is_closed, parse_json, parse_xml
@@ -30,6 +31,7 @@ class DescribedListing:
     def __call__(self, body: bytes, final_url: str, encoding: str | None) -> Listing:
         text, base, is_cut = decoded(body, encoding), final_url, False
         if isinstance(self.container, str):
+            check_markup(text)
             tree = parse_html(text)
             found, base = tree.select(self.container) or None, tree.base_url(final_url)
         elif self.format == "json":

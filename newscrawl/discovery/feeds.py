@@ -9,12 +9,14 @@ from typing import Any
 from newscrawl.discovery.entries import Entry
 from newscrawl.discovery.finders import Path, as_markup
 from newscrawl.discovery.layout import Layout
+from newscrawl.discovery.limits import MOST_ENTRIES, at_most, check_markup
 from newscrawl.discovery.listing import Kind, Listing, listed_time, listed_title
 from newscrawl.discovery.markup import parse_fragment
 from newscrawl.discovery.texts import decoded, is_closed, parse_json, parse_json_start, parse_xml
 from newscrawl.drops import Drop, Reason
 from newscrawl.records import Origin
 
+_ENTRY_START = re.compile(r"<(?:[\w-]{1,40}:)?(?:item|entry)\b", re.IGNORECASE)
 _ENTRY_END = re.compile(r"</(?:[\w-]{1,40}:)?(?:item|entry)\s*>", re.IGNORECASE)
 
 
@@ -22,6 +24,8 @@ def parse_xml_feed(body: bytes, url: str, encoding: str | None, layout: Layout, 
     import feedparser  # Only workers parse feeds, and the crawl's own process starts sooner without it.
 
     text = decoded(body, encoding)
+    check_markup(text)
+    at_most(MOST_ENTRIES, _ENTRY_START.finditer(text), "entries")
     end = max((each.end() for each in _ENTRY_END.finditer(text)), default=0)
     if is_cut := not is_closed(text, "rss|channel" if root_name == "rss" else root_name, end):
         if not end:

@@ -14,6 +14,8 @@ from newscrawl.discovery.texts import decoded
 from newscrawl.drops import Drop, Reason
 
 _HEAD_SIZE = 16_384
+# A page names its feeds in its head, and what is no listing at all ends up as a page too.
+_PAGE_SIZE = 2 * 2**20
 _ROOT_ELEMENT = re.compile(r"<!--.*?(?:-->|\Z)|<(?:[\w-]{1,40}:)?([A-Za-z][\w-]*)|<!(?i:doctype\s+(html))", re.DOTALL)
 _GDELT_LINE = re.compile(r"\d+ \w+ https?://")
 # Neither parser expands these; this only gives the refusal its reason. Old feeds do define plain ones, such as nbsp.
@@ -46,7 +48,7 @@ def parse_listing(body: bytes, url: str, encoding: str | None = None, layout: La
         return sitemaps.parse_xml_sitemap(decoded(body, encoding), url, _XML_SITEMAPS[root])
     if root:
         return feeds.parse_xml_feed(body, url, encoding, layout, root)
-    tree = parse_html(decoded(body, encoding))
+    tree = parse_html(decoded(body[:_PAGE_SIZE], encoding))
     return Listing(Kind.PAGE, children=[*pages.advertised_feeds(tree, url), *pages.advertised_api(tree, url)])
 
 

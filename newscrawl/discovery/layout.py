@@ -8,6 +8,7 @@ from typing import Any
 
 from newscrawl.discovery.entries import Entry, Keeping
 from newscrawl.discovery.finders import Css, Finder, Path, Static
+from newscrawl.discovery.limits import MOST_ENTRIES, at_most
 from newscrawl.discovery.listing import listed_time
 from newscrawl.records import Link, Origin
 
@@ -64,7 +65,7 @@ class Layout:
             for position, (written, entry) in enumerate(found)
             if not any(rule.applies(written, position) for rule in self.skip)
         )
-        return list(islice(wanted, self.amount))
+        return at_most(MOST_ENTRIES, islice(wanted, self.amount), "entries")
 
     def links(self, found: Iterable[tuple[Any, Entry]], origin: Origin, url: str) -> list[Link]:
         return self.keeping.links(self.entries(found), origin, url, base=url)

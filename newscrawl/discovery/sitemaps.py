@@ -5,12 +5,17 @@ from collections.abc import Iterator
 
 from lxml import etree
 
+from newscrawl.discovery.limits import LONGEST_LINE, MOST_LINKS, at_most
 from newscrawl.discovery.listing import Kind, Listing, listed_time, listed_title
 from newscrawl.discovery.texts import is_closed, repaired
 from newscrawl.discovery.urls import absolute, normalise
+from newscrawl.drops import Drop, Reason
 from newscrawl.records import Link, Origin
 
 _ENTRY = r"<!--.*?(?:-->|\Z)|<((?:[\w-]{{1,40}}:)?{})[\s>].*?(</\1\s*>|\Z)"
+_LINE = re.compile(r"(?<![^\r\n])[ \t]*+(https?://[^\r\n]*+)", re.IGNORECASE)
+# The protocol's 1,000 images for one page fit in.
+LONGEST_ENTRY = 2**20
 
 
 def parse_xml_sitemap(text: str, url: str, kind: Kind) -> Listing:
@@ -31,15 +36,20 @@ def parse_xml_sitemap(text: str, url: str, kind: Kind) -> Listing:
 
 def parse_text_sitemap(text: str, url: str, is_cut: bool) -> Listing:
     """Plain text has no mark at its end, so only its packing can tell that it `is_cut`."""
-    targets = (normalise(line) for line in (text.rpartition("\n")[0] if is_cut else text).splitlines())
+    found = _LINE.finditer(text, 0, text.rfind("\n") + 1 if is_cut else len(text))
+    lines = at_most(MOST_LINKS, (each[1] for each in found if each.end() - each.start() <= LONGEST_LINE), "links")
+    targets = map(normalise, lines)
     return Listing(Kind.SITEMAP, [Link(target, Origin.SITEMAP, url) for target in targets if target], is_cut=is_cut)
 
 
 def _entries(text: str, tag: str) -> Iterator[etree._Element]:
     """Each entry is parsed on its own, so that a fault in one costs no other. A truncated last one is left out."""
     parser = etree.XMLParser(recover=True, resolve_entities=False, no_network=True, remove_comments=True)
-    for found in re.finditer(_ENTRY.format(tag), text, re.DOTALL):
-        if found[2] and (entry := etree.fromstring(repaired(found[0].replace("\0", "")), parser)) is not None:
+    spans = (found.span() for found in re.finditer(_ENTRY.format(tag), text, re.DOTALL) if found[2])
+    for start, end in at_most(MOST_LINKS, spans, "entries"):
+        if end - start > LONGEST_ENTRY:
+            raise Drop(Reason.TOO_LARGE, f"one of its entries has more than {LONGEST_ENTRY:,} characters")
+        if (entry := etree.fromstring(repaired(text[start:end].replace("\0", "")), parser)) is not None:
             yield entry
 
 

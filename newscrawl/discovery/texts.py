@@ -11,6 +11,7 @@ from lxml import etree
 from pydantic_core import from_json
 from w3lib.encoding import html_to_unicode
 
+from newscrawl.discovery.limits import check_json, check_markup
 from newscrawl.drops import Drop, Reason
 
 # Recovering from an error, libxml2 drops bare ampersands, and from then on `&amp;` too, which changes URLs.
@@ -32,6 +33,7 @@ def unescaped_url(written: str) -> str:
 
 
 def parse_json(text: str) -> Any:
+    check_json(text)
     try:
         return orjson.loads(text)
     except orjson.JSONDecodeError as error:
@@ -61,6 +63,7 @@ def repaired(text: str) -> str:
 
 def parse_xml(text: str, unpaired_tags: Sequence[str] = ()) -> etree._Element:
     """The root element. `unpaired_tags` are those that the text never closes."""
+    check_markup(text)
     for tag in unpaired_tags:
         text = re.sub(rf"<({re.escape(tag)}(?:\s[^<>]*)?)(?<!/)>", r"<\1/>", text)
     parser = etree.XMLParser(recover=True, resolve_entities=False, no_network=True, encoding="utf-8")

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from urllib.parse import unquote
 
+from newscrawl.discovery.limits import MOST_LINKS, at_most
 from newscrawl.discovery.listing import Kind, Listing
 from newscrawl.discovery.patterns import Pattern
 from newscrawl.discovery.texts import decoded, unescaped_url
@@ -67,7 +68,9 @@ def urls_in(text: str, url: str) -> list[str]:
     """Every distinct http or https address that `text` names, in its order."""
     declared = _BASE.search(text)
     base = (declared and absolute(unescaped_url(declared[1]), url)) or url
-    targets = dict.fromkeys(_targets(_SCRIPT_ESCAPE.sub(_script_text, _BASE.sub("", text))))
+    targets = dict.fromkeys(
+        at_most(MOST_LINKS, _targets(_SCRIPT_ESCAPE.sub(_script_text, _BASE.sub("", text))), "links")
+    )
     return list(dict.fromkeys(found for target in targets if (found := normalise(unescaped_url(target), base))))
 
 
