@@ -1,6 +1,7 @@
 """`crawl` and `demo`."""
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -22,9 +23,12 @@ from newscrawl.cli.options import (
 if TYPE_CHECKING:
     from newscrawl.config.folder import Configuration
 
+# No host ends like this, and no host is without a dot or a port.
+_LIST_NAME = re.compile(r"(?:(?:[^/.:]*|\.\.?)/.*|[^/]*)\.(?:txt|[ct]sv)", re.IGNORECASE)
+
 
 @click.command()
-@click.argument("urls", nargs=-1, metavar="[URL]...")
+@click.argument("urls", nargs=-1, metavar="[URL_OR_FILE]...")
 @config_option
 @output_option
 @since_option
@@ -44,11 +48,13 @@ def crawl(
     only: tuple[str, ...],
     once: bool,
 ) -> int:
-    """Crawl the sites of a config folder, or the given URLs."""
+    """Crawl the sites of a config folder, or the given URLs.
+
+    A front page, feed or sitemap stands for its site, and an article for itself. A FILE has one URL on each line.
+    """
     from newscrawl.config.values import crawler_name
 
-    for url in urls:
-        _refuse_path(url, folder or output)
+    urls = tuple(url for each in urls for url in _urls_of(each, folder or output))
     configuration = configured(folder or output, must_exist=bool(folder) or not urls)
     try:
         given = {"start_date": since, "end_date": until, "limit": limit, "crawler": crawler and crawler_name(crawler)}
@@ -76,12 +82,31 @@ def demo(output: Path | None) -> int:
     return status
 
 
-def _refuse_path(url: str, folder: Path | None) -> None:
+def _urls_of(argument: str, folder: Path | None) -> list[str]:
     """Without a scheme, the name of a file would pass for a host. A corpus may well be named after its site."""
-    if os.path.isfile(url):  # noqa: PTH113 - `Path` raises for a long URL
-        raise click.UsageError(f"{url} is a file, not a URL; `newscrawl import {url}` makes a site list of one")
-    if not folder and is_corpus(Path(url)):
-        raise click.UsageError(f"{url} is a folder, not a URL; if it is both, write https://{url}")
+    if os.path.isfile(argument):  # noqa: PTH113 - `Path` raises for a long URL
+        return _urls_in(Path(argument))
+    if _LIST_NAME.fullmatch(argument):
+        raise click.UsageError(f"there is no file {argument}")
+    if not folder and is_corpus(Path(argument)):
+        raise click.UsageError(f"{argument} is a folder, not a URL; if it is both, write https://{argument}")
+    return [argument]
+
+
+def _urls_in(path: Path) -> list[str]:
+    from newscrawl.config.files import blaming
+    from newscrawl.corpus.plain import plain_line
+    from newscrawl.importers.formats import import_file
+
+    with blaming(str(path)):
+        imported = import_file(path)
+        for remark in imported.left_out:
+            click.echo(plain_line(f"{path}: {remark}"), err=True)
+        if not imported.entries:
+            raise ValueError("holds no web address")
+        if not (urls := imported.bare_urls):
+            raise ValueError(f"holds more than addresses; `newscrawl import {path}` makes a site list of it")
+    return list(dict.fromkeys(urls))
 
 
 def _run(configuration: "Configuration", urls: Sequence[str], once: bool) -> int:

@@ -139,8 +139,9 @@ def _findings(survey: "Survey") -> list[str]:
     lines = [
         f"{each.kind}: {each.url} ({content(each)})"
         for each in survey.listings
-        if each.kind not in (Kind.PAGE, Kind.API_PAGE)
+        if each.kind not in (Kind.PAGE, Kind.API_PAGE, Kind.ARTICLE)
     ]
+    lines += [f"one article: {each.url}" for each in survey.listings if each.kind is Kind.ARTICLE]
     # The pages of an API overlap, and their queries say nothing to a user.
     endpoints = (each.url.partition("per_page=")[0][:-1] for each in survey.listings if each.kind is Kind.API_PAGE)
     lines += [f"WordPress API: {endpoint}" for endpoint in dict.fromkeys(endpoints)]

@@ -119,6 +119,18 @@ class Configuration:
             ((f"URL {number}", url) for number, url in enumerate(urls, 1)), self.folder, self.settings, self.overrides
         )
 
+    def sites_to_crawl(self, urls: Sequence[str]) -> list["Site"]:
+        """As `sites_at`, but articles are gathered by host, unless the user has chosen a crawler that finds links."""
+        from newscrawl.config.given import entries_for
+        from newscrawl.config.sites import build_sites
+
+        if (crawler := self.overrides.get("crawler")) not in (None, "Download"):
+            return self.sites_at(urls)
+        numbers = {url: number for number, url in enumerate(urls, 1)}
+        entries = entries_for(urls, all_are_articles=bool(crawler))
+        placed = ((str(each.get("name") or f"URL {numbers[str(each['url'])]}"), each) for each in entries)
+        return build_sites(placed, self.folder, self.settings, self.overrides)
+
     def unlisted_site(self) -> "Site":
         """A stand-in with the settings of any site that no entry covers. It is yet to get a name and an address."""
         (site,) = self.sites_at(["http://unlisted.invalid/"])

@@ -50,7 +50,7 @@ _CRAWLERS_BY_KEY = {
 _LOCAL_HOST = re.compile(r"(?:localhost|[\d.]+|\[.*\])(?:[:/]|$)|[^/@]*:(?!443\b)\d+(?:/|$)")
 
 
-def _with_scheme(url: str) -> str:
+def with_scheme(url: str) -> str:
     url = url.removeprefix("//")
     if not re.match(r"[a-z]+:(?!\d)", url, re.IGNORECASE):
         url = f"{'http' if _LOCAL_HOST.match(url) else 'https'}://{url}"
@@ -67,7 +67,7 @@ def _with_scheme(url: str) -> str:
 class SiteEntry(Model):
     """One entry of `base_urls`. A key that it leaves out takes its value from `config.cfg`."""
 
-    url: tuple[Annotated[str, AfterValidator(_with_scheme)], ...] = Field(repr=False)
+    url: tuple[Annotated[str, AfterValidator(with_scheme)], ...] = Field(repr=False)
     name: Line | None = None
     crawler: CrawlerName | None = None
     include: Regexes = ()

@@ -29,6 +29,7 @@ class Kind(StrEnum):
     GDELT_INDEX = "GDELT listing"
     GDELT_EXPORT = "GDELT export"
     PAGE = "page"
+    ARTICLE = "article"
     ARCHIVE_PAGE = "archive page"
     WATCHED_PAGE = "watched page"
     API_PAGE = "API page"

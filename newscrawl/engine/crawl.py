@@ -28,7 +28,7 @@ class Agenda:
     def __init__(self, configuration: Configuration, board: Board, urls: Sequence[str], once: bool) -> None:
         self._configuration, self._board, self._once = configuration, board, once
         self._stamp = configuration.site_list_stamp()
-        self._sites = configuration.sites_at(urls) if urls else configuration.read_sites()
+        self._sites = configuration.sites_to_crawl(urls) if urls else configuration.read_sites()
 
     def __str__(self) -> str:
         return counted(len(self._sites), "site")

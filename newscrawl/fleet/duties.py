@@ -84,7 +84,7 @@ class Duties:
         if differing := [part for part in ours if ours[part] != task.digests.get(part)]:
             raise self._mismatch(f"has other settings for it ({', '.join(differing)})")
         duty.turn = Turn(site, task.repeats, must_stop=duty.must_stop)
-        given = Counter([site] if task.url else [])
+        given = Counter([site] if task.urls else [])
         self._given += given
         try:
             if given:
@@ -95,8 +95,8 @@ class Duties:
 
     async def _site_of(self, task: SiteTask) -> Site:
         configuration = replace(self._configuration, overrides=task.overrides.model_dump(exclude_none=True))
-        if task.url:
-            return replace(configuration.sites_at([task.url])[0], name=task.name)
+        if task.urls:
+            return replace(configuration.sites_to_crawl(task.urls)[0], name=task.name)
         async with self._list_reading:
             stamp = await asyncio.to_thread(configuration.site_list_stamp)
             if (stamp, task.overrides) != (self._list_stamp, self._list_overrides):

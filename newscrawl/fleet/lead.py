@@ -73,7 +73,7 @@ class FleetRunner:
         site = turn.site
         task = SiteTask(
             name=site.name,
-            url=None if self._is_listed else site.url,
+            urls=() if self._is_listed else site.urls,
             repeats=turn.repeats,
             overrides=self._overrides,
             digests=digests(site, self._settings, None),

@@ -24,11 +24,11 @@ class Overrides(BaseModel):
 
 
 class SiteTask(BaseModel):
-    """One run of a site, which the worker finds in its own copy of the config folder unless it has a `url`."""
+    """One run of a site, which the worker finds in its own copy of the config folder unless it has `urls`."""
 
     kind: Literal["site"] = "site"
     name: str
-    url: str | None
+    urls: tuple[str, ...] = ()
     repeats: bool
     overrides: Overrides
     # By which the worker sees that its copy is the same.

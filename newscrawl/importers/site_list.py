@@ -8,6 +8,7 @@ from itertools import chain
 from pathlib import Path
 
 from newscrawl.config.files import blaming
+from newscrawl.config.given import entries_for
 from newscrawl.config.settings import Settings
 from newscrawl.config.site import build_site
 from newscrawl.config.site_entry import SiteEntry
@@ -51,7 +52,8 @@ class SiteList:
                 yield from why.splitlines()
 
     def _add_all(self, imported: Imported) -> Iterator[str]:
-        for number, entry in enumerate(imported.entries, 1):
+        entries = entries_for(urls) if (urls := imported.bare_urls) else imported.entries
+        for number, entry in enumerate(entries, 1):
             try:
                 with blaming(f"{entry.get('name') or f'site {number}'} is left out"):
                     self._add(entry)

@@ -2,6 +2,7 @@
 
 import csv
 from io import StringIO
+from itertools import product
 from pathlib import Path
 
 from newscrawl.config.files import read_text
@@ -17,13 +18,19 @@ def import_file(path: Path) -> Imported:
     text = read_text(path)
     if not any(delimiter in text for delimiter in _DELIMITERS):
         return url_list.import_file(path)
-    for delimiter in _DELIMITERS:
+    # A single column has no delimiter, except within a cell.
+    for least_columns, delimiter in product((2, 1), _DELIMITERS):
         rows = _rows(text, delimiter)
         # A title may stand above the headings.
         for place, (_, headings) in enumerate(rows):
-            if len(headings) > 1 and any(spelled(heading, ["url"]) for heading in headings):
+            if len(headings) >= least_columns and any(spelled(heading, ["url"]) for heading in headings):
                 return _entries(headings, rows[place + 1 :])
     raise ValueError("has no column headed url")
+
+
+def _is_address(cell: str) -> bool:
+    """With a scheme it is meant as one, and the check of its entry says what is wrong with it."""
+    return "://" in cell or url_list.is_address(cell)
 
 
 def _rows(text: str, delimiter: str) -> list[tuple[int, list[str]]]:
@@ -46,5 +53,8 @@ def _entries(headings: list[str], rows: list[tuple[int, list[str]]]) -> Imported
         if any(cells[len(keys) :]):
             imported.left_out.append(f"row {number} has more cells than there are headings")
         elif entry := {key: cell for key, cell in zip(keys, cells, strict=False) if key and cell}:
-            imported.entries.append(dict(entry))
+            if _is_address(entry.get("url", "")):
+                imported.entries.append(dict(entry))
+            else:
+                imported.left_out.append(f"row {number} has no web address in the column url")
     return imported

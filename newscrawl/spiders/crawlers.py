@@ -1,21 +1,29 @@
 """The crawlers that need only a few lines."""
 
+import logging
 from dataclasses import replace
 from functools import partial
 
 from newscrawl.config.keys.feed import FeedKeys
 from newscrawl.discovery.formats import parse_listing
 from newscrawl.discovery.listing import Kind
+from newscrawl.discovery.shapes import Shape, shape_of
 from newscrawl.discovery.urls import path_of
 from newscrawl.errors import NewscrawlError
+from newscrawl.extraction.master import DEFAULT_EXTRACTORS
 from newscrawl.fetching.reply import Form
-from newscrawl.ledger.sources import Source
+from newscrawl.ledger.sources import Source, recall
 from newscrawl.records import Link, Origin
 from newscrawl.spiders.crawler import Crawler, Unsupported
 from newscrawl.spiders.entries import EntryCrawler
+from newscrawl.spiders.reader import USUAL_READER, Reader
 from newscrawl.spiders.sitemap import SITEMAP_KINDS, SitemapCrawler
 from newscrawl.spiders.sources import is_retired
 from newscrawl.spiders.wordpress import WordPressCrawler, advertised_roots, is_endpoint
+from newscrawl.workers.reading import Recipe
+from newscrawl.workers.start_page import parse_start
+
+logger = logging.getLogger(__name__)
 
 MOST_FEEDS = 100
 
@@ -57,7 +65,11 @@ class AutoCrawler(Crawler):
         if is_endpoint(self.site.url):
             await WordPressCrawler(self.sources).discover()
             return
-        start = await self.sources.listing(self.site.url, (Kind.PAGE, *SITEMAP_KINDS))
+        start = await self._start()
+        if start and start.kind is Kind.ARTICLE:
+            logger.info("%s is an article; for its whole site, give the front page", self.site.url)
+            await Download(self.sources).discover()
+            return
         lost = self.sources.lost_at(self.site.url)
         if start is None and self.sources.problems and (lost or path_of(self.site.url) != "/"):
             # It may have been a feed, and then the user did not ask for the whole site.
@@ -72,6 +84,19 @@ class AutoCrawler(Crawler):
             failures.append(await self._failure_of(WordPressCrawler))
         if all(failures):
             raise Unsupported(", and ".join(map(str, failures)))
+
+    async def _start(self) -> Source | None:
+        """Only a page's first reading asks whether it is an article, so that no site turns into one later."""
+        url, reader = self.site.url, USUAL_READER
+        if shape_of(url) is not Shape.SITE:
+            last = await self.sources.access.ledger.call(recall, self.sources.site_id, url)
+            if last and last.kind is Kind.ARTICLE:
+                return last
+            if last is None or last.kind is None:
+                # The listing's reader has applied the preprocessor already.
+                recipe = replace(Recipe.of(self.site, DEFAULT_EXTRACTORS), preprocessor=None)
+                reader = Reader(partial(parse_start, recipe))
+        return await self.sources.listing(url, (Kind.PAGE, Kind.ARTICLE, *SITEMAP_KINDS), reader=reader)
 
     async def _may_use_api(self, start: Source | None) -> bool:
         """An API is no way round a listing that is down or blocked."""
@@ -104,13 +129,3 @@ class RecursiveSitemapCrawler(RecursiveCrawler):
 class Download(Crawler):
     async def discover(self) -> None:
         await self.sources.add(Link(url, Origin.GIVEN) for url in self.site.urls)
-
-
-class GdeltCrawler(Crawler):
-    async def discover(self) -> None:
-        start = await self.sources.listing(self.site.url, (Kind.GDELT_INDEX, Kind.GDELT_EXPORT))
-        exports = (
-            [await self.sources.listing(each.url, (Kind.GDELT_EXPORT,)) for each in start.children] if start else []
-        )
-        if not any(source and source.kind is Kind.GDELT_EXPORT for source in (start, *exports)):
-            raise Unsupported("no GDELT export found")

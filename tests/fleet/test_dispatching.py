@@ -28,7 +28,7 @@ class Desk:
         asyncio.run(both())
 
     def give(self, label, is_urgent=False):
-        task = SiteTask(name=label, url=None, repeats=is_urgent, overrides=Overrides(), digests={})
+        task = SiteTask(name=label, repeats=is_urgent, overrides=Overrides(), digests={})
         job = Job(label, task, lambda report: self.tallies.append(report.tally), asyncio.Event(), is_urgent)
         return job, asyncio.create_task(self.dispatcher.carry_out(job))
 

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from newscrawl.config.folder import load
 from newscrawl.config.site_list import parse_site_list
+from newscrawl.config.yaml_file import read_yaml
 from newscrawl.discovery.watched import UrlPatterns
 from newscrawl.importers.site_list import SiteList, as_hjson
 
@@ -194,3 +195,41 @@ def test_the_command_prints_only_the_site_list_in_utf_8_whatever_the_locale(corp
 def test_the_command_fails_when_it_finds_no_site(corpus):
     run = corpus.run_bare("import", corpus.folder, expect=2)
     assert (run.out, run.err) == ("", "newscrawl: found no site to import\n")
+
+
+@pytest.mark.parametrize(
+    "total", ["Total", "Summe", "合計", "=SUM(B2:B3)", "2", "1.234", "12.5", '"1,234"', "Total: 2"]
+)
+@pytest.mark.parametrize(
+    "table", ["url,Notes\na.example,1\n{},1", "name;url\nA;a.example\nAll;{}", "url\na.example\n{}"]
+)
+def test_a_total_row_is_no_site(imported, table, total):
+    sites, remarks = imported({"sites.csv": table.format(total)})
+    assert [site.url for site in sites] == ["https://a.example/"]
+    assert " 3 " in remarks
+
+
+def test_the_articles_of_a_list_are_downloaded_and_its_sites_are_crawled(imported):
+    articles = ["https://a.example/2024/03/05/bridge", "https://a.example/about", "https://a.example/?p=7"]
+    others = ["https://a.example/", "https://a.example/rss/1234567", "https://b.example/sport"]
+    sites, _ = imported({"urls.txt": "\n".join(articles + others)})
+    assert [(site.urls, site.crawlers[0]) for site in sites] == [
+        (tuple(articles), "Download"),
+        *(((url,), "AutoCrawler") for url in others),
+    ]
+
+
+def nested_aliases(level):
+    return "a0: &a0 {x: y}\n" + "".join(f"a{n + 1}: &a{n + 1} {level.format(f'*a{n}, ' * 9)}\n" for n in range(12))
+
+
+@pytest.mark.parametrize("text", [nested_aliases("[{}]"), nested_aliases("{{<<: [{}]}}"), "a: &a [*a]"])
+def test_yaml_that_swells_through_its_aliases_is_refused(imported, text):
+    sites, remarks = imported({"crawl.yaml": text})
+    assert not sites
+    assert "its aliases (*name) contain themselves or repeat more than 1,000,000" in remarks
+
+
+def test_ordinary_yaml_anchors_work(tmp_path):
+    (path := tmp_path / "a.yaml").write_text("a: &a {x: 1}\nb: {<<: *a, y: 2}\nc: [*a, *a]")
+    assert read_yaml(path) == {"a": {"x": 1}, "b": {"x": 1, "y": 2}, "c": [{"x": 1}] * 2}
