@@ -10,6 +10,7 @@ from newscrawl.config.folder import Configuration
 from newscrawl.config.settings import CrawlerSection
 from newscrawl.config.site import Site
 from newscrawl.corpus.workers import worker_statuses
+from newscrawl.ledger.clock import is_ahead
 from newscrawl.ledger.commands import Orders, standing_orders
 from newscrawl.ledger.opening import has_ledger, is_in_use, open_ledger
 from newscrawl.ledger.sites import Health, health_by_name
@@ -63,10 +64,10 @@ def _status(
         due = schedule.rushed_run(site, health, due, settings)
     times = (health.last_run, health.last_success, due)
     last_run, last_success, next_run = (datetime.fromtimestamp(int(each), UTC) if each else None for each in times)
-    state = _state(site, health, is_crawling, bool(orders.pause), now)
-    return SiteStatus(
-        site.name, state, health.crawler, last_run, last_success, next_run, health.failures, health.last_error
-    )
+    state, error = _state(site, health, is_crawling, bool(orders.pause), now), health.last_error
+    if state != "failing" and is_ahead(health, now, settings):
+        state, error = "overdue", "its runs are dated in the future; check the clock, then crawl again"
+    return SiteStatus(site.name, state, health.crawler, last_run, last_success, next_run, health.failures, error)
 
 
 def _state(site: Site, health: Health, is_crawling: bool, is_paused: bool, now: float) -> State:

@@ -11,7 +11,7 @@ from newscrawl.engine.local_runner import LocalRunner
 from newscrawl.engine.supervisor import Supervisor
 from newscrawl.engine.turn import Runner
 from newscrawl.errors import StoreError
-from newscrawl.ledger import articles, members
+from newscrawl.ledger import articles, clock, members
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.opening import exclusive
 from newscrawl.pipelines.item import Resources
@@ -57,13 +57,15 @@ def crawl(configuration: Configuration, board: Board, urls: Sequence[str] = (), 
 
 @contextmanager
 def working(configuration: Configuration) -> Iterator[Ledger]:
-    """The working folder, for this process alone, and cleared of whatever a crash left half stored."""
+    """The working folder, for this process alone, and cleared of what a crash or a wrong clock left behind."""
     with exclusive(configuration) as ledger:
         scrapy = configuration.settings.scrapy
         if scrapy.LOG_FILE and not scrapy.LOG_FILE_APPEND:
             # Only now is it certain that no other crawl is writing there.
             configuration.resolve(scrapy.LOG_FILE).write_bytes(b"")
         take_back_unfinished(ledger)
+        with ledger.transaction() as connection:
+            clock.mend(connection, configuration.settings.crawler)
         try:
             yield ledger
         except KeyboardInterrupt:

@@ -12,6 +12,7 @@ from newscrawl.config.folder import Configuration
 from newscrawl.config.site import Site
 from newscrawl.engine.turn import Runner, Turn
 from newscrawl.errors import ConfigError, NewscrawlError, StoreError
+from newscrawl.ledger import clock
 from newscrawl.ledger import sites as ledger_sites
 from newscrawl.ledger.commands import Orders
 from newscrawl.ledger.database import Ledger
@@ -61,7 +62,8 @@ class Supervisor:
         self._posts: dict[str, _Post] = {}
         self._tasks = asyncio.TaskGroup()
         self._orders = Orders()
-        self._is_daemon = self._is_stopping = False
+        self._clock = clock.Watch()
+        self._is_daemon = self._is_stopping = self._has_future_times = False
 
     def will_repeat(self, sites: Sequence[Site]) -> bool:
         return not self._once and any(site.interval for site in sites)
@@ -138,6 +140,7 @@ class Supervisor:
         configuration = self._configuration
         while self._is_daemon:
             await asyncio.sleep(WATCH_INTERVAL)
+            await self._follow_clock()
             if (stamp := configuration.site_list_stamp()) == seen:
                 continue
             seen = stamp
@@ -148,6 +151,20 @@ class Supervisor:
             else:
                 self._appoint(sites)
                 logger.info("Read %s again: %d sites", configuration.site_list, len(sites))
+
+    async def _follow_clock(self) -> None:
+        """Plans that were made before the clock was set back lie too far ahead."""
+        self._has_future_times |= self._clock.has_gone_back()
+        if not self._has_future_times:
+            return
+        # A ledger that is away is mended once it is back.
+        with suppress(StoreError):
+            await self._ledger.call(clock.mend, self._settings.crawler, has_gone_back=True)
+            self._health = await self._ledger.call(ledger_sites.health_by_name)
+            self._has_future_times = False
+            for post in self._posts.values():
+                post.due = post.due and min(post.due, time.time())
+                post.has_news.set()
 
     async def _serve(self, post: _Post, predecessor: asyncio.Task[None] | None = None) -> None:
         if predecessor:
@@ -185,9 +202,10 @@ class Supervisor:
         grab.ended.set_result(None)
 
     async def _conclude(self, turn: Turn, tally: Tally) -> Health:
-        site = turn.site
+        await self._follow_clock()
+        site, now = turn.site, time.time()
         health = self._health[site.name] = schedule.after_run(
-            self._health.get(site.name, Health()), site, tally, turn.started, time.time(), self._settings.crawler
+            self._health.get(site.name, Health()), site, tally, min(turn.started, now), now, self._settings.crawler
         )
         try:
             await self._record(site.name, health)
