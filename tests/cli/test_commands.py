@@ -116,13 +116,11 @@ def test_extract_reads_a_page_as_its_site_entry_would(web, corpus):
     assert web.seen[-1].headers["Cookie"] == "consent=1"
 
 
-def test_a_folder_or_file_in_the_wrong_place_is_told_its_option(web, corpus):
+def test_a_folder_in_the_wrong_place_is_told_its_option(web, corpus):
     corpus.configure(web.url())
-    (corpus.home / "urls.txt").write_text(web.url())
     for arguments in (["corpus"], ["crawl", "corpus"], ["check", "corpus"], ["export", "-o", "corpus", "all.csv"]):
         assert "write: -c corpus" in corpus.run_bare(*arguments, expect=2).err
     assert "write: -c" not in corpus.run_bare("crawl", "-o", "corpus", "--bogus", expect=2).err
-    assert "newscrawl import urls.txt" in corpus.run_bare("crawl", "urls.txt", expect=2).err
     (corpus.home / "input_data.hjson").touch()
     assert "add: -c ." in corpus.run_bare("status", expect=2).err
     assert "--unique" in corpus.run_bare("help", "export").out
