@@ -11,11 +11,13 @@ from newscrawl.config.keys import KEYS_BY_CRAWLER
 from newscrawl.config.keys.base import CrawlerKeys
 from newscrawl.config.settings import Settings
 from newscrawl.config.site_entry import SiteEntry
+from newscrawl.config.stores import expanded, unset_in
 from newscrawl.discovery.patterns import Pattern
 from newscrawl.discovery.rules import UrlRules
 from newscrawl.discovery.urls import absolute, host_of, root_of
 from newscrawl.discovery.window import DateWindow
 from newscrawl.drops import Drop, Reason
+from newscrawl.errors import ConfigError
 from newscrawl.extraction.heuristics import Heuristics, heuristic_name
 from newscrawl.extraction.selectors import Selector
 from newscrawl.records import DateOrder, Locale
@@ -47,6 +49,10 @@ class Site:
     keys: CrawlerKeys | None = field(default=None, hash=False, repr=False)
     # For each of its hosts, as `host_of` gives them.
     headers: Mapping[str, Mapping[str, str]] = field(default_factory=dict, repr=False, hash=False)
+    # Why its headers cannot be sent. Only a request needs their variables, so this is no error until then.
+    header_fault: str | None = None
+    # The certificates of its `ca_file`, as PEM text.
+    authorities: str = field(default="", repr=False)
 
     @property
     def url(self) -> str:
@@ -64,6 +70,10 @@ class Site:
         """Whether every other request of the site would meet the same end."""
         is_own = len(self.hosts) == 1 and drop.place in (self.host, root_of(self.url))
         return is_own or drop.reason is Reason.SLOW_PATTERN
+
+    def check_headers(self) -> None:
+        if self.header_fault:
+            raise ConfigError(f"{self.name}: headers: {self.header_fault}")
 
     def headers_for(self, url: str) -> Mapping[str, str]:
         """Headers may hold secrets: they go to the site's own host only, and never from https down to http."""
@@ -116,6 +126,8 @@ def build_site(entry: SiteEntry, settings: Settings) -> Site:
         wikidata=entry.wikidata,
         keys=keys,
         headers=_headers(entry, urls),
+        header_fault=_header_fault(entry),
+        authorities=entry.authorities,
     )
 
 
@@ -140,10 +152,19 @@ def _window(entry: SiteEntry, settings: Settings) -> DateWindow:
 
 def _headers(entry: SiteEntry, urls: tuple[str, ...]) -> dict[str, dict[str, str]]:
     """A password in a URL becomes a header, which keeps it out of logs and stores."""
-    given = {name.title(): value.get_secret_value() for name, value in entry.headers.items()}
+    given = {name.title(): expanded(value.get_secret_value()) for name, value in entry.headers.items()}
     by_host = {host_of(url): dict(given) for url in urls}
     for typed, url in zip(map(urlsplit, entry.url), urls, strict=True):
         if typed.username:
             login = unquote(f"{typed.username}:{typed.password or ''}")
             by_host[host_of(url)].setdefault("Authorization", f"Basic {b64encode(login.encode()).decode()}")
     return by_host
+
+
+def _header_fault(entry: SiteEntry) -> str | None:
+    for name, secret in entry.headers.items():
+        if variable := unset_in(typed := secret.get_secret_value()):
+            return f"{name}: the environment variable {variable} is not set"
+        if not expanded(typed).isprintable():
+            return f"{name}: an environment variable in it holds a line break or control character"
+    return None

@@ -7,6 +7,7 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, NonNegativeInt, PrivateAttr, SecretStr, field_validator, model_validator
 
+from newscrawl.config.ca_file import read_authorities
 from newscrawl.config.keys import KEYS_BY_CRAWLER
 from newscrawl.config.keys.base import CrawlerKeys
 from newscrawl.config.model import Model
@@ -31,7 +32,7 @@ from newscrawl.config.values import (
 from newscrawl.discovery.archive_urls import PLACEHOLDER
 from newscrawl.discovery.urls import absolute
 from newscrawl.extraction.selectors import FIELDS
-from newscrawl.names import choose
+from newscrawl.names import choose, path_in
 
 _HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~\w-]+", re.ASCII)
 _ALIASES = {
@@ -84,6 +85,7 @@ class SiteEntry(Model):
     limit: Count | None = None
     delay: Seconds | None = None
     headers: dict[str, SecretStr] = Field(default={})
+    ca_file: Line | None = None
     daemonize: PositiveSeconds | None = None
     additional_rss_daemon: PositiveSeconds | None = None
     positive: Texts = ()
@@ -97,6 +99,7 @@ class SiteEntry(Model):
     wikidata: Line | None = None
 
     _keys: CrawlerKeys | None = PrivateAttr(None)
+    _authorities: str = PrivateAttr("")
 
     @classmethod
     def parse(cls, typed: object, folder: Path = Path()) -> Self:
@@ -113,17 +116,24 @@ class SiteEntry(Model):
             if key in group:
                 raise ValueError(f"{key} is set twice; keep one of them")
             group[key] = value
-        if not special:
-            return cls.model_validate(common)
-        common["crawler"] = crawler = _crawler_for(special, common.get("crawler"))
-        keys = KEYS_BY_CRAWLER[crawler].model_validate(special, context={"folder": folder})
-        entry = cls.model_validate(keys.entry_defaults() | common)
+        keys = None
+        if special:
+            common["crawler"] = crawler = _crawler_for(special, common.get("crawler"))
+            keys = KEYS_BY_CRAWLER[crawler].model_validate(special, context={"folder": folder})
+        entry = cls.model_validate(keys.entry_defaults() | common if keys else common)
         entry._keys = keys
+        if entry.ca_file:
+            entry._authorities = read_authorities(path_in(folder, entry.ca_file))
         return entry
 
     @property
     def keys(self) -> CrawlerKeys | None:
         return self._keys
+
+    @property
+    def authorities(self) -> str:
+        """The certificates in `ca_file`."""
+        return self._authorities
 
     @field_validator("selectors")
     @classmethod

@@ -42,6 +42,16 @@ def reveal(secret: SecretStr | None, place: str) -> str | None:
     return os.environ[variable[1]]
 
 
+def expanded(text: str) -> str:
+    """With each `${NAME}` that is set put in, less the line break that a secret read from a file ends with."""
+    return _VARIABLE.sub(lambda variable: os.environ.get(variable[1], variable[0]).strip(), text)
+
+
+def unset_in(text: str) -> str | None:
+    """The first variable that `text` names in vain."""
+    return next((name for name in _VARIABLE.findall(text) if name not in os.environ), None)
+
+
 class TlsSection(Model):
     use_ca_certificates: bool = False
     ca_cert_path: str | None = None

@@ -11,6 +11,7 @@ from newscrawl.engine.local_runner import LocalRunner
 from newscrawl.engine.supervisor import Supervisor
 from newscrawl.engine.turn import Runner
 from newscrawl.errors import StoreError
+from newscrawl.fetching.proxies import proxies
 from newscrawl.ledger import articles, clock, members
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.opening import exclusive
@@ -29,6 +30,8 @@ class Agenda:
         self._configuration, self._board, self._once = configuration, board, once
         self._stamp = configuration.site_list_stamp()
         self._sites = configuration.sites_to_crawl(urls) if urls else configuration.read_sites()
+        for site in self._sites:
+            site.check_headers()
 
     def __str__(self) -> str:
         return counted(len(self._sites), "site")
@@ -45,6 +48,7 @@ class Agenda:
 def crawl(configuration: Configuration, board: Board, urls: Sequence[str] = (), once: bool = False) -> None:
     """The results are on `board`, also after a `KeyboardInterrupt`."""
     agenda = Agenda(configuration, board, urls, once)
+    proxies()  # One that cannot be used is refused before anything is written.
     with working(configuration) as ledger, Listener(configuration, ledger) as listener:
         source = "the command line" if urls else configuration.site_list
         logger.info("Crawling %s from %s into %s", agenda, source, ledger.folder)

@@ -40,12 +40,15 @@ def digests(site: Site, settings: Settings, permissions: object) -> dict[str, st
             scrapy.DOWNLOAD_MAXSIZE,
             scrapy.DOWNLOAD_TIMEOUT,
             scrapy.REDIRECT_ENABLED and scrapy.REDIRECT_MAX_TIMES,
+            # Only where there are any, so that the digest of every other site stays what it was.
+            *filter(None, [site.authorities]),
         ),
+        # Without their hosts, which come and go with the URLs of a list.
+        "headers": sorted({tuple(sorted(each.items())) for each in site.headers.values() if each}),
     }
-    # The digest that covers headers is kept too short to test guesses of a password against.
-    return {
-        name: sha256(repr(part).encode()).hexdigest()[: 4 if name == "access" else 16] for name, part in parts.items()
-    }
+    # A digest that covers headers is kept too short to test guesses of a password against.
+    lengths = {"access": 4, "headers": 4}
+    return {name: sha256(repr(part).encode()).hexdigest()[: lengths.get(name, 16)] for name, part in parts.items()}
 
 
 def extraction_digest(site: Site, settings: Settings) -> int:

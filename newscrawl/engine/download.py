@@ -3,17 +3,23 @@
 import logging
 import random
 import re
-import ssl
 import threading
 from collections.abc import Callable
 from http import HTTPStatus
-from http.client import HTTPException, HTTPResponse, IncompleteRead
+from http.client import IncompleteRead
 from pathlib import Path
-from urllib import request
+from typing import Any
+from urllib.parse import unquote
+
+import urllib3
+from urllib3.exceptions import HTTPError, InsecureRequestWarning
 
 from newscrawl.config.settings import Settings
 from newscrawl.errors import NewscrawlError
+from newscrawl.fetching.codings import CUT_SHORT
+from newscrawl.fetching.proxies import proxy_for
 from newscrawl.fetching.reply import Reply
+from newscrawl.fetching.tls import certificate_fault_behind, client_context
 from newscrawl.storage.durable import reporting
 
 logger = logging.getLogger(__name__)
@@ -23,7 +29,8 @@ SHORTEST_WAIT = 1
 LONGEST_WAIT = 60
 
 _CHUNK = 2**20
-_BUSY = (HTTPStatus.SERVICE_UNAVAILABLE, HTTPStatus.TOO_MANY_REQUESTS)
+# Common Crawl answers 403 to a client that has met its rate limit.
+_BUSY = (HTTPStatus.SERVICE_UNAVAILABLE, HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.FORBIDDEN)
 _RANGE = re.compile(r"bytes (?:(?P<first>\d{1,18})-\d+|\*)/(?P<size>\d{1,18})")
 
 # Is told the bytes on the disk, and the size of the file or 0.
@@ -46,13 +53,7 @@ class Downloader:
     def __init__(self, settings: Settings) -> None:
         self.stopped = threading.Event()
         self._settings, self._scrapy = settings.cc_news, settings.scrapy
-        tls = ssl.create_default_context()
-        if not settings.crawler.check_certificate:
-            tls.check_hostname, tls.verify_mode = False, ssl.CERT_NONE
-        # With no handler for redirects, requests go only where the user said.
-        self._opener = request.OpenerDirector()
-        for handler in (request.ProxyHandler(), request.HTTPHandler(), request.HTTPSHandler(context=tls)):
-            self._opener.add_handler(handler)
+        self._pool = _pool_for(settings.cc_news.base_url, settings)
 
     def complete(self, url: str, path: Path, progress: Progress = lambda *_: None) -> None:
         """Append what `path` lacks. A try that gets further than any before it restores all patience."""
@@ -81,12 +82,16 @@ class Downloader:
         held = _size(path)
         headers = {"User-Agent": self._scrapy.USER_AGENT} | ({"Range": f"bytes={held}-"} if held else {})
         try:
-            asked = request.Request(url, headers=headers)
-            with self._opener.open(asked, timeout=self._scrapy.DOWNLOAD_TIMEOUT) as response:
-                reply = Reply(url, response.status, {name.lower(): text for name, text in response.getheaders()}, b"")
+            # With no redirects, requests go only where the user said.
+            with self._pool.request(
+                "GET", url, headers=headers, redirect=False, preload_content=False, decode_content=False
+            ) as response:
+                reply = Reply(
+                    url, response.status, {name.lower(): text for name, text in response.headers.items()}, b""
+                )
                 span = _RANGE.fullmatch(reply.headers.get("content-range", ""))
                 if reply.status == HTTPStatus.OK:
-                    self._save(response, path, 0, response.length or 0, progress)
+                    self._save(response, path, 0, response.length_remaining or 0, progress)
                 elif not held or reply.status not in (206, 416):
                     raise _failure(reply)
                 elif span and span["first"] and int(span["first"]) == held:
@@ -95,11 +100,14 @@ class Downloader:
                     with reporting(path.parent):
                         path.unlink()
                     raise _SetbackError("the server's file does not continue the part that was here")
-        except (OSError, HTTPException) as error:
-            cause = "the answer was cut short" if isinstance(error, IncompleteRead) else getattr(error, "reason", error)
-            raise _SetbackError(ascii(str(cause))[1:-1]) from error
+        except (OSError, HTTPError) as error:
+            if fault := certificate_fault_behind(error):
+                raise NewscrawlError(f"cannot download {url}: {fault}") from None
+            raise _SetbackError(ascii(_cause_of(error))[1:-1]) from error
 
-    def _save(self, response: HTTPResponse, path: Path, position: int, size: int, progress: Progress) -> None:
+    def _save(
+        self, response: urllib3.BaseHTTPResponse, path: Path, position: int, size: int, progress: Progress
+    ) -> None:
         with reporting(path.parent):
             file = path.open("ab" if position else "wb", buffering=0)
         with file:
@@ -112,7 +120,29 @@ class Downloader:
                         part = part[file.write(part) :]
                 progress(position, size)
         if position < size:
-            raise IncompleteRead(b"")
+            raise _SetbackError(CUT_SHORT)
+
+
+def _pool_for(url: str, settings: Settings) -> urllib3.PoolManager:
+    """Unlike urllib, urllib3 speaks TLS to a proxy whose address says https."""
+    verifies = settings.crawler.check_certificate
+    tls = client_context(verifies)
+    options: dict[str, Any] = {"ssl_context": tls, "cert_reqs": tls.verify_mode}
+    options |= {"timeout": settings.scrapy.DOWNLOAD_TIMEOUT, "retries": False}
+    if not verifies:
+        urllib3.disable_warnings(InsecureRequestWarning)
+    if not (proxy := proxy_for(url)):
+        return urllib3.PoolManager(**options)
+    parts = urllib3.util.parse_url(proxy)
+    login = urllib3.make_headers(proxy_basic_auth=parts.auth and unquote(parts.auth))
+    return urllib3.ProxyManager(parts._replace(auth=None).url, proxy_headers=login, proxy_ssl_context=tls, **options)
+
+
+def _cause_of(error: BaseException) -> str:
+    """The innermost error's words: those of urllib3's wrappers are full of its own objects."""
+    while inner := error.__cause__ or error.__context__:
+        error = inner
+    return CUT_SHORT if isinstance(error, IncompleteRead) else str(error)
 
 
 def _failure(reply: Reply) -> Exception:

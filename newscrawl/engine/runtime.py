@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import logging
+import os
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ from newscrawl.engine.transport import GuardedResolver, Transport
 from newscrawl.errors import ConfigError, NewscrawlError, StoreError
 from newscrawl.fetching.addresses import Addresses
 from newscrawl.fetching.fetcher import Fetcher
+from newscrawl.fetching.proxies import proxies
 from newscrawl.ledger.database import Ledger
 from newscrawl.pipelines.item import Item, Resources
 from newscrawl.processes.current import allow_open_files
@@ -53,7 +55,10 @@ def run(
     gc.freeze()
     allow_open_files()
     settings = configuration.settings
-    addresses = Addresses(settings.scrapy.DOWNLOAD_TIMEOUT)
+    if not is_offline:
+        # Scrapy knows no `all_proxy`, and yt-dlp ranks it otherwise. Both follow these.
+        os.environ.update({f"{scheme}_proxy": url for scheme, url in proxies().items()})
+    addresses = Addresses(settings.scrapy.DOWNLOAD_TIMEOUT, is_offline)
     with ExitStack() as signals, WorkerPool(settings.crawler.workers, settings.crawler.extraction_timeout) as workers:
         if is_offline:
             workers.warm_up(load_extractor)

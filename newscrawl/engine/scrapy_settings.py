@@ -50,6 +50,8 @@ def scrapy_settings(settings: Settings, is_offline: bool = False) -> ScrapySetti
             logger.warning("[Scrapy] %s is not one of Scrapy's settings; did you mean %s?", name, near[0])
     scrapy.setdict(_DEFAULTS | {"DOWNLOAD_VERIFY_CERTIFICATES": settings.crawler.check_certificate})
     scrapy.setdict(users | _FIXED | {"ITEM_PIPELINES": _pipelines(settings.scrapy.ITEM_PIPELINES)})
+    # In the base, where a user's own handler outranks it.
+    scrapy["DOWNLOAD_HANDLERS_BASE"].update(dict.fromkeys(("http", "https"), "newscrawl.engine.tls.Handler"))
     middlewares, unused = scrapy["DOWNLOADER_MIDDLEWARES_BASE"], _unused(settings, scrapy)
     for components in (middlewares, scrapy["EXTENSIONS_BASE"]):
         _leave_out(components, unused)

@@ -1,7 +1,6 @@
 """Sends requests and items through Scrapy, and turns what comes back into the crawl's own records."""
 
 import asyncio
-import re
 from collections.abc import Mapping
 from contextlib import suppress
 from string import printable
@@ -17,10 +16,10 @@ from zope.interface import implementer
 
 from newscrawl.config.pipelines import PREFIX, STORES
 from newscrawl.drops import Drop, Reason
-from newscrawl.engine.unpacking import CUT_SHORT
+from newscrawl.engine.tls import AUTHORITIES, failure_behind
 from newscrawl.errors import StoreError
 from newscrawl.fetching.addresses import Addresses
-from newscrawl.fetching.codings import too_large
+from newscrawl.fetching.codings import CUT_SHORT, too_large
 from newscrawl.fetching.reply import Form, Reply
 from newscrawl.pipelines.item import AlreadyStored, Item
 
@@ -41,6 +40,7 @@ class Transport:
             "download_slot": urlsplit(url).netloc,
             # Scrapy's cookie jar would replace a Cookie header that the user gave.
             "dont_merge_cookies": "Cookie" in headers,
+            AUTHORITIES: form.authorities,
         }
         try:
             request = Request(url, method=form.method, headers=headers, body=form.body, meta=meta)
@@ -90,8 +90,8 @@ class Transport:
             text = "connection refused"
         elif isinstance(error, scrapy_errors.ResponseDataLossError):
             text = CUT_SHORT
-        elif re.search("certificate|VerificationError", text):
-            text = "its TLS certificate is not valid"
+        elif tls_failure := failure_behind(error):
+            text = tls_failure
         elif "ConnectionDone" in text or "ConnectionLost" in text:
             text = "the server closed the connection"
         return Drop(Reason.CONNECTION, text or type(error).__name__, temporary=True)

@@ -7,9 +7,8 @@ from scrapy.http import Response
 from scrapy.responsetypes import responsetypes
 
 from newscrawl.drops import Drop, Reason
-from newscrawl.fetching.codings import ACCEPTED, unpack
+from newscrawl.fetching.codings import ACCEPTED, CUT_SHORT, unpack
 
-CUT_SHORT = "the answer was cut short"
 # A larger body would hold up the event loop. For a smaller one, a thread costs more than the work.
 LARGEST_ON_THE_LOOP = 2**19
 _NO_LIMIT = 2**30

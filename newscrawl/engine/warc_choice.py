@@ -15,7 +15,7 @@ from newscrawl.engine.warc_file import WarcFile
 from newscrawl.errors import ConfigError
 
 # The parts of a site's configuration that have no say in what becomes of a record.
-_FOR_REQUESTS = ("robots", "limit", "access")
+_FOR_REQUESTS = ("robots", "limit", "access", "headers")
 
 
 class Choice:

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from ipaddress import IPv4Address, IPv6Network, ip_address
 from urllib.parse import urlsplit
-from urllib.request import getproxies
 
 from newscrawl.drops import Drop, Reason
+from newscrawl.fetching.proxies import proxies
 
 LIFETIME = 300
 MOST_NAMES_KEPT = 10_000
@@ -21,14 +21,10 @@ _NAT64 = IPv6Network("64:ff9b::/96")
 class Addresses:
     """Both the check before a request and the connection itself resolve here, so a name cannot change in between."""
 
-    def __init__(self, timeout: float) -> None:
+    def __init__(self, timeout: float, is_offline: bool = False) -> None:
         self._timeout = timeout
         self._trusted: frozenset[str] = frozenset()
-        self._proxies = {
-            urlsplit(url if "//" in url else f"//{url}").hostname
-            for scheme, url in getproxies().items()
-            if scheme in ("http", "https")
-        }
+        self._proxies = set() if is_offline else {urlsplit(url).hostname for url in proxies().values()}
         self._known: dict[str, tuple[float, list[str]]] = {}
         # Threads of its own: a name server that does not answer must not hold up anything else.
         self._threads = ThreadPoolExecutor(32, "dns")

@@ -19,6 +19,7 @@ else:
     from backports import zstd
 
 ACCEPTED = "gzip, deflate, br, zstd"
+CUT_SHORT = "the answer was cut short"
 # Each may unpack to the greatest size.
 MOST_CODINGS = 4
 

@@ -3,6 +3,7 @@
 import logging
 import random
 import time
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
@@ -60,7 +61,8 @@ class Fetcher:
         self._send = send
         self._addresses = addresses
         self._ledger = ledger
-        self._robots = Robots(settings.crawler.robots_expiry)
+        # By a site's own authorities: what one site could read, or could not, need not hold for one that trusts others.
+        self._robots: defaultdict[str, Robots] = defaultdict(partial(Robots, settings.crawler.robots_expiry))
         self._hosts: dict[str, Host] = {}
         self._next_sweep = 1000
         with ledger.transaction(writes=False) as connection:
@@ -73,6 +75,7 @@ class Fetcher:
 
     async def get(self, url: str, site: Site, terms: Terms = _USUAL_TERMS) -> Reply:
         """A successful reply, or 304 to a conditional request. Anything else is a `Drop`."""
+        site.check_headers()
         redirects = self._scrapy.REDIRECT_MAX_TIMES if self._scrapy.REDIRECT_ENABLED else 0
         if terms.is_robots_file:
             redirects = max(redirects, ROBOTS_REDIRECTS)
@@ -96,9 +99,10 @@ class Fetcher:
         raise Drop(Reason.REDIRECT, f"more than {redirects} redirects")
 
     async def robots(self, url: str, site: Site) -> Rules:
+        site.check_headers()
         get = partial(self.get, site=site, terms=Terms(is_robots_file=True))
         async with self._gate.waiting(site.name):
-            return await self._robots.rules(root_of(url), get)
+            return await self._robots[site.authorities].rules(root_of(url), get)
 
     async def permissions(self, site: Site) -> object:
         """Changes when a link that robots.txt disallowed may be allowed: with the site's own file, and daily."""
@@ -145,7 +149,7 @@ class Fetcher:
     async def _request(self, url: str, host: Host, site: Site, terms: Terms) -> Reply:
         await self._addresses.check(urlsplit(url).hostname or "")
         headers = {**site.headers_for(url), **terms.headers}
-        form = replace(terms.form, timeout=terms.form.timeout or site.timeout) if site.timeout else terms.form
+        form = replace(terms.form, timeout=terms.form.timeout or site.timeout, authorities=site.authorities)
         # Jitter only lengthens the delay, which is a promise to the host.
         delay = site.delay * (1 + random.random() * self._scrapy.DOWNLOAD_DELAY_JITTER)
         async with (

@@ -26,6 +26,8 @@ class Form:
     body: bytes = field(default=b"", repr=False)
     content_type: str | None = None
     timeout: float | None = None
+    # Certificates to trust beside the usual roots, as PEM text.
+    authorities: str = field(default="", repr=False)
 
 
 @dataclass(frozen=True, slots=True)

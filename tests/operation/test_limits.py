@@ -111,7 +111,7 @@ def test_a_sites_headers_go_to_that_site_only_and_no_secret_is_logged_or_stored(
 def test_certificates_are_verified_unless_the_user_says_otherwise(serve, corpus, self_signed):
     web = serve(tls=self_signed)
     url = web.with_feed(web.publish([1]))
-    assert "TLS certificate is not valid" in corpus.configure(url).run(expect=1).err
+    assert "TLS certificate has an unknown issuer" in corpus.configure(url).run(expect=1).err
     assert not web.seen
     corpus.configure(url, Crawler={"check_certificate": False}).run()
     assert corpus.paths() == ["/news/1"]

@@ -1,4 +1,6 @@
-"""Certificates for a server on loopback that also demands one of its clients."""
+"""Certificates for servers on loopback, and for their clients."""
+
+import ssl
 
 import trustme
 
@@ -17,3 +19,10 @@ def issue_certificates(folder):
     for name, pem in (files | {"server.pem": server.private_key_and_cert_chain_pem}).items():
         pem.write_to_path(folder / name)
     return {"use_ca_certificates": True} | {name: name for name in files}
+
+
+def serving(certificate):
+    """The TLS context of a server that shows this certificate of trustme's."""
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    certificate.configure_cert(context)
+    return context

@@ -124,16 +124,29 @@ def test_a_missing_month_or_file_fails_the_run_and_costs_no_other(mirror, corpus
 
 
 def test_a_refusal_ends_the_run_once_the_file_in_hand_is_read(mirror, corpus):
-    paths = [mirror.add("20240304", CONTENT), mirror.add("20240305", Answer(status=403))]
+    paths = [mirror.add("20240304", CONTENT), mirror.add("20240305", Answer(status=401))]
     mirror.add("20240306", CONTENT)
     run = corpus.run("cc-news", *MARCH, expect=1)
-    assert "403 Forbidden" in run.err
+    assert "401 Unauthorized" in run.err
     assert (len(corpus.paths()), mirror.downloads()) == (3, paths)
 
 
 def test_without_a_start_date_nothing_is_requested(mirror, corpus, web):
     assert "give --since" in corpus.run("cc-news", expect=2).err
     assert web.seen == []
+
+
+def test_the_rate_limits_403_is_waited_out_beyond_the_number_of_retries(mirror, web):
+    mirror.add("20240306", [*[Answer(status=403)] * 4, CONTENT])
+    web[LIST] = [Answer(status=403), web.routes[LIST]]
+    assert mirror.fetched() == CONTENT
+
+
+def test_a_403_that_outlasts_all_patience_is_named(mirror, corpus, web):
+    mirror.add("20240306", Answer(status=403))
+    corpus.configure(CcNews={"base_url": web.url(), "patience": 0.05})
+    with pytest.raises(NewscrawlError, match=r"403 Forbidden, for longer than .CcNews. patience"):
+        mirror.fetched()
 
 
 def test_a_busy_server_is_waited_for_as_long_as_it_asks(mirror, web):
