@@ -13,14 +13,17 @@ ACCESS_KEY, SECRET_KEY = "AccessKey0123456", "SecretKey0123456"
 class InternetArchive:
     """An upload is `staged`, and the metadata API lists it only after `ingest`. `answers` replace the next PUTs'."""
 
-    def __init__(self):
+    def __init__(self, tls=None):
         self.items, self.metadata, self.staged, self.puts, self.answers = {}, {}, [], [], []
+        self.dark, self.size_hints = set(), []
         self.ingests_at_once = True
         self.may_answer = threading.Event()
         self.may_answer.set()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
         self._server.handle_error = lambda *_: None
-        self.root = f"http://127.0.0.1:{self._server.server_port}"
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        self.root = f"{'https' if tls else 'http'}://127.0.0.1:{self._server.server_port}"
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
 
     @property
@@ -49,6 +52,7 @@ class InternetArchive:
 
     def _put(self, path, headers, content):
         self.puts.append(path)
+        self.size_hints.append(headers["x-archive-size-hint"])
         item, name = path.partition("?")[0].split("/")[1:]
         if self.answers:
             return self.answers.pop(0)
@@ -69,6 +73,8 @@ class InternetArchive:
         return 200, {}, ""
 
     def _record(self, item):
+        if item in self.dark:
+            return 200, {"Content-Type": "application/json"}, json.dumps({"is_dark": True})
         files = [
             {"name": name, "source": "original", "size": str(len(content)), "md5": md5(content).hexdigest()}
             for name, content in self.items.get(item, {}).items()
@@ -100,8 +106,9 @@ class InternetArchive:
         return Handler
 
 
-def error(status, code, message=""):
-    return status, {}, f"<?xml version='1.0'?><Error><Code>{code}</Code><Message>{message}</Message></Error>"
+def error(status, code, message="", resource=""):
+    parts = f"<Code>{code}</Code><Message>{message}</Message><Resource>{resource}</Resource>"
+    return status, {}, f"<?xml version='1.0'?><Error>{parts}</Error>"
 
 
 def _fields(headers):

@@ -3,6 +3,7 @@ import os
 import shutil
 import sys
 from contextlib import closing
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -179,6 +180,51 @@ def test_a_refusal_keeps_the_file_for_the_next_time_and_quotes_no_key(corpus, fi
     with pytest.raises(StoreError, match="503 SlowDown"):
         shipper(corpus, settings).upload()
     assert shipper(corpus, settings).upload() == UploadTally(sent=1, confirmed=1, deleted=1)
+
+
+SPAM = error(
+    503, "SlowDown", "Please reduce your request rate.", "Your upload from ada@example.org appears to be spam."
+)
+OFFLINE = error(403, "AccessDenied", "Access Denied", "This item has been taken offline")
+
+
+@pytest.fixture
+def files(corpus, store):
+    store.rotate()
+    store.write([replace(ENTRY, key=2, page=replace(ENTRY.page, body=b"<p>Another</p>"))])
+    store.close()
+    return finished(corpus.folder)
+
+
+@pytest.mark.parametrize(("answer", "cause"), [(SPAM, "for spam"), (OFFLINE, "darkened")])
+def test_a_final_refusal_costs_no_other_file_and_is_tried_again_only_on_demand(
+    corpus, files, archive, answer, cause, caplog
+):
+    archive.answers = [answer]
+    settings = archive.settings | {"delete_uploaded": True}
+    with pytest.raises(StoreError, match=rf"(?s){files[0].name}.*{cause}.*info@archive.org.*1 sent") as raised:
+        shipper(corpus, settings).upload()
+    assert "ada@" not in str(raised.value)
+    assert (finished(corpus.folder), list(archive.files)) == (files[:1], [files[1].name])
+    assert (shipper(corpus, settings).ship(), len(archive.puts)) == (False, 2)
+    assert (cause in caplog.text, "tried again later" in caplog.text) == (True, False)
+    assert "1 sent, 1 confirmed" in corpus.run("ctl", "upload").out
+
+
+def test_a_dark_item_is_sent_nothing_and_its_files_follow_a_new_name(corpus, file, archive):
+    archive.ingests_at_once = False
+    assert shipper(corpus, archive.settings).upload() == UploadTally(sent=1, unconfirmed=1)
+    archive.dark.add(f"gazette-{file.name[4:12]}")
+    for _ in range(2):
+        with pytest.raises(StoreError, match="darkened"):
+            shipper(corpus, archive.settings).upload(insists=True)
+    assert len(archive.puts) == 1
+    assert shipper(corpus, archive.settings | {"upload_item": "post"}).upload() == UploadTally(sent=1, unconfirmed=1)
+
+
+def test_the_size_hint_is_that_of_all_the_items_files(corpus, files, archive):
+    shipper(corpus, archive.settings).upload()
+    assert archive.size_hints == [str(sum(each.stat().st_size for each in files))] * 2
 
 
 def test_an_answer_that_is_no_record_confirms_nothing(corpus, file, archive, web):

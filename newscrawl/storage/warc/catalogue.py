@@ -31,6 +31,7 @@ CREATE TABLE IF NOT EXISTS pages (
 ) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS moves (name TEXT PRIMARY KEY, folder TEXT);
 CREATE TABLE IF NOT EXISTS uploads (name TEXT PRIMARY KEY, item TEXT, md5 TEXT, sent_at REAL, is_confirmed INTEGER);
+CREATE TABLE IF NOT EXISTS refusals (name TEXT, item TEXT, cause TEXT, PRIMARY KEY (name, item));
 """
 
 
@@ -124,6 +125,14 @@ class Catalogue:
     def set_upload(self, name: str, upload: Upload) -> None:
         self._run("INSERT OR REPLACE INTO uploads VALUES (?, ?, ?, ?, ?)", name, *astuple(upload))
 
+    def refusal(self, name: str, item: str) -> str | None:
+        """Why the Internet Archive would not have this file in this item, when it was last sent."""
+        rows = self._run("SELECT cause FROM refusals WHERE name = ? AND item = ?", name, item)
+        return rows[0][0] if rows else None
+
+    def set_refusal(self, name: str, item: str, cause: str | None) -> None:
+        self._run("INSERT OR REPLACE INTO refusals VALUES (?, ?, ?)", name, item, cause)
+
     def count_files(self) -> int:
         return int(self._run("SELECT count(*) FROM files")[0][0])
 
@@ -155,7 +164,7 @@ class Catalogue:
         self._run("DELETE FROM pages")
 
     def forget_files(self) -> None:
-        for table in ("files", "moves", "uploads"):
+        for table in ("files", "moves", "uploads", "refusals"):
             self._run(f"DELETE FROM {table}")
 
     def _run(self, statement: str, *values: object) -> list[sqlite3.Row]:

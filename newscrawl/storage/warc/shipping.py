@@ -6,6 +6,7 @@ import logging
 import shutil
 import threading
 import time
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -32,6 +33,9 @@ LOCK_FILE = "warc-shipping.lock"
 RESEND_AFTER = DAY
 LOCK_PATIENCE = 0.2
 _CHUNK = 2**20
+_AFTER_REFUSALS = (
+    "They are kept. Change [Warc] upload_item; or write to info@archive.org, and then run `newscrawl ctl upload`."
+)
 
 
 @dataclass(slots=True)
@@ -51,6 +55,10 @@ class UploadTally:
 
 class _StoppedError(StoreError):
     pass
+
+
+class _RefusalsError(StoreError):
+    """Names the files that the Archive refuses for good, once all others have been sent."""
 
 
 class Shipper:
@@ -74,7 +82,10 @@ class Shipper:
                     step()
             except _StoppedError:
                 break
-            except StoreError as error:
+            except _RefusalsError as error:
+                logger.error("%s", error)
+                went_well = False
+            except (ConfigError, StoreError) as error:
                 logger.error("%s; the files are kept, and it is tried again later", error)
                 went_well = False
         return went_well
@@ -86,7 +97,7 @@ class Shipper:
     def carry_out(self, verb: Verb) -> str:
         """Move or upload, and say what came of it."""
         if verb is Verb.UPLOAD:
-            return str(self.upload())
+            return str(self.upload(insists=True))
         if moved := self.move():
             return f"Moved {counted(len(moved), 'WARC file')} to {moved[0].parent}."
         return "No finished WARC file is waiting to be moved."
@@ -107,25 +118,52 @@ class Shipper:
                     moved.append(target)
         return moved
 
-    def upload(self) -> UploadTally:
-        """Send each finished file that the Archive lacks, and look for the confirmation of those sent."""
+    def upload(self, insists: bool = False) -> UploadTally:
+        """Send each finished file that the Archive lacks, and look for the confirmation of those sent.
+
+        A file that the Archive has refused for good is sent again only if the caller `insists`.
+        """
         if not (archive := self._archive):
             raise ConfigError("[Warc] upload_item is not set")
         tally = UploadTally()
+        refusals: dict[Path, str] = {}
         with self._catalogue("upload WARC files") as catalogue:
             located = (catalogue.locate(each.name) for each in catalogue.files())
-            uploads = {path: self._upload_of(path, catalogue) for path in located if path.exists()}
+            known = {path: self._upload_of(path, catalogue) for path in located if path.exists()}
+            item_sizes: Counter[str] = Counter()
+            for path, upload in known.items():
+                item_sizes[upload.item] += path.stat().st_size
             # First, since a run that was killed may have sent a file without noting it.
-            uploads = self._unconfirmed(archive, catalogue, uploads, tally)
+            uploads = self._unconfirmed(archive, catalogue, known, tally, refusals)
             for path, upload in uploads.items():
-                if time.time() - upload.sent_at >= RESEND_AFTER:
-                    archive.put(upload.item, path.name, path.stat().st_size, upload.md5, partial(self._chunks, path))
-                    uploads[path] = replace(upload, sent_at=time.time())
-                    catalogue.set_upload(path.name, uploads[path])
-                    logger.info("Sent %s to the Internet Archive's item %s", path.name, upload.item)
+                if time.time() - upload.sent_at < RESEND_AFTER:
+                    continue
+                refusal = None if insists else catalogue.refusal(path.name, upload.item)
+                if refusal := refusal or self._send(archive, catalogue, path, upload, item_sizes[upload.item]):
+                    refusals[path] = refusal
+                else:
                     tally.sent += 1
-            tally.unconfirmed = len(self._unconfirmed(archive, catalogue, uploads, tally) if tally.sent else uploads)
+            uploads = {path: catalogue.upload(path.name) or uploads[path] for path in uploads if path not in refusals}
+            if tally.sent:
+                uploads = self._unconfirmed(archive, catalogue, uploads, tally, refusals)
+            tally.unconfirmed = len(uploads)
+        if refusals:
+            lines = [f"cannot upload {path.name} to {known[path].item}: {cause}" for path, cause in refusals.items()]
+            others = [str(tally)] if tally != UploadTally() else []
+            raise _RefusalsError("\n".join([*lines, _AFTER_REFUSALS, *others]))
         return tally
+
+    def _send(
+        self, archive: "InternetArchive", catalogue: Catalogue, path: Path, upload: Upload, item_size: int
+    ) -> str | None:
+        """Gives the cause if the Archive refuses the file for good."""
+        content = partial(self._chunks, path)
+        refusal = archive.put(upload.item, path.name, path.stat().st_size, upload.md5, content, item_size)
+        catalogue.set_refusal(path.name, upload.item, refusal)
+        catalogue.set_upload(path.name, replace(upload, sent_at=0.0 if refusal else time.time()))
+        if not refusal:
+            logger.info("Sent %s to the Internet Archive's item %s", path.name, upload.item)
+        return refusal
 
     def _upload_of(self, path: Path, catalogue: Catalogue) -> Upload:
         # The prefix may hold dashes, so the day is counted from the end of PREFIX-TIME-SERIAL-MARK.
@@ -140,13 +178,23 @@ class Shipper:
         return upload
 
     def _unconfirmed(
-        self, archive: "InternetArchive", catalogue: Catalogue, uploads: dict[Path, Upload], tally: UploadTally
+        self,
+        archive: "InternetArchive",
+        catalogue: Catalogue,
+        uploads: dict[Path, Upload],
+        tally: UploadTally,
+        refusals: dict[Path, str],
     ) -> dict[Path, Upload]:
-        """Confirm the files that the Archive lists with the right checksum, and give the others."""
+        """Confirm the files that the Archive lists with the right checksum, and give those that it may yet list."""
         checksums, unconfirmed = cache(archive.checksums), {}
         for path, upload in uploads.items():
             if not upload.is_confirmed:
-                if (listed := checksums(upload.item).get(path.name)) != upload.md5:
+                if (in_item := checksums(upload.item)) is None:
+                    refusals[path] = archive.DARK
+                    # As if it had never been sent, so that it follows a change of `upload_item`.
+                    catalogue.set_upload(path.name, replace(upload, sent_at=0.0))
+                    continue
+                if (listed := in_item.get(path.name)) != upload.md5:
                     if listed:
                         logger.warning("The Internet Archive lists %s with another checksum; it is kept", path.name)
                     unconfirmed[path] = upload
