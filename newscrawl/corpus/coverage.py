@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from itertools import chain
 from typing import Literal
 
 from sqlalchemy import ColumnElement, Connection, Date, case, exists, func, select
@@ -160,12 +161,12 @@ def _not_stored(
 
 def _each_link_once(connection: Connection, names: dict[int, str]) -> Iterator[ColumnElement[bool]]:
     """Conditions that part the links. One that both a crawl and WARC input met counts as stored if either stored it."""
-    pairs, twin = outlets.pairs(connection, names), links.alias("twin")
-    yield links.c.site_id.not_in([site_id for pair in pairs for site_id in pair])
-    for crawled, captured in pairs:
+    both, twin = outlets.captures_of_crawled(connection, names), links.alias("twin")
+    yield links.c.site_id.not_in([*both, *chain.from_iterable(both.values())])
+    for crawled, captured in both.items():
         same = exists().where(twin.c.key == links.c.key)
-        yield (links.c.site_id == captured) & ~same.where(twin.c.site_id == crawled)
-        yield (links.c.site_id == crawled) & ~same.where(twin.c.site_id == captured, twin.c.article_key.is_not(None))
+        yield links.c.site_id.in_(captured) & ~same.where(twin.c.site_id == crawled)
+        yield (links.c.site_id == crawled) & ~same.where(twin.c.site_id.in_(captured), twin.c.article_key.is_not(None))
 
 
 def _last_day_due(selection: Selection, last: date | None, today: date) -> date | None:

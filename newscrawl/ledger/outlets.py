@@ -4,11 +4,11 @@ Links from WARC files are kept under a second row of `sites`, which no crawl rea
 rows for one outlet.
 """
 
+from collections import defaultdict
 from collections.abc import Mapping
 
 from sqlalchemy import Connection, select
 
-from newscrawl.discovery.urls import key
 from newscrawl.ledger.schema import sites
 from newscrawl.ledger.sites import Health, health_by_name
 
@@ -23,18 +23,27 @@ def name_for_captures(outlet: str) -> str:
 
 def names_by_id(connection: Connection) -> dict[int, str]:
     """The outlet of each row of `sites`."""
-    return {site_id: _outlet(name, never_ran) for site_id, name, never_ran in connection.execute(_ROWS)}
+    crawled, captured = _rows(connection)
+    on_host = defaultdict(list)
+    for name in crawled.values():
+        on_host[name.partition("/")[0]].append(name)
+    # With no site list, captures are named after their host, and a crawl after its address, such as that of a feed.
+    only_site = {host: names[0] for host, names in on_host.items() if len(names) == 1}
+    return crawled | {site_id: only_site.get(name, name) for site_id, name in captured.items()}
 
 
 def ids_of(connection: Connection, outlet: str) -> list[int]:
-    rows = connection.execute(_ROWS.where(sites.c.key.in_([key(outlet), key(name_for_captures(outlet))])))
-    return [site_id for site_id, name, never_ran in rows if _outlet(name, never_ran) == outlet]
+    return [site_id for site_id, name in names_by_id(connection).items() if name == outlet]
 
 
-def pairs(connection: Connection, names: Mapping[int, str]) -> list[tuple[int, int]]:
-    """The ids for crawls and for captures of each outlet in `names` that has both."""
-    ids = {name: site_id for site_id, name, _ in connection.execute(_ROWS) if site_id in names}
-    return [(ids[names[own]], own) for name, own in ids.items() if name != names[own] and names[own] in ids]
+def captures_of_crawled(connection: Connection, names: Mapping[int, str]) -> dict[int, list[int]]:
+    """For each crawled site in `names` that WARC input knows too, the ids of its captures."""
+    crawled, captured = _rows(connection)
+    ids, found = {name: site_id for site_id, name in crawled.items()}, defaultdict(list)
+    for site_id in captured.keys() & names.keys():
+        if names[site_id] in ids:
+            found[ids[names[site_id]]].append(site_id)
+    return found
 
 
 def health_by_outlet(connection: Connection) -> dict[str, Health]:
@@ -43,5 +52,12 @@ def health_by_outlet(connection: Connection) -> dict[str, Health]:
     return {name: health.get(name, Health()) for name in names_by_id(connection).values()}
 
 
-def _outlet(name: str, never_ran: bool) -> str:
-    return name.removesuffix(_FOR_CAPTURES) if never_ran else name
+def _rows(connection: Connection) -> tuple[dict[int, str], dict[int, str]]:
+    """The names of crawled sites and of captured ones, by id."""
+    crawled, captured = {}, {}
+    for site_id, name, never_ran in connection.execute(_ROWS):
+        if never_ran and name.endswith(_FOR_CAPTURES):
+            captured[site_id] = name.removesuffix(_FOR_CAPTURES)
+        else:
+            crawled[site_id] = name
+    return crawled, captured

@@ -49,7 +49,10 @@ class SitePages:
     def site(self) -> str:
         name, figures = asking.text("name"), self.source.figures()
         if name not in figures.checkup.sites:
-            raise NotFound("No site has this name. The overview lists them all.")
+            # An article from WARC input may name only the host of its site.
+            if len(on_host := [each for each in figures.checkup.sites if each.partition("/")[0] == name]) != 1:
+                raise NotFound("No site has this name. The overview lists them all.")
+            (name,) = on_host
         covered = figures.survey.coverage_of(name)
         reasons = [reason for reason, _ in covered.total.reasons() if charts.series_of(reason) == "failed"]
         latest: list[Citation] = []

@@ -45,3 +45,16 @@ def test_captured_and_crawled_pages_are_one_site_and_their_links_stay_apart(corp
 def test_a_site_whose_own_name_looks_like_that_of_captures_keeps_it(corpus, web):
     corpus.configure({"url": web.with_feed(web.publish([1])), "name": "Gazette (WARC)"}).run()
     assert [each["site"] for each in json.loads(corpus.run("report", "--json").out)["sites"]] == ["Gazette (WARC)"]
+
+
+def test_without_a_site_list_captures_join_the_one_site_that_was_crawled_on_their_host(corpus, web, dashboard):
+    (corpus.configure().folder / "input_data.hjson").unlink()
+    (file := corpus.home / "old.warc.gz").write_bytes(packed(response(web.url("/news/2"), article(2))))
+    corpus.run("warc", file)
+    corpus.run("crawl", web.with_feed(web.publish([1])))
+    for typed in (web.host, f"{web.host}/feed"):
+        manifest = json.loads(corpus.run("export", corpus.home / "own.jsonl", "--site", typed, "--json").out)
+        assert manifest["sites"] == {f"{web.host}/feed": 2}
+    served = dashboard().wait_for_count()
+    (link,) = served.get("/article", url=web.url("/news/2")).links(".story .facts a")
+    assert len(served.get(link).texts(".headline")) == 2
