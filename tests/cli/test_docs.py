@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from newscrawl.cli.main import newscrawl
+from newscrawl.config.keys import KEYS_BY_CRAWLER
 from newscrawl.config.settings import Settings
 from newscrawl.config.site_entry import SiteEntry
 from newscrawl.records import STORED_FIELDS
@@ -20,6 +21,7 @@ PAGE_OF_SECTION = {
     "fleet": "fleet",
     "irc": "control",
 } | dict.fromkeys(("mysql", "postgresql", "elasticsearch", "redis"), "stores")
+PAGE_OF_CRAWLER = {"ArchiveCrawler": "archives", "WatchCrawler": "watching"}
 
 
 @pytest.mark.parametrize(
@@ -27,6 +29,10 @@ PAGE_OF_SECTION = {
     [
         *((PAGE_OF_SECTION.get(name, "configuration"), model.model_fields) for name, model in SECTIONS.items()),
         ("sites", SiteEntry.model_fields),
+        *(
+            (PAGE_OF_CRAWLER.get(name, "structured-sources"), keys.model_fields)
+            for name, keys in KEYS_BY_CRAWLER.items()
+        ),
         ("article", STORED_FIELDS),
         ("commands", newscrawl.commands),
     ],

@@ -132,9 +132,12 @@ def test_mentions_lie_inside_any_text(pieces):
     assert all(0 <= each.start < each.end <= len(text) and each.readings for each in find_dates(text))
 
 
-@pytest.mark.parametrize("zone", ["", "Z", "+05:30", "-0400", "+15:00"])
-@pytest.mark.parametrize("moment", ["2024-05-03T18:04:05", "2024-05-03T18:04:05.123456789", "2024-02-30T18:04:05"])
-def test_a_bare_iso_time_is_read_as_it_is_inside_a_text(moment, zone):
-    bare, inside = parse_date(moment + zone), parse_date(f"Published {moment}{zone}")
-    assert bare == inside
-    assert not bare or bare.value.utcoffset() == inside.value.utcoffset()
+@pytest.mark.parametrize("words", ["", "Published "])
+@pytest.mark.parametrize("fraction", ["", ".123456789"])
+@pytest.mark.parametrize(
+    ("zone", "offset"), [("", ""), ("Z", "+00:00"), ("+05:30", "+05:30"), ("-0400", "-04:00"), ("+15:00", "")]
+)
+def test_an_iso_time_is_read_alone_and_inside_a_text(words, fraction, zone, offset):
+    moment = parse_date(f"{words}2024-05-03T18:04:05{fraction}{zone}")
+    assert (moment.value.isoformat(), moment.precision) == (f"2024-05-03T18:04:05{offset}", "second")
+    assert parse_date(f"{words}2024-02-30T18:04:05{fraction}{zone}") is None

@@ -7,6 +7,7 @@ from support.pages import article
 
 from newscrawl import Article, from_html
 from newscrawl.extraction.gist import add_gist
+from newscrawl.extraction.gist.units import folded
 
 FERRY = """\
 A new ferry will link Port Ellis with the islands from May, the harbour board said on Monday.
@@ -98,10 +99,22 @@ def test_a_text_without_sentences_gives_a_short_summary():
 
 @settings(derandomize=True, max_examples=150, deadline=None, database=None)
 @given(st.text(), st.text(), st.sampled_from([None, "en", "zh", "th", "ko", "xx"]))
-def test_any_text_gives_only_its_own_sentences(title, text, language):
+def test_any_text_gives_only_its_own_sentences_and_words(title, noise, language):
+    text = f"{noise}\n{FERRY}"
     story = gist(title, text, language)
-    assert all(line in text for line in (story.summary or "").splitlines())
-    assert len(set(story.keywords)) == len(story.keywords) <= 10
+    lines = story.summary.split("\n")
+    assert len(lines) == 3
+    assert all(line and line in text for line in lines)
+    assert 0 < len(set(story.keywords)) == len(story.keywords) <= 10
+    assert all(word in folded(f"{title} {text}") for keyword in story.keywords for word in keyword.split())
+
+
+@settings(derandomize=True, max_examples=150, deadline=None, database=None)
+@given(st.text(), st.text(), st.sampled_from([None, "en", "zh", "th", "ko", "xx"]))
+def test_only_a_blank_text_has_no_summary(title, text, language):
+    summary = gist(title, text, language).summary
+    assert bool(summary) == bool(text.strip())
+    assert all(line in text for line in (summary or "").splitlines())
 
 
 def test_each_is_filled_only_on_request():
