@@ -22,7 +22,7 @@ class Entry:
     """`content` is HTML. Addresses may be relative to the listing."""
 
     id: str | None = None
-    # Its lasting name, where that is not `id`.
+    # Its lasting name, where that is not `id`. Empty if it has none.
     guid: str | None = None
     link: str | None = None
     title: str | None = None
@@ -107,7 +107,7 @@ def merged(links: Iterable[Link]) -> list[Link]:
 
 def _guids(entries: Sequence[Entry], targets: Sequence[str | None]) -> list[str | None]:
     """An id that the listing gives to several addresses names none of them."""
-    guids = [_bounded(entry.guid or entry.id or "") for entry in entries]
+    guids = [_bounded((entry.id if entry.guid is None else entry.guid) or "") for entry in entries]
     addresses: defaultdict[str | None, set[str]] = defaultdict(set)
     for guid, target in zip(guids, targets, strict=True):
         if guid and target:

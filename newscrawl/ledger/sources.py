@@ -29,6 +29,12 @@ class Source:
     read_at: float = 0.0
     # Whether an earlier reading listed anything.
     was_filled: bool = False
+    # A sitemap of nothing but one landing page, as a parked domain has.
+    is_placeholder: bool = False
+
+    @property
+    def lists_articles(self) -> bool:
+        return bool(self.size) and not self.is_placeholder
 
     @property
     def has_delivered(self) -> bool:

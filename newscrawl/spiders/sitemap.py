@@ -41,7 +41,7 @@ class SitemapCrawler(Crawler):
         self._visited: set[str] = set()
         # The sitemaps that no index led to, and that have listed something.
         self._tops: list[str] = []
-        self._has_sitemap = self._has_links = False
+        self._has_sitemap = self._has_links = self._has_articles = False
 
     async def discover(self) -> None:
         if path_of(self.site.url) != "/":
@@ -56,8 +56,8 @@ class SitemapCrawler(Crawler):
                 await self._search()
             finally:
                 # Also when a limit ends the search early.
-                await self.sources.note_found(Kind.SITEMAP, self.site.url, self._tops if self._has_links else [])
-            if not self._has_links:
+                await self.sources.note_found(Kind.SITEMAP, self.site.url, self._tops if self._has_articles else [])
+            if not self._has_articles:
                 # robots.txt may be a wall or a parking page, which names none of them.
                 for url in await self.sources.found_before(Kind.SITEMAP, self.site.url):
                     await self._walk(url, is_guess=True, rests=is_retired)
@@ -113,11 +113,12 @@ class SitemapCrawler(Crawler):
             return
         self._has_sitemap = True
         self._has_links |= source.size > 0
+        self._has_articles |= source.lists_articles
         if depth == 0 and source.has_delivered:
             self._tops.append(url)
         for number, child in enumerate(_newest_first(source.children)):
             if child.modified and self.site.window.starts_after(child.modified):
-                self._has_links = True
+                self._has_links = self._has_articles = True
                 self.sources.note_working()
             else:
                 rests = partial(_is_settled, listed=child.modified) if number >= ALWAYS_CHECKED else None

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 import time
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import nullcontext
@@ -13,7 +14,7 @@ from newscrawl.config.settings import CrawlerSection
 from newscrawl.config.site import Site
 from newscrawl.discovery.listing import Kind, Listing, hosts_in_turn
 from newscrawl.discovery.pages import api_in_header
-from newscrawl.discovery.urls import host_of, identity, is_within, key, normalise, registered_domain
+from newscrawl.discovery.urls import host_of, identity, is_within, key, normalise, path_of, registered_domain
 from newscrawl.drops import Drop, Reason
 from newscrawl.fetching.fetcher import Fetcher, Terms
 from newscrawl.fetching.reply import Reply
@@ -28,6 +29,7 @@ from newscrawl.workers.reading import read_listing
 logger = logging.getLogger(__name__)
 
 LARGE_BODY = 2**20
+_LANDING_PATH = re.compile(r"/[a-z]*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +74,11 @@ class Sources:
     def has_outage(self) -> bool:
         """Whether a listing that earlier runs could read is down."""
         return any(each.was_read_before and each.loses_articles for each in self.problems)
+
+    @property
+    def _has_index(self) -> bool:
+        """An index may well have a part with one page in it."""
+        return any(each.kind is Kind.SITEMAP_INDEX for each in self.read.values())
 
     @property
     def is_quiet(self) -> bool:
@@ -163,8 +170,7 @@ class Sources:
             await self._note(problem, is_guess)
             return None
         self.read[url] = source
-        # A parked domain has a sitemap at the usual path too, with its one page.
-        self._has_working_listing |= source.size > (1 if is_guess else 0)
+        self._has_working_listing |= source.lists_articles
         return source
 
     async def _refreshed(
@@ -190,6 +196,10 @@ class Sources:
             source = Source(url, listing.kind, len(links), kept, listing.children, digest, reply.validators, listed)
             fingerprint = key("\n".join(sorted({link.url for link in links})))
             source = replace(source, fingerprint=fingerprint, was_filled=bool(last and last.has_delivered))
+            if _is_placeholder(listing):
+                source = replace(source, is_placeholder=True)
+                if last and (last.size > 1 or last.children) and not self._has_index:
+                    raise WrongAnswer(url, reply, f"it now lists only {links[0].url}, as a parked domain does")
             if last and last.kind and last.kind is not Kind.PAGE and listing.kind is Kind.PAGE:
                 # The page may name the listing's successor. The record stays, so that later runs miss it too.
                 drop: Drop = WrongAnswer(url, reply, _mismatch(listing.kind, last.kind))
@@ -271,6 +281,11 @@ def parent_host(host: str) -> str:
 
 def is_retired(last: Source) -> bool:
     return last.kind is None
+
+
+def _is_placeholder(listing: Listing) -> bool:
+    is_single = listing.kind is Kind.SITEMAP and len(listing.links) == 1 and not listing.is_cut
+    return is_single and bool(_LANDING_PATH.fullmatch(path_of(listing.links[0].url)))
 
 
 def _mismatch(found: Kind | None, wanted: Kind) -> str:

@@ -164,6 +164,7 @@ def test_a_wordpress_post_has_the_guid_that_its_feed_gives_it():
     written = "https://gazette.example/?post_type=story&#038;p=7"
     post = json.dumps([{"id": 7, "guid": {"rendered": written}, "link": "/a"}])
     assert guids(post, Posts(URL, Layout(), "full")) == guids(rss((written, "/a"))) == [written.replace("#038;", "")]
+    assert guids('[{"id": 7, "link": "/a"}]', Posts(URL, Layout(), "full")) == [None]
 
 
 def test_a_described_id_is_the_links_guid():

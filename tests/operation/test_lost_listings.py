@@ -131,11 +131,18 @@ def test_a_known_feed_is_read_while_only_the_front_page_is_a_wall(web, corpus):
     assert corpus.paths() == ["/news/1", "/news/2"]
 
 
-def test_a_parked_domains_own_sitemap_does_not_replace_the_feed(web, corpus):
-    corpus.configure(found_feed(web)).run()
-    web.routes, web.otherwise = {"/sitemap.xml": sitemap([web.url("/lander")])}, CHECK
-    corpus.run(expect=1)
-    corpus.run(expect=1)
+def test_a_parked_domains_own_sitemap_replaces_no_listing(serve, corpus):
+    def usual_sitemap(web):
+        return {"url": web.with_sitemap(web.publish([1, 2])).url()}
+
+    sites = {web: setup(web) for setup in (found_feed, declared_sitemap, usual_sitemap) for web in [serve()]}
+    corpus.configure(*sites.values()).run()
+    for web in sites:
+        web.routes, web.otherwise = {}, CHECK
+        web.with_sitemap(["/lander"])
+    for _ in range(2):
+        corpus.run(expect=1)
+        assert ["earlier runs could read" in error for error in errors(corpus)] == [True] * 3
 
 
 def test_a_feed_that_runs_empty_is_well_and_starts_no_walk(web, corpus):
