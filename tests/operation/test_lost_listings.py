@@ -12,37 +12,43 @@ CHECK = "<!doctype html><title>Einen Moment bitte</title><p>Bestätigen Sie, das
 PARKED = article("parked", title="Ce domaine est à vendre")
 
 
+def stories(web, numbers):
+    """With texts of their own, or two sites would be taken for copies of each other."""
+    return [path for number in numbers for path in web.publish([number], text=f"{web.host} {number}")]
+
+
 def given_feed(web):
-    return {"url": web.with_feed(web.publish([1]))}
+    return {"url": web.with_feed(stories(web, [1]))}
 
 
 def found_feed(web):
-    web["/"] = hub([], feeds=[web.with_feed(web.publish([1]))])
+    web["/"] = hub([], feeds=[web.with_feed(stories(web, [1]))])
     return {"url": web.url()}
 
 
 def given_sitemap(web):
-    return {"url": web.with_sitemap(web.publish([1])).url("/sitemap.xml")}
+    return {"url": web.with_sitemap(stories(web, [1])).url("/sitemap.xml")}
 
 
 def declared_sitemap(web):
     web["/"], web["/robots.txt"] = hub([]), f"Sitemap: {web.url('/maps/all.xml')}"
-    web["/maps/all.xml"] = sitemap(map(web.url, web.publish([1])))
+    web["/maps/all.xml"] = sitemap(map(web.url, stories(web, [1])))
     return {"url": web.url()}
 
 
 def guessed_sitemap(web):
-    web["/"], web["/wp-sitemap.xml"] = hub([]), sitemap(map(web.url, web.publish([1])))
+    web["/"], web["/wp-sitemap.xml"] = hub([]), sitemap(map(web.url, stories(web, [1])))
     return {"url": web.url()}
 
 
 def api(web):
     WordPress(web, pretty=False).publish([1])
+    web["/news/1"] = article(web.host)
     return {"url": web.url()}
 
 
 def described(web):
-    web["/list"] = hub(web.publish([1]))
+    web["/list"] = hub(stories(web, [1]))
     return {"url": web.url("/list"), "container": "li", "fields": {"link": "a"}}
 
 
@@ -95,11 +101,12 @@ def test_listings_that_move_are_followed(serve, corpus):
     corpus.configure(*sites[:-1], sites[-1] | {"crawler": "WordPressCrawler"}).run()
     for web in by_page, by_redirect:
         web["/"], web["/feed"] = hub([], feeds=["/new"]), redirect("/")
-        web["/new"] = feed(map(web.url, web.publish([2])))
+        web["/new"] = feed(map(web.url, stories(web, [2])))
     for web in by_robots, by_robots_too:
         web.routes = {"/": hub([]), "/sitemap.xml": redirect("/"), "/robots.txt": f"Sitemap: {web.url('/new')}"}
-        web["/new"] = sitemap(map(web.url, web.publish([2])))
+        web["/new"] = sitemap(map(web.url, stories(web, [2])))
     WordPress(by_api).publish([2])
+    stories(by_api, [2])
     by_api.otherwise = lambda handler, answer=by_api.otherwise: (
         CHECK if "rest_route" in handler.path else answer(handler)
     )
@@ -109,8 +116,8 @@ def test_listings_that_move_are_followed(serve, corpus):
 
 
 def test_one_of_several_listings_may_go_but_not_be_blocked(web, corpus):
-    web["/"], web["/sport"] = hub([], feeds=["/feed", "/sport"]), feed(map(web.url, web.publish([2])))
-    web.with_sitemap(web.publish([3])).with_feed(web.publish([1]))
+    web["/"], web["/sport"] = hub([], feeds=["/feed", "/sport"]), feed(map(web.url, stories(web, [2])))
+    web.with_sitemap(stories(web, [3])).with_feed(stories(web, [1]))
     corpus.configure(web.url()).run()
     web["/sport"] = CHECK
     assert "earlier runs could read this feed" in corpus.run(expect=1).err
@@ -126,14 +133,14 @@ def test_one_of_several_listings_may_go_but_not_be_blocked(web, corpus):
 def test_a_known_feed_is_read_while_only_the_front_page_is_a_wall(web, corpus):
     corpus.configure(found_feed(web)).run()
     web["/"] = CHECK
-    web.with_feed(web.publish([1, 2]))
+    web.with_feed(stories(web, [1, 2]))
     corpus.run()
     assert corpus.paths() == ["/news/1", "/news/2"]
 
 
 def test_a_parked_domains_own_sitemap_replaces_no_listing(serve, corpus):
     def usual_sitemap(web):
-        return {"url": web.with_sitemap(web.publish([1, 2])).url()}
+        return {"url": web.with_sitemap(stories(web, [1, 2])).url()}
 
     sites = {web: setup(web) for setup in (found_feed, declared_sitemap, usual_sitemap) for web in [serve()]}
     corpus.configure(*sites.values()).run()
@@ -147,7 +154,7 @@ def test_a_parked_domains_own_sitemap_replaces_no_listing(serve, corpus):
 
 def test_a_feed_that_runs_empty_is_well_and_starts_no_walk(web, corpus):
     corpus.configure(found_feed(web)).run()
-    web["/"] = hub(web.publish([2]), feeds=[web.with_feed([])])
+    web["/"] = hub(stories(web, [2]), feeds=[web.with_feed([])])
     corpus.run()
     corpus.run()
     assert corpus.paths() == ["/news/1"]
@@ -177,7 +184,7 @@ def test_a_listing_that_is_cut_off_gives_what_it_has_and_fails_until_it_is_whole
     wholes = {}
     for write in (sitemap, index, feed, json_feed, lambda urls: gzip.compress(sitemap(urls).encode(), 0)):
         web = serve()
-        wholes[web] = whole = write([web.url(path) for path in web.publish(range(4))])
+        wholes[web] = whole = write([web.url(path) for path in stories(web, range(4))])
         web["/"], web["/robots.txt"], web.sends_etags = hub([]), "Sitemap: /list", True
         web["/list"] = whole[: whole.rindex("news/3" if isinstance(whole, str) else b"news/3")]
     corpus.configure(*(web.url() for web in wholes))
