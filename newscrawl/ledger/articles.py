@@ -194,7 +194,7 @@ def _pending_row(claim: Claim, article_key: int, path: Path, working_path: Path)
         "extraction": claim.extraction,
         "path_key": _path_key(path),
         # Relative where it can be, so that the folder can be moved.
-        "path": str(path).removeprefix(f"{working_path}{os.sep}"),
+        "path": str(path).removeprefix(f"{working_path}{os.sep}").replace(os.sep, "/"),
         "encoding": claim.encoding,
         "stored_at": time.time(),
     }

@@ -55,5 +55,7 @@ class Reservation(Step):
     def _place(self, item: Item, variant: int) -> Path:
         path = self._template.render(item.page.url or "", item.page.downloaded, item.run_started, variant)
         item.article.filename = path.name
-        item.article.localpath = self._prefix + os.path.relpath(path, self._base) if self._base else str(path)
+        item.article.localpath = (
+            self._prefix + os.path.relpath(path, self._base).replace(os.sep, "/") if self._base else str(path)
+        )
         return path

@@ -141,7 +141,7 @@ def _stored_sketches(index: Connection, keys: Iterable[int]) -> dict[int, Sketch
 
 
 def _particulars(index: Connection, ledger: Connection, keys: set[int]) -> dict[int, Particulars]:
-    found = {}
+    found: dict[int, Particulars] = {}
     for chunk in chunks(list(keys), SKETCHED_AT_ONCE):
         rows = index.execute(select(*stories.c["article_id", "key"]).where(stories.c.key.in_(chunk)))
         key_of = {row.article_id: row.key for row in rows}
