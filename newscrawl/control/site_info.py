@@ -18,7 +18,7 @@ from newscrawl.ledger.commands import Orders, standing_orders
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.opening import has_ledger, open_ledger
 from newscrawl.ledger.schema import Fate, Standing, articles, sites
-from newscrawl.ledger.sites import health_by_name
+from newscrawl.ledger.sites import health_by_outlet
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +63,7 @@ def site_names(configuration: Configuration, ledger: Ledger, typed: str) -> list
         listed = [site.name for site in configuration.read_sites(required=False)]
     except ConfigError:
         listed = []  # A daemon goes on with its old list while an edit is broken.
-    names = {*listed, *ledger.read(health_by_name), *ledger.read(standing_orders).rushed}
+    names = {*listed, *ledger.read(health_by_outlet), *ledger.read(standing_orders).rushed}
     meant = _meant(typed, sorted(names))
     # An address may also cover sites that were taken off the list.
     return [name for name in meant if name in listed] or meant

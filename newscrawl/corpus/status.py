@@ -13,7 +13,8 @@ from newscrawl.corpus.workers import worker_statuses
 from newscrawl.ledger.clock import is_ahead
 from newscrawl.ledger.commands import Orders, standing_orders
 from newscrawl.ledger.opening import has_ledger, is_in_use, open_ledger
-from newscrawl.ledger.sites import Health, health_by_name
+from newscrawl.ledger.outlets import health_by_outlet
+from newscrawl.ledger.sites import Health
 
 State = Literal["ok", "running", "paused", "not run yet", "interrupted", "failing", "overdue"]
 
@@ -45,7 +46,7 @@ def site_statuses(configuration: Configuration, now: float, sites: Sequence[Site
     is_crawling, orders, settings = False, Orders(), configuration.settings.crawler
     if is_crawled:
         with open_ledger(configuration) as ledger:
-            health, is_crawling = ledger.read(health_by_name), is_in_use(ledger)
+            health, is_crawling = ledger.read(health_by_outlet), is_in_use(ledger)
             orders = ledger.read(standing_orders)
             workers = {name: each.worker for each in ledger.read(worker_statuses) for name in each.jobs}
     if sites is None:

@@ -5,15 +5,14 @@ from urllib.parse import unquote
 
 from newscrawl.discovery.urls import host_of, identity, path_of
 
-_FRONT_PATH = re.compile(
-    r"/(?:[a-z]{2}(?:[-_][a-z]{2})?(?:/|$))?(?:(?:index|default|home)(?:\.\w+|/)?)?", re.IGNORECASE
-)
+_FRONT_PATH = re.compile(r"(?:/[a-z]{2}(?:[-_][a-z]{2})?)?(?:/(?:home|index|default)(?:\.\w+)?)?/?", re.IGNORECASE)
 _COPY_HOST = re.compile(r"^(?:m|amp|mobile?|print)\.(?=.*\.)")
 _COPY_WORD = "(?:amp|amphtml|print|printable|printer-friendly|mobile)"
 _COPY_STEP = re.compile(rf"/(?:m|{_COPY_WORD})(?=/|$)|[._-]{_COPY_WORD}(?=\.\w+$)|\.amp$", re.IGNORECASE)
 _COPY_PARAMETER = re.compile(rf"(?:^|&)(?:{_COPY_WORD}(?:=[^&]*)?|\w+={_COPY_WORD})(?=&|$)", re.IGNORECASE)
 _ENDING = re.compile(r"(?:\.(?:s?html?|php|aspx?)|/)$")
 _STORY_NUMBER = re.compile(r"\d{4,}")
+_ID = re.compile(r"[?&](?:p|\w*id)=\d+", re.IGNORECASE)
 _DATE = re.compile(r"(?:19|20)\d\d(?:\d\d){0,2}")
 _LETTERS = re.compile(r"[^\W\d_]{3,}")
 
@@ -22,9 +21,13 @@ def is_same_page(url: str, other: str) -> bool:
     return identity(url).removesuffix("/") == identity(other).removesuffix("/")
 
 
+def is_front_path(path: str) -> bool:
+    return bool(_FRONT_PATH.fullmatch(path))
+
+
 def is_front_page(url: str) -> bool:
-    """By its path alone, as a query may or may not name a story."""
-    return bool(_FRONT_PATH.fullmatch(bare_path(url)))
+    """False with any query, which may name a story."""
+    return is_front_path(path_of(url))
 
 
 def is_copy_address(url: str) -> bool:
@@ -66,7 +69,7 @@ def are_related(url: str, other: str) -> bool:
     ours, theirs = original_path(url), original_path(other)
     if ours == theirs:
         # Without a story's name in the path, it is the query that tells stories apart.
-        return ours.count("/") > 1 or bool(slug(url))
+        return bool(slug(url) or _story_numbers(ours)) and _ID.findall(url) == _ID.findall(other)
     last_steps = {path.rpartition("/")[2] for path in (ours, theirs)}
     return len(last_steps) == 1 or not _story_numbers(ours).isdisjoint(_story_numbers(theirs))
 

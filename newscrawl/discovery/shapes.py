@@ -4,6 +4,8 @@ import re
 from enum import Enum, auto
 from urllib.parse import unquote, urlsplit
 
+from newscrawl.discovery.addresses import is_front_path
+
 
 class Shape(Enum):
     """What can be told without a request."""
@@ -14,7 +16,6 @@ class Shape(Enum):
     UNSURE = auto()
 
 
-_FRONT_PAGE = re.compile(r"(?:/[a-z]{2}(?:[-_][a-z]{2})?)?(?:/(?:home|index|default)(?:\.\w+)?)?/?")
 _LISTING = re.compile(
     r"\.(?:xml|rss|atom|rdf|json|txt|gz|zip)$|/(?:feeds?|rss\d?|atom|sitemaps?)(?:\.\w+)?/?$|/wp-json\b|/wp/v2/"
 )
@@ -44,7 +45,7 @@ def shape_of(url: str) -> Shape:
         return Shape.SITE
     if _POST_NUMBER.search(query):
         return Shape.ARTICLE
-    if _FRONT_PAGE.fullmatch(path) and not re.search(r"id=\d", query):
+    if is_front_path(path) and not re.search(r"id=\d", query):
         return Shape.SITE
     is_article = _ARTICLE_PATH.search(path) and not names_a_listing(url)
     return Shape.ARTICLE if is_article else Shape.UNSURE

@@ -17,6 +17,7 @@ from newscrawl.discovery.addresses import (
     outlet,
 )
 from newscrawl.discovery.urls import identity, is_within, key, normalise, url_key
+from newscrawl.extraction.edits import is_edited
 from newscrawl.extraction.overlap import Overlap, have_same_words
 from newscrawl.extraction.stand_ins import NOTICE, SENTENCE, has_listed_headline, has_shrunk
 from newscrawl.records import Article, Link, Origin
@@ -66,9 +67,14 @@ class Found:
         return link.guid if link and link.guid and normalise(link.guid) != link.url else None
 
     @property
+    def guid_name(self) -> str | None:
+        """A guid that is a URI is unique by itself, and any other only within its site."""
+        return self.guid and f"guid {'' if ':' in self.guid else self.site_id} {self.guid}"
+
+    @property
     def canonical(self) -> str | None:
         claimed = normalise(self.article.canonical_url) if self.article.canonical_url else None
-        return claimed if claimed and not (is_front_page(claimed) and "?" not in claimed) else None
+        return claimed if claimed and not is_front_page(claimed) else None
 
 
 def addresses(found: Found) -> list[int]:
@@ -83,9 +89,7 @@ def aliases(found: Found) -> list[int]:
     longest_line = max((article.maintext or "").split("\n"), key=len)
     names = [f"title {host} {title}", f"path {original_path(found.url)} {title}"]
     names += [] if is_shorter_than(longest_line, SENTENCE) else [f"line {host} {longest_line}"]
-    if guid := found.guid:
-        # One that is a URI is unique by itself.
-        names.append(f"guid {'' if ':' in guid else found.site_id} {guid}")
+    names += [found.guid_name] if found.guid_name else []
     canonical = found.canonical
     return [*map(key, names), *([url_key(canonical)] if canonical and not is_same_page(canonical, found.url) else [])]
 
@@ -115,7 +119,7 @@ def relation(new: Found, old: Found, is_linked: bool = False) -> Relation | None
     is_revision = has_same_title or overlap.of_shorter >= LEAST_SHARED_BY_REVISION
     if is_revision and new.link and identity(new.link.url) == identity(old.url):
         return Relation.COPY if is_copy_address(new.url) and not is_copy_address(old.url) else Relation.MOVED
-    has_same_guid = new.guid is not None and new.guid == old.guid
+    has_same_guid = new.guid_name is not None and new.guid_name == old.guid_name
     if (is_revision and (is_linked or has_same_guid)) or _is_copy(new, old, has_same_title, overlap):
         return _by_rank(new, old)
     is_alike = overlap.of_shorter >= LEAST_SHARED_BY_STORY and ours.date_publish == theirs.date_publish
@@ -141,19 +145,17 @@ def _is_copy(new: Found, old: Found, has_same_title: bool, overlap: Overlap) -> 
     ours, theirs = new.article, old.article
     if not ours.maintext or not theirs.maintext or overlap.of_shorter < LEAST_SHARED_BY_STORY:
         return False
-    is_same_text = overlap.of_shorter == 1 and overlap.of_longer >= LEAST_SHARED_BY_STORY
     if original_address(new.url) == original_address(old.url):
         # A print page's heading is often the site's name, and its date the day of printing.
         return overlap.of_shorter >= LEAST_SHARED_BY_COPY or has_same_title
     if _differ_in_day(ours, theirs) or not _is_same_outlet(new, old):
         return False
-    if _names(new, old) or _names(old, new):
-        return has_same_title or is_same_text
+    is_named, is_related = _names(new, old) or _names(old, new), are_related(new.url, old.url)
     # Stories from one template each have words of their own, where a copy at most adds a line.
-    if not has_same_title:
-        return is_same_text and original_path(new.url) != original_path(old.url) and are_related(new.url, old.url)
-    is_tied = are_related(new.url, old.url) or (new.canonical is not None and new.canonical == old.canonical)
-    return is_same_text or (is_tied and overlap.of_shorter >= LEAST_SHARED_BY_COPY)
+    if (overlap.of_shorter == 1 and overlap.of_longer >= LEAST_SHARED_BY_STORY) or not is_edited(theirs, ours):
+        return has_same_title or is_named or is_related
+    is_tied = is_related or is_copy_address(new.url) != is_copy_address(old.url)
+    return has_same_title and is_tied and overlap.of_shorter >= LEAST_SHARED_BY_COPY
 
 
 def _is_same_outlet(new: Found, old: Found) -> bool:
@@ -166,6 +168,8 @@ def _is_same_outlet(new: Found, old: Found) -> bool:
 
 def _by_rank(new: Found, old: Found) -> Relation:
     ours, theirs = _rank(new, old), _rank(old, new)
+    if ours == theirs and is_copy_address(new.url) and original_address(new.url) == original_address(old.url):
+        return Relation.COPY
     return Relation.ORIGINAL if ours > theirs else Relation.COPY if ours < theirs else Relation.TWIN
 
 

@@ -7,7 +7,7 @@ addresses that gave the same page, and `stand_in_for` the stored version.
 import re
 from dataclasses import dataclass, replace
 
-from newscrawl.discovery.addresses import bare_path, is_front_page, is_same_page, slug
+from newscrawl.discovery.addresses import bare_path, is_front_page, is_front_path, is_same_page, slug
 from newscrawl.discovery.urls import key
 from newscrawl.drops import Drop, Reason
 from newscrawl.extraction.document import Document
@@ -166,22 +166,14 @@ class _Answer:
         self._is_listed_story = link.origin in LISTS_OF_ARTICLES
         # Sitemaps and pages also link to sections, and to the front page.
         is_start = link.origin is Origin.PAGE and link.depth == 0
-        self._may_be_story = self._is_listed_story or not (
-            is_start or (is_front_page(link.url) and "?" not in link.url)
-        )
+        self._may_be_story = self._is_listed_story or not (is_start or is_front_page(link.url))
 
     def stand_in(self) -> StandIn | None:
         """What the page is, if it shows by itself that it is not the article."""
         article, link = self._article, self._link
-        if notice := notice_by_words(article):
+        if notice := notice_by_words(article) or self._diversion() or self._emptiness():
             return self._named(notice)
-        if self._is_short and (notice := self._emptiness()):
-            return self._named(notice)
-        if not self._may_be_story:
-            return None
-        if self._is_redirected and (notice := self._diversion()):
-            return self._named(notice)
-        if self._is_announced or not link.is_judged:
+        if self._is_announced or not (link.is_judged and self._may_be_story):
             return None
         names_headline = not is_shorter_than(link.title, _SHORTEST_HEADLINE)
         if names_headline and (self._is_bare() or self._is_rejected):
@@ -214,8 +206,10 @@ class _Answer:
 
     def _diversion(self) -> Notice | None:
         """Where a redirect has led, if not to the story. A front page or a section may show its headline too."""
+        if not (self._is_redirected and self._may_be_story):
+            return None
         is_article = self._article.is_article
-        if is_front_page(self._url) and not (is_article and (self._is_announced or "?" in self._url)):
+        if is_front_path(bare_path(self._url)) and not (is_article and (self._is_announced or "?" in self._url)):
             return Notice.FRONT_PAGE
         if bare_path(self._link.url).startswith(f"{bare_path(self._url).removesuffix('/')}/") and not is_article:
             return Notice.SECTION
@@ -242,7 +236,7 @@ class _Answer:
 
     def _named(self, notice: Notice | None = None, evidence: str = "") -> StandIn:
         if notice in (None, Notice.OTHER, Notice.SCRIPT) and not has_own_date(self._article):
-            notice = self._notice_by_markup() or notice
+            notice, evidence = (shown, "") if (shown := self._notice_by_markup()) else (notice, evidence)
         if notice is None and self._article.paywalled:
             notice = Notice.TEASER
         title = self._article.title or self._article.title_page

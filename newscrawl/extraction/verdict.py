@@ -15,9 +15,11 @@ _LEAST_LISTED_PROBABILITY = 0.1
 _LEAST_TEXT_BYTES = 80
 # Anything shorter could be the name of a section.
 _LEAST_HEADLINE_BYTES = 16
-_LONGEST_TEASER = 1000
+_LONGEST_TEASER = 1200
+_LONGEST_EXCERPT = 600
+_LONGEST_ENDING = 50
 # An ellipsis, and at most a line such as "Read more".
-_BROKEN_OFF = re.compile(r"(?:…|\.\.\.)[\])]?(?:\s[^\n.!?]{0,40})?\Z")
+_BROKEN_OFF = re.compile(r"(?:…|\.\.\.)([\])])?(?:\s[^\n.!?]{0,40})?\Z")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
 
@@ -41,9 +43,12 @@ def is_article(page: Page, article: Article, probability: float | None) -> bool:
 
 
 def is_teaser(article: Article) -> bool:
-    """Whether the text is only a story's opening: short, and behind a paywall or broken off."""
+    """Whether the text is only a story's opening: behind a paywall and short, or broken off."""
     text = article.maintext or ""
-    return is_shorter_than(text, _LONGEST_TEASER) and (article.paywalled or bool(_BROKEN_OFF.search(text)))
+    if broken_off := _BROKEN_OFF.search(text[-_LONGEST_ENDING:]):
+        # Writers also end on an ellipsis, but not on one in brackets.
+        return article.paywalled or is_shorter_than(text, _LONGEST_TEASER if broken_off[1] else _LONGEST_EXCERPT)
+    return article.paywalled and is_shorter_than(text, _LONGEST_TEASER)
 
 
 def _has_listed_headline(article: Article, link: Link) -> bool:

@@ -21,6 +21,7 @@ from newscrawl.extraction.identity import Found, Relation
 from newscrawl.ledger.matching import Candidates, Match, Search
 from newscrawl.ledger.schema import Standing, abandoned, articles
 from newscrawl.records import Article
+from newscrawl.units import HOUR
 
 _KEYS = bindparam("keys", type_=BigInteger, expanding=True)
 _BY_URL = select(*articles.c["url_key", "key", "standing"]).where(articles.c.url_key.in_(_KEYS)).order_by(articles.c.id)
@@ -137,7 +138,8 @@ def count_new(connection: Connection, site_id: int, since: float) -> int:
     query = select(func.count()).where(
         articles.c.standing == Standing.CURRENT,
         articles.c.site_id == site_id,
-        articles.c.stored_at >= since,
+        # A run with the clock ahead has left later times.
+        articles.c.stored_at.between(since, time.time() + HOUR),
         articles.c.version == 1,
     )
     return connection.execute(query).scalar_one()

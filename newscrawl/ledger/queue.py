@@ -148,6 +148,12 @@ def has_only_failures(connection: Connection, site_id: int) -> bool:
     return has(Fate.FAILED, Fate.RETRY) and not has(Fate.STORED, Fate.SKIPPED)
 
 
+def count_rechecks(connection: Connection, site_id: int) -> int:
+    """The links that have given an article, and wait for another visit."""
+    waiting = links.c.fate.in_([Fate.QUEUED, Fate.RETRY]), links.c.article_key.is_not(None)
+    return connection.execute(select(func.count()).where(links.c.site_id == site_id, *waiting)).scalar_one()
+
+
 def _requeue(connection: Connection, site_id: int, *conditions: Any) -> None:
     queued = update(links).values(fate=Fate.QUEUED, reason=None, detail=None)
     connection.execute(queued.where(links.c.site_id == site_id, *conditions))

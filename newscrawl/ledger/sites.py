@@ -69,7 +69,7 @@ def begin_run(connection: Connection, name: str, digests: Mapping[str, str]) -> 
         connection.execute(delete(sources).where(sources.c.site_id == row.id))
     if "reading" in changed:
         connection.execute(update(links).where(links.c.site_id == row.id).values(page_date=None))
-    if "access" in changed:
+    if {"headers", "access"} <= changed:
         queue.reopen_partial(connection, row.id)
     if has_loose_ends:
         queue.reopen_unfinished(connection, row.id)
@@ -84,7 +84,8 @@ def begin_run(connection: Connection, name: str, digests: Mapping[str, str]) -> 
     already_new = articles.count_new(connection, row.id, started) if row.unfinished_since else 0
     if has_loose_ends or changed or reasons:
         fates = queue.count(connection, row.id, Fate.STORED, Fate.QUEUED)
-    return Beginning(row.id, started, fates[Fate.STORED], fates[Fate.QUEUED], already_new, has_loose_ends)
+    known = fates[Fate.STORED] + (queue.count_rechecks(connection, row.id) if has_loose_ends or changed else 0)
+    return Beginning(row.id, started, known, fates[Fate.QUEUED], already_new, has_loose_ends)
 
 
 def count_new(connection: Connection, name: str, since: float) -> int:

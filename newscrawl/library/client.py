@@ -20,6 +20,7 @@ from queue import SimpleQueue
 from tempfile import mkdtemp
 from typing import Any
 
+from newscrawl.config.stores import expanded
 from newscrawl.errors import ConfigError, NewscrawlError
 from newscrawl.library.messages import Answer, Call, Crawl, Discover, Fetch, FetchResult, LogLine, Request, Setup, Step
 from newscrawl.library.options import Config, FilePath
@@ -238,10 +239,16 @@ def _parts(urls: str | Iterable[str], options: Mapping[str, Any]) -> dict[str, A
     if timeout is not None and not (isinstance(timeout, int | float) and 0 < timeout < inf):
         raise ConfigError(f"timeout must be a number of seconds above 0, not {timeout!r}")
     keys = {name: _plain(value) for name, value in options.items() if name not in _NOT_SITE_KEYS}
+    keys = {**options.get("site", {}), **keys}
+    if isinstance(headers := keys.get("headers"), Mapping):
+        # A shared engine keeps the environment that it started with.
+        keys["headers"] = {
+            name: expanded(value) if isinstance(value, str) else value for name, value in headers.items()
+        }
     return {
         # The engine cannot load the caller's own subclasses of `str`.
         "urls": tuple(dict.fromkeys(map(str, listed))),
-        "keys": {**options.get("site", {}), **keys},
+        "keys": keys,
         "reading": {name: _plain(options[name]) for name in _READING if name in options},
         "timeout": timeout,
     }

@@ -52,6 +52,7 @@ def test_an_item_still_in_its_feed_is_checked_after_the_set_hours_and_only_new_w
     versions = [(each["url"][-1], each["version"]) for each in corpus.articles()]
     assert versions == [("1", 1), ("1", 2), ("2", 1), ("2", 2), ("3", 1), ("4", 1)]
     assert corpus.sql("select standing, count(*) from articles group by 1") == [("archived", 2), ("current", 4)]
+    assert "0 new, 4 known" in corpus.run().out
     assert corpus.sql("select distinct fate from links") == [("stored",)]
 
 
@@ -110,7 +111,7 @@ def test_a_temporary_failure_is_retried_on_later_runs_up_to_a_bound(web, corpus)
         corpus.sql("update links set retry_at = 0")
         corpus.run()
     assert len(web.times("/news/2")) == len(RETRY_WAITS) + 1
-    assert len(web.times("/news/3")) == 1
+    assert len(web.times("/news/3")) == 2, "a 404 gets one more try"
 
 
 def test_another_crawler_does_not_inherit_the_old_ones_queue(web, corpus):

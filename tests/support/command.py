@@ -126,6 +126,12 @@ class Corpus:
         found = [json.loads(path.read_bytes()) for path in self.folder.rglob("*.html.json")]
         return sorted(found, key=lambda each: (each["url"], each["version"]))
 
+    def exported(self, *options):
+        """The current versions, as `export` gives them."""
+        self.run("export", file := self.home / "exported.jsonl", *options)
+        found = [json.loads(line) for line in file.read_bytes().splitlines()]
+        return sorted(found, key=lambda each: (each["url"], each["date_publish"] or ""))
+
     def paths(self):
         """The path and query of every stored version's URL."""
         return sorted(urlsplit(each["url"])._replace(scheme="", netloc="").geturl() for each in self.articles())
