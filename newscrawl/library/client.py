@@ -20,7 +20,6 @@ from queue import SimpleQueue
 from tempfile import mkdtemp
 from typing import Any
 
-from newscrawl.config.stores import expanded
 from newscrawl.errors import ConfigError, NewscrawlError
 from newscrawl.library.messages import Answer, Call, Crawl, Discover, Fetch, FetchResult, LogLine, Request, Setup, Step
 from newscrawl.library.options import Config, FilePath
@@ -241,6 +240,8 @@ def _parts(urls: str | Iterable[str], options: Mapping[str, Any]) -> dict[str, A
     keys = {name: _plain(value) for name, value in options.items() if name not in _NOT_SITE_KEYS}
     keys = {**options.get("site", {}), **keys}
     if isinstance(headers := keys.get("headers"), Mapping):
+        from newscrawl.config.stores import expanded
+
         # A shared engine keeps the environment that it started with.
         keys["headers"] = {
             name: expanded(value) if isinstance(value, str) else value for name, value in headers.items()

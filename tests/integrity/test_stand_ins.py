@@ -228,4 +228,5 @@ def test_a_teaser_is_marked_and_fetched_again_with_new_headers(web, corpus):
     web.seen.clear()
     corpus.configure({"url": sitemap, "headers": {"Cookie": "reader=1"}}).run()
     assert sorted(web.requested("/news")) == ["/news/1", "/news/3"]
-    assert [(each["is_partial"], each["maintext"]) for each in corpus.exported()][0] == (False, "\n".join(PARAGRAPHS))
+    whole = corpus.exported()[0]
+    assert (whole["is_partial"], whole["maintext"]) == (False, "\n".join(PARAGRAPHS))
