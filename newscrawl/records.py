@@ -21,7 +21,9 @@ class Origin(StrEnum):
     SITEMAP = "sitemap"
     GDELT = "gdelt"
     PAGE = "page"
+    # A site's dated pages.
     ARCHIVE = "archive"
+    WARC = "warc"
     WATCHED_PAGE = "watched_page"
     # An API, or a listing that the user has described.
     LISTING = "listing"

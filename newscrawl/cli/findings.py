@@ -27,6 +27,7 @@ CONTEXT = 50
 _ORIGINS = {
     Origin.GIVEN: "given by you",
     Origin.GDELT: "through GDELT",
+    Origin.WARC: "in the WARC file",
     Origin.PAGE: "on the page",
     Origin.WATCHED_PAGE: "as a watched page",
 }

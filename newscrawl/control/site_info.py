@@ -17,8 +17,8 @@ from newscrawl.ledger import queue
 from newscrawl.ledger.commands import Orders, standing_orders
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.opening import has_ledger, open_ledger
-from newscrawl.ledger.schema import Fate, Standing, articles, sites
 from newscrawl.ledger.outlets import health_by_outlet
+from newscrawl.ledger.schema import Fate, Standing, articles, sites
 
 
 @dataclass(frozen=True, slots=True)

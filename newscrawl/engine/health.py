@@ -47,7 +47,7 @@ class Losses:
 
     def count(self, drop: Drop, message: str) -> None:
         self.failures += 1
-        self.refusals += drop.reason is Reason.STAND_IN or drop.status in (401, 403)
+        self.refusals += drop.reason is Reason.STAND_IN or drop.status in (401, 403, 451)
         self.example = self.example or message
 
 
@@ -60,10 +60,11 @@ class HealthCheck:
     def __init__(self, beginning: Beginning, tally: Tally) -> None:
         self._site_id, self._tally = beginning.site_id, tally
         self._new, self._retried, self._rechecked = Losses(), Losses(), Losses()
-        self._has_delivered = self._has_answered = False
+        self._has_delivered = self._has_answered = self._is_dead_end = False
 
     def note(self, outcome: Outcome) -> None:
         ticket, drop = outcome.ticket, outcome.drop
+        self._is_dead_end |= outcome.leads_nowhere
         if drop is None or drop.reason in _ARTICLE_DROPS:
             is_new = outcome.version == 1 if outcome.article_id else ticket.article_key is None
             self._has_answered |= outcome.was_visited
@@ -84,6 +85,8 @@ class HealthCheck:
         in_this_run = self._new.add(self._rechecked).add(Losses() if tally.known else self._retried)
         if in_this_run.failures >= (FEW_FAILURES if tally.known else 1) and not self._has_answered:
             tally.error = f"no page could be fetched; the first was {in_this_run.example}"
+        elif self._is_dead_end and tally.known and not tally.has_read_listings:
+            tally.error = "its start page no longer links to any page of the site"
         elif losses.are_too_many:
             tally.error = (
                 f"its last {counted(losses.failures, 'new link')} gave no article; the first was {losses.example}"

@@ -19,9 +19,12 @@ from newscrawl.pipelines.matches import amend
 
 
 async def note_removal(
-    outcome: Outcome, urls: Sequence[str], resources: Resources, item: Item | None = None
+    outcome: Outcome, urls: Sequence[str], resources: Resources, item: Item | None = None, seen_at: float = 0
 ) -> Outcome:
-    """`urls` are the addresses that were asked, and `item` is the stand-in that they led to, if any."""
+    """`urls` are the addresses that were asked, and `item` is the stand-in that they led to, if any.
+
+    `seen_at` is the time of a capture.
+    """
     ticket, drop, stand_in = outcome.ticket, outcome.drop, item and item.stand_in
     if not (drop and ticket.article_key):
         return outcome
@@ -32,7 +35,7 @@ async def note_removal(
     # The link may be to a copy, or to an address that the article has left.
     if not stored or stored.is_pending or not any(is_same_page(normalise(url) or "", stored.found.url) for url in urls):
         return outcome
-    seen = SeenNotice(stored.key, stored.article.version, time.time(), drop.detail, is_removal=is_plain)
+    seen = SeenNotice(stored.key, stored.article.version, seen_at or time.time(), drop.detail, is_removal=is_plain)
     if item and stand_in and not stand_in.redirected_to:
         seen = replace(seen, title=item.article.title, text=(item.article.maintext or "")[:LONG_NOTICE] or None)
     # A page that many addresses give is an outage, unless it outlasts every try.

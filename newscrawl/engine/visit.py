@@ -18,6 +18,9 @@ from newscrawl.engine.runtime import Services
 from newscrawl.engine.scope import Scope, is_start
 from newscrawl.errors import StoreError
 from newscrawl.extraction.identity import Found, original_of
+from newscrawl.extraction.notices import Notice
+from newscrawl.extraction.stand_ins import StandIn
+from newscrawl.extraction.verdict import LISTS_OF_ARTICLES
 from newscrawl.fetching.fetcher import Terms
 from newscrawl.fetching.gate import CalledOffError
 from newscrawl.fetching.reply import Reply
@@ -83,7 +86,12 @@ class Visitor:
                     return Outcome(ticket, drop, was_visited=False)
                 reply = await self._services.access.fetcher.get(link.url, self._site, Terms(screen=screen))
             if not reply.is_html:
-                raise Drop(Reason.NOT_HTML, reply.media_type)
+                is_story = link.origin in (*LISTS_OF_ARTICLES, Origin.SITEMAP) and reply.is_brief_message
+                raise (
+                    StandIn(Notice.OTHER, evidence=f"in {reply.media_type}").drop()
+                    if is_story
+                    else Drop(Reason.NOT_HTML, reply.media_type)
+                )
         except CalledOffError:
             return None
         except Drop as drop:
@@ -100,7 +108,7 @@ class Visitor:
         """`urls` are the link's address and those that it was redirected to."""
         item = Item(
             site=self._site,
-            page=Page(normalise(reply.url), reply.body, reply.encoding, link=ticket.link),
+            page=Page(normalise(reply.url), reply.body, reply.encoding, link=ticket.link, is_cut=reply.stops_midway),
             site_id=ticket.site_id,
             link_id=ticket.id,
             run_started=self._started,
@@ -108,6 +116,7 @@ class Visitor:
             extraction=self._extraction,
             fetcher=self._services.access.fetcher,
             article_key=ticket.article_key,
+            tries=ticket.attempts,
             wants_links=self.follows_links,
             veto=lambda: self._scope.slow_pattern,
         )
@@ -125,6 +134,8 @@ class Visitor:
                 ticket.link, item.article.content_hash if is_article else None, ticket.visited_at is not None
             )
             await self._follow(ticket.link, reply.url, item.links)
+            if is_start(ticket.link) and drop and not any(map(self._scope.contains, item.links)):
+                return replace(outcome, leads_nowhere=True)
         return outcome
 
     async def _follow(self, link: Link, url: str, targets: list[str]) -> None:

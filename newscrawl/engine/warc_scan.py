@@ -76,7 +76,7 @@ class Scan:
             return Drop(Reason.UNREADABLE, f"{place} record {found.number:,}: {damage}") if damage else None
         if not self._choice.wants(url):
             return Drop(Reason.OFF_SITE, "is on another host")
-        site, link = self._choice.site_of(url), Link(url, Origin.ARCHIVE, self._file_name)
+        site, link = self._choice.site_of(url), Link(url, Origin.WARC, self._file_name)
         capture = Capture(site.name, link, date_of(record) or datetime.now(UTC))
         if found.damage:
             return Candidate(site, capture, Drop(Reason.UNREADABLE, f"a broken record: {found.damage}"))

@@ -9,6 +9,7 @@ from newscrawl.batching import Batcher
 from newscrawl.discovery.urls import url_key
 from newscrawl.drops import Drop
 from newscrawl.engine.digests import extraction_digest
+from newscrawl.engine.removals import note_removal
 from newscrawl.engine.runtime import Services
 from newscrawl.engine.visit import processed
 from newscrawl.engine.warc_scan import Candidate
@@ -75,8 +76,14 @@ class Traffic:
         self._progress.set()
 
     async def _outcome(self, candidate: Candidate, ticket: Ticket) -> Outcome:
+        resources, seen_at = self.services.resources, candidate.capture.moment.timestamp()
         if isinstance(candidate.content, Drop):
-            return Outcome(ticket, candidate.content)
+            outcome = Outcome(ticket, candidate.content)
+            return (
+                outcome
+                if ticket.stored_elsewhere
+                else await note_removal(outcome, [ticket.link.url], resources, None, seen_at)
+            )
         if ticket.stored_elsewhere:
             return Outcome(ticket, article_key=ticket.stored_elsewhere)
         page = replace(candidate.content, link=ticket.link)
@@ -86,10 +93,12 @@ class Traffic:
             site_id=ticket.site_id,
             link_id=ticket.id,
             run_started=self._started,
+            article_key=ticket.article_key,
             pages_seen=self._pages_seen,
             extraction=extraction_digest(candidate.site, self.services.configuration.settings),
         )
         # A pause holds requests, and WARC input makes none, so it holds the pages.
         await self.services.resources.gate.opened()
         with self._pages_seen.expecting(ticket.id):
-            return await processed(item, ticket, self.services)
+            outcome = await processed(item, ticket, self.services)
+        return await note_removal(outcome, [ticket.link.url], resources, item, seen_at) if item.stand_in else outcome

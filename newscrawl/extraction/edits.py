@@ -28,11 +28,13 @@ def is_edited(old: Article, new: Article, neighbours: Sequence[Article] = ()) ->
         return True
     if not any(map(_NUMBER.search, changed)):
         return True
-    labels = {line for lines in (before, after) for line in _margins(lines) if not _SENTENCE_END.search(line)}
-    template = {
-        _shape(line) for each in neighbours for line in _lines(each) if _is_short(line) and _NUMBER.search(line)
-    }
-    return not all(line in labels or _shape(line) in template for line in changed)
+    margins = {*_margins(before), *_margins(after)}
+    if not changed <= margins:
+        return True
+    # A clock's words change with its number, so a line that takes the place of the template's is the template's too.
+    template = {_shape(line) for each in neighbours for line in _margins(_lines(each)) if _NUMBER.search(line)}
+    sentences = {line for line in changed if _SENTENCE_END.search(line) and _shape(line) not in template}
+    return not sentences.isdisjoint(before) or (bool(sentences) and len(after) > len(before))
 
 
 def still_shows(page: Page, old: Article) -> bool:

@@ -5,6 +5,7 @@ point every page at one story. So these find the candidates, and headline, date 
 """
 
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from enum import Enum, auto
 
 from newscrawl.discovery.addresses import (
@@ -18,8 +19,8 @@ from newscrawl.discovery.addresses import (
 )
 from newscrawl.discovery.urls import identity, is_within, key, normalise, url_key
 from newscrawl.extraction.edits import is_edited
-from newscrawl.extraction.overlap import Overlap, have_same_words
-from newscrawl.extraction.stand_ins import NOTICE, SENTENCE, has_listed_headline, has_shrunk
+from newscrawl.extraction.overlap import Overlap, have_same_words, share_of_words
+from newscrawl.extraction.stand_ins import NOTICE, SENTENCE, has_listed_headline, has_shrunk, was_stand_in
 from newscrawl.records import Article, Link, Origin
 from newscrawl.text import is_shorter_than, words
 
@@ -28,6 +29,9 @@ LEAST_SHARED_BY_REVISION = 0.3
 LEAST_SHARED_BY_STORY = 0.5
 LEAST_SHARED_BY_COPY = 0.8
 
+_LEAST_WORDS_OF_FLASH = 0.9
+# A story is renamed while it is news.
+_LONGEST_RENAMING = timedelta(days=2)
 # Under these, one site entry covers many outlets.
 _ANY_OUTLET = (Origin.GIVEN, Origin.GDELT)
 
@@ -120,9 +124,12 @@ def relation(new: Found, old: Found, is_linked: bool = False) -> Relation | None
     if is_revision and new.link and identity(new.link.url) == identity(old.url):
         return Relation.COPY if is_copy_address(new.url) and not is_copy_address(old.url) else Relation.MOVED
     has_same_guid = new.guid_name is not None and new.guid_name == old.guid_name
+    # Outlets that take one agency's feed may keep its guids.
+    has_same_guid &= new.site_id == old.site_id or outlet(new.url) == outlet(old.url)
     if (is_revision and (is_linked or has_same_guid)) or _is_copy(new, old, has_same_title, overlap):
         return _by_rank(new, old)
-    is_alike = overlap.of_shorter >= LEAST_SHARED_BY_STORY and ours.date_publish == theirs.date_publish
+    days = [each.date_publish.date() for each in (ours, theirs) if each.date_publish]
+    is_alike = overlap.of_shorter >= LEAST_SHARED_BY_STORY and (not days or max(days) - min(days) <= _LONGEST_RENAMING)
     is_near = outlet(new.url) == outlet(old.url) or original_path(new.url) == original_path(old.url)
     return Relation.PERHAPS_MOVED if is_alike and is_near else None
 
@@ -132,12 +139,18 @@ def _is_later_story(new: Found, old: Found) -> bool:
     ours, theirs, link = new.article, old.article, new.link
     has_same_title = have_same_words(ours.title, theirs.title)
     has_other_guid = bool(new.guid and old.guid and new.guid != old.guid)
-    is_announced = not has_same_title and (has_other_guid or (link and has_listed_headline(ours, link)))
-    # A notice may well bear today's date.
-    if has_shrunk(theirs, ours) and is_shorter_than(ours.maintext, NOTICE) and not is_announced:
+    is_short = is_shorter_than(ours.maintext, NOTICE)
+    if has_same_title:
+        # One changed word costs a flash the only sentence that it could share.
+        is_corrected = share_of_words(ours.maintext, theirs.maintext) >= _LEAST_WORDS_OF_FLASH
+        is_same = is_short and (is_corrected or has_shrunk(theirs, ours))
+    else:
+        # A notice may well bear today's date.
+        is_announced = has_other_guid or (link is not None and has_listed_headline(ours, link))
+        is_same = not is_announced and (is_short or (link is not None and has_listed_headline(theirs, link)))
+    if is_same or was_stand_in(theirs, ours) or (link and link.origin is Origin.WATCHED_PAGE):
         return False
-    is_live = link is not None and link.origin is Origin.WATCHED_PAGE
-    return not is_live and (_differ_in_day(ours, theirs) or (has_other_guid and not has_same_title))
+    return _differ_in_day(ours, theirs) or (has_other_guid and not has_same_title)
 
 
 def _is_copy(new: Found, old: Found, has_same_title: bool, overlap: Overlap) -> bool:
@@ -152,7 +165,8 @@ def _is_copy(new: Found, old: Found, has_same_title: bool, overlap: Overlap) -> 
         return False
     is_named, is_related = _names(new, old) or _names(old, new), are_related(new.url, old.url)
     # Stories from one template each have words of their own, where a copy at most adds a line.
-    if (overlap.of_shorter == 1 and overlap.of_longer >= LEAST_SHARED_BY_STORY) or not is_edited(theirs, ours):
+    is_contained = overlap.of_shorter == 1 and overlap.of_longer >= LEAST_SHARED_BY_STORY
+    if is_contained or (is_named and not is_edited(theirs, ours)):
         return has_same_title or is_named or is_related
     is_tied = is_related or is_copy_address(new.url) != is_copy_address(old.url)
     return has_same_title and is_tied and overlap.of_shorter >= LEAST_SHARED_BY_COPY

@@ -23,6 +23,7 @@ class Notice(StrEnum):
     MISSING = "a page that says the article is not there"
     SCRIPT = "an empty page that needs JavaScript"
     EMPTY = "an empty page"
+    CUT = "a page that is cut short"
     FRONT_PAGE = "the front page"
     SECTION = "a section's page"
     TEASER = "a teaser"

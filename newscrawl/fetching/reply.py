@@ -16,6 +16,8 @@ _REDIRECTS = (301, 302, 303, 307, 308)
 # A page that only forwards the reader is small and quick about it. Real pages use the same tag to reload themselves.
 _LARGEST_FORWARDING_PAGE = 4096
 _LONGEST_FORWARDING_DELAY = 10
+_LARGEST_MESSAGE = 1024
+_LONGEST_ENDING = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +51,19 @@ class Reply:
     @property
     def is_html(self) -> bool:
         return self.media_type in ("text/html", "application/xhtml+xml", "")
+
+    @property
+    def is_brief_message(self) -> bool:
+        """Whether it is a few lines of text or JSON, in which proxies and APIs report a fault."""
+        return self.media_type in ("text/plain", "application/json") and len(self.body) < _LARGEST_MESSAGE
+
+    @property
+    def stops_midway(self) -> bool:
+        """Whether a page that otherwise closes its elements ends inside one, as when its server died."""
+        end = self.body[-_LONGEST_ENDING:].rstrip().lower()
+        if end.endswith(b">") or b"</html" in end or b"</body" in end:
+            return False
+        return b"</head>" in self.body and b"</p>" in self.body and b"</html>" not in self.body
 
     @property
     def encoding(self) -> str | None:

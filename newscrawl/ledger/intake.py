@@ -28,6 +28,7 @@ _STRENGTH = {
     Origin.PAGE: 0,
     Origin.SITEMAP: 1,
     Origin.ARCHIVE: 1,
+    Origin.WARC: 1,
     Origin.GDELT: 2,
     Origin.NEWS_SITEMAP: 2,
     Origin.LISTING: 2,

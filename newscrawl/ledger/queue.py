@@ -63,6 +63,8 @@ class Outcome:
     version: int = 0
     page_date: datetime | None = None
     was_visited: bool = True
+    # A start page with no link into its site.
+    leads_nowhere: bool = False
 
     @property
     def was_known(self) -> bool:

@@ -1,4 +1,4 @@
-"""The step from schema 1 to 2: guids, aliases, partial texts and takedown notices."""
+"""The step from schema 1 to 2: guids, aliases, partial texts, takedown notices and the origin `warc`."""
 
 import orjson
 from sqlalchemy import Connection, inspect, select, update
@@ -7,8 +7,8 @@ from sqlalchemy.schema import CreateColumn
 from newscrawl.extraction import identity
 from newscrawl.extraction.verdict import is_teaser
 from newscrawl.ledger.matching import save_aliases
-from newscrawl.ledger.schema import Standing, aliases, articles, links, notices
-from newscrawl.records import Article
+from newscrawl.ledger.schema import Standing, aliases, articles, links, notices, sites
+from newscrawl.records import Article, Origin
 
 ARTICLES_AT_ONCE = 2000
 
@@ -29,6 +29,10 @@ def upgrade(connection: Connection) -> None:
             connection.exec_driver_sql(f"ALTER TABLE {column.table.name} ADD COLUMN {definition}")
     for table in (aliases, notices):
         table.create(connection, checkfirst=True)
+    # Links from WARC files had the origin of those from a site's dated pages.
+    of_captures = select(sites.c.id).where(sites.c.name.endswith(" (WARC)"), sites.c.last_run.is_(None))
+    captured = links.c.site_id.in_(of_captures), links.c.origin == Origin.ARCHIVE
+    connection.execute(update(links).where(*captured).values(origin=Origin.WARC))
     _describe_articles(connection)
 
 

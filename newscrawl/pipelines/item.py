@@ -43,6 +43,8 @@ class Item:
     fetcher: Fetcher | None = None
     # The article that this link led to last time.
     article_key: int | None = None
+    # How often in a row the link has failed.
+    tries: int = 0
     wants_links: bool = False
     veto: Veto | None = None
     links: list[str] = field(default_factory=list)

@@ -6,11 +6,11 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, NoReturn
 
-from newscrawl.discovery.addresses import bare_path, is_same_page
+from newscrawl.discovery.addresses import bare_path, extends, is_same_page
 from newscrawl.discovery.urls import host_of, is_within, normalise
 from newscrawl.drops import Drop, Reason
 from newscrawl.extraction import edits
-from newscrawl.extraction.identity import LEAST_SHARED_BY_COPY, Relation
+from newscrawl.extraction.identity import Relation
 from newscrawl.extraction.overlap import Overlap
 from newscrawl.extraction.stand_ins import GONE_STATUSES, stand_in_for
 from newscrawl.fetching.fetcher import Terms
@@ -30,6 +30,8 @@ if TYPE_CHECKING:
 PENDING_PAUSE = 0.05
 LONGEST_PENDING = 30
 NEIGHBOURS = 3
+# An original that lacks more of its copy's text becomes a version, so that nothing is lost.
+LEAST_KEPT_OF_COPY = 0.9
 
 
 class MatchReview:
@@ -47,6 +49,8 @@ class MatchReview:
         stored, relation, article = match.stored, match.relation, self._item.article
         if relation in (Relation.TWIN, Relation.PERHAPS_MOVED) and await self._has_moved(match):
             relation = Relation.MOVED
+        elif relation is Relation.TWIN and extends(stored.found.url, self._url):
+            relation = Relation.ORIGINAL
         if relation is Relation.PERHAPS_MOVED:
             return replace(claim, search=replace(claim.search, dismissed=claim.search.dismissed | {stored.key}))
         if relation is Relation.COPY or (relation is Relation.TWIN and await self._adds_nothing(stored)):
@@ -54,11 +58,11 @@ class MatchReview:
         if stored.is_pending:
             await self._wait_for(stored)
             return claim
-        if not self._is_watched and (stand_in := stand_in_for(stored.article, article)):
+        if not self._is_watched and (stand_in := stand_in_for(stored.article, article, self._item.page.link)):
             self._item.stand_in = stand_in
             raise stand_in.drop()
         overlap = Overlap.between(article.maintext, stored.article.maintext)
-        if relation is Relation.ORIGINAL and overlap.of_shorter >= LEAST_SHARED_BY_COPY:
+        if relation is Relation.ORIGINAL and overlap.of_old >= LEAST_KEPT_OF_COPY:
             await self._replace(stored, claim)
         if await self._is_edited(stored, claim):
             return replace(claim, follows=stored.id)

@@ -1,27 +1,27 @@
 """Notices when unrelated addresses of a site give the same page."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
-from newscrawl.discovery.addresses import are_related
+from newscrawl.discovery.addresses import are_related, is_same_page
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.progress import Progress
 
-LONGEST_WAIT = 15
-MOST_ADDRESSES = 3
+LONGEST_WAIT = 30
+MOST_ADDRESSES = 8
 MOST_PAGES_REMEMBERED = 50_000
 
 
 @dataclass(frozen=True, slots=True)
-class KnownStandIn:
-    """The addresses that gave one stand-in on earlier runs."""
+class SuspectedPage:
+    """The addresses that gave one page on earlier runs, each with the address that the page called its own."""
 
-    addresses: list[str]
+    addresses: dict[str, str]
 
 
-_STAND_INS = Progress("stand-in", KnownStandIn)
+_SUSPECTS = Progress("suspected page", SuspectedPage)
 
 
 class PagesSeen:
@@ -30,7 +30,7 @@ class PagesSeen:
     def __init__(self, ledger: Ledger, awaited: int) -> None:
         """A page that waits does so for the next `awaited` pages."""
         self._ledger, self._awaited = ledger, awaited
-        self._addresses: dict[tuple[int, int], list[str]] = {}
+        self._addresses: dict[tuple[int, int], dict[str, str]] = {}
         self._expected: set[int] = set()
         self._arrivals = 0
         self._arrival = asyncio.Event()
@@ -60,21 +60,35 @@ class PagesSeen:
                     self._arrival.clear()
                     await self._arrival.wait()
 
-    def add(self, site_id: int, fingerprint: int, *urls: str) -> int:
-        """How many unrelated addresses have now given this page."""
+    def add(self, site_id: int, fingerprints: Iterable[int], addresses: Mapping[str, str]) -> None:
+        """`addresses` gave a page with these fingerprints, and each maps to the one that the page called its own."""
         if len(self._addresses) > MOST_PAGES_REMEMBERED:
             self._addresses.clear()
-        known = self._addresses.setdefault((site_id, fingerprint), [])
-        for url in urls:
-            if len(known) < MOST_ADDRESSES and not any(are_related(url, each) for each in known):
-                known.append(url)
-        return len(known)
+        for fingerprint in fingerprints:
+            known = self._addresses.setdefault((site_id, fingerprint), {})
+            known |= {url: own for url, own in addresses.items() if len(known) < MOST_ADDRESSES or url == own}
+            if len(known) > 2 * MOST_ADDRESSES:
+                known.popitem()
 
-    async def recall(self, site_id: int, fingerprint: int) -> None:
-        if known := await self._ledger.call(_STAND_INS.recall, site_id, str(fingerprint)):
-            self.add(site_id, fingerprint, *known.addresses)
+    def counts(self, site_id: int, fingerprints: Iterable[int]) -> dict[int, int]:
+        """How many unrelated addresses have given each."""
+        return {each: _count(self._addresses.get((site_id, each), {})) for each in fingerprints}
 
-    async def remember(self, site_id: int, fingerprint: int) -> None:
+    async def recall(self, site_id: int, fingerprints: Iterable[int]) -> None:
+        for name, page in (await self._ledger.call(_SUSPECTS.recall_each, site_id, map(str, fingerprints))).items():
+            self.add(site_id, [int(name)], page.addresses)
+
+    async def remember(self, site_id: int, fingerprints: Iterable[int]) -> None:
         """So that a later run knows the page, even if only one link meets it then."""
-        known = KnownStandIn(list(self._addresses.get((site_id, fingerprint), ())))
-        await self._ledger.call(_STAND_INS.remember, site_id, str(fingerprint), known)
+        pages = {str(each): SuspectedPage(dict(self._addresses.get((site_id, each), {}))) for each in fingerprints}
+        await asyncio.gather(*(self._ledger.call(_SUSPECTS.remember, site_id, *each) for each in pages.items()))
+
+
+def _count(addresses: Mapping[str, str]) -> int:
+    """Links that lead to a story which is itself linked are its aliases. Nothing links to a wall's own address."""
+    distinct: list[str] = []
+    for url, own in addresses.items():
+        address = own if any(is_same_page(own, each) for each in addresses) else url
+        if not any(are_related(address, each) for each in distinct):
+            distinct.append(address)
+    return len(distinct)

@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
-from newscrawl.discovery.addresses import is_copy_address
+from newscrawl.discovery.addresses import is_copy_address, is_same_page
+from newscrawl.extraction.identity import Found
 from newscrawl.extraction.notices import Notice
 from newscrawl.extraction.stand_ins import StandIn, Suspicion, has_own_date, stand_in_for
 from newscrawl.ledger import articles, matching
 from newscrawl.ledger.database import Ledger
 from newscrawl.pipelines.item import Item
+from newscrawl.records import Article
 from newscrawl.workers.reading import Reading
 
 ARTICLES_SAMPLED = 3
@@ -18,7 +20,7 @@ _VAGUE = (Notice.OTHER, Notice.REPLACED_TEXT)
 async def find_stand_in(item: Item, reading: Reading, ledger: Ledger) -> StandIn | None:
     """What the page is, if it only stands in for the article."""
     seen, suspicion, stand_in = item.pages_seen, reading.suspicion, None
-    if item.article.is_article and has_own_date(item.article):
+    if item.article.is_article and _is_dated_by_template(item.article):
         seen.dating_sites.add(item.site_id)
     seen.note_arrival(item.link_id)
     if suspicion:
@@ -29,26 +31,29 @@ async def find_stand_in(item: Item, reading: Reading, ledger: Ledger) -> StandIn
     is_vague = stand_in.notice in _VAGUE if stand_in else reading.rejection and not item.article.is_article
     if is_vague and item.article_key:
         stored = (await ledger.call(matching.newest_versions, [item.article_key])).get(item.article_key)
-        if stored and (by_version := stand_in_for(stored.article, item.article)):
+        if stored and (by_version := stand_in_for(stored.article, item.article, item.page.link)):
             return replace(stand_in, notice=by_version.notice) if stand_in else by_version
     return stand_in
 
 
 async def _verdict(item: Item, suspicion: Suspicion, is_rejected: bool, ledger: Ledger) -> StandIn | None:
-    seen, page = item.pages_seen, (item.site_id, suspicion.fingerprint)
-    addresses = seen.add(*page, item.page.urls[-1])
-    is_plain = suspicion.least_addresses == 1
-    # Nothing more would change the page's fate, or no later run could use it.
-    if (is_plain and suspicion.stand_in.notice is not Notice.OTHER) or (is_rejected and not item.fetcher):
-        return suspicion.verdict(addresses)
-    if not suspicion.is_doubtful and addresses == 1:
+    seen, page = item.pages_seen, (item.site_id, suspicion.fingerprints)
+    listed, own = item.page.urls[-1], Found(item.article, item.site_id).canonical or item.page.urls[0]
+    seen.add(*page, {listed: own})
+    is_first = all(count == 1 for count in seen.counts(*page).values())
+    if is_first and not (suspicion.is_doubtful or item.article_key):
         return None
-    await seen.recall(*page)
-    # Whether a plain stand-in repeats tells an outage from a takedown.
-    if seen.add(*page) < max(suspicion.least_addresses, 2 if item.article_key else 1):
-        await _wait_for_others(item)
-    stand_in = suspicion.verdict(seen.add(*page), suspicion.is_bare and await _dates_its_articles(item, ledger))
-    if stand_in:
+    # A page that is dropped anyway needs no more evidence, unless a later run will try it again.
+    needs_evidence = bool(suspicion.fingerprints) and not (is_rejected and not item.fetcher)
+    if needs_evidence:
+        await seen.recall(*page)
+        # For a stored article, a repeat tells an outage from a takedown.
+        is_open = (item.article_key or not suspicion.is_plain) and not suspicion.is_repeated(seen.counts(*page))
+        if is_open or not is_same_page(listed, own):
+            await _wait_for_others(item)
+    is_dating = suspicion.is_oddly_undated and await _dates_its_articles(item, ledger)
+    stand_in = suspicion.verdict(seen.counts(*page), is_dating, item.tries)
+    if needs_evidence and (stand_in or (suspicion.is_doubtful and not is_rejected)):
         await seen.remember(*page)
     return stand_in
 
@@ -60,4 +65,9 @@ async def _wait_for_others(item: Item) -> None:
 
 async def _dates_its_articles(item: Item, ledger: Ledger) -> bool:
     latest = await ledger.call(articles.latest_of_site, item.site_id, ARTICLES_SAMPLED)
-    return all(map(has_own_date, latest)) and bool(latest or item.site_id in item.pages_seen.dating_sites)
+    return all(map(_is_dated_by_template, latest)) and bool(latest or item.site_id in item.pages_seen.dating_sites)
+
+
+def _is_dated_by_template(article: Article) -> bool:
+    """A user's own pattern may cover only some of a site's sections."""
+    return has_own_date(article) and article.date_source not in ("pattern", "selector")

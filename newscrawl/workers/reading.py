@@ -90,7 +90,10 @@ def read_page(page: Page, recipe: Recipe) -> Reading:
     orjson.dumps(article.get_serializable_dict())
     is_judged = link is None or link.is_judged
     rejection = recipe.heuristics.rejection(document, article, recipe.site_url) if is_judged else None
-    return Reading(article, rejection, links, examine(document, article, bool(rejection)))
+    suspicion = examine(document, article, bool(rejection))
+    if suspicion and suspicion.is_plain and not suspicion.may_be_article:
+        article.is_article = False
+    return Reading(article, rejection, links, suspicion)
 
 
 def load_extractor() -> None:

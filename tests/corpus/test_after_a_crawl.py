@@ -33,7 +33,7 @@ def test_why_and_history_follow_each_link(corpus, web, shelf):
     assert "Outcome: skipped Reason: out of date range: published 2019-05-01 09:00:00+01:00, before 2024" in why(
         "/news/3"
     )
-    assert re.search("Outcome: failed Reason: HTTP error: .*404", why("/news/gone"))
+    assert re.search("Outcome: failed for now Reason: HTTP error: .*404", why("/news/gone"))
     assert f"Under: {web.url('/news/2')}" in why("/moved")
     assert f"in the feed {feed}" in why("/news/2")
     assert re.search("Never found.* Crawler: AutoCrawler Last run: 20", why("/news/9"))

@@ -62,8 +62,8 @@ def test_a_command_killed_between_batches_or_inside_one_is_continued(shelf, corp
         "import os\n"
         "from newscrawl.corpus.index import file, full_text\n"
         "file.BATCH, absorb = 3, full_text.FullText.absorb\n"
-        "def dying(self, index, changes):\n"
-        "    absorb(self, index, changes)\n"
+        "def dying(self, index, changes, ledger):\n"
+        "    absorb(self, index, changes, ledger)\n"
         "    if changes[0].id > 6: os.kill(os.getpid(), 9)\n"
         "full_text.FullText.absorb = dying\n"
     )

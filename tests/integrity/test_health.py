@@ -2,6 +2,7 @@
 
 import pytest
 from support.notices import WALLS, feed_of, notice
+from support.pages import hub
 from support.web import Answer
 
 
@@ -34,3 +35,10 @@ def test_a_quiet_site_with_dead_links_or_a_few_closed_stories_is_well(web, reche
     for _ in range(4):
         rechecking.run()
     rechecking.run("status")
+
+
+def test_a_recursive_crawl_fails_while_its_domain_is_parked(web, corpus):
+    web["/"] = [hub(web.publish([1])), notice("Ez a domain eladó", "Tegyen ajánlatot még ma.", menu="")]
+    corpus.configure({"url": web.url(), "crawler": "RecursiveCrawler"}).run()
+    for _ in range(2):
+        assert "no longer links to any page" in corpus.run(expect=1).err

@@ -177,3 +177,25 @@ def test_a_better_extractor_reports_no_edit_and_hides_none(web, rechecking, page
     web["/news/1"] = page(1, sentences("added", 3))
     rechecking.run()
     assert [each["version"] for each in rechecking.exported()] == [2, 2]
+
+
+def test_an_original_with_less_text_than_its_copy_loses_none_of_it(web, corpus):
+    web[NEW], web[f"/amp{NEW}"] = story("Baleset", *TEXT[:3]), story("Baleset", *TEXT, head=canonical(web.url(NEW)))
+    corpus.configure(web.with_sitemap([f"/amp{NEW}"]).url("/sitemap.xml")).run()
+    assert {each["maintext"] for each in corpus.articles()} == {"\n".join(TEXT), "\n".join(TEXT[:3])}
+    assert held(corpus, web) == [(NEW, "Baleset", 2)]
+
+
+def test_a_print_page_is_known_in_any_language_by_its_longer_address(web, corpus):
+    web[NEW] = web[f"/nyomtatas{NEW}"] = story("Baleset", *TEXT)
+    corpus.configure(web.with_sitemap([f"/nyomtatas{NEW}"]).url("/sitemap.xml")).run()
+    web.with_sitemap([NEW])
+    corpus.run()
+    assert corpus.paths() == [NEW]
+
+
+def test_outlets_that_keep_an_agencys_guid_each_keep_their_article(serve, corpus):
+    feeds = [feed_of(site, (*site.publish([1]), None, "urn:wire:1")) for site in (serve(), serve())]
+    corpus.configure(feeds[0]).run()
+    corpus.configure(*feeds).run()
+    assert len(corpus.exported()) == 2

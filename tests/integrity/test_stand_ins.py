@@ -3,8 +3,10 @@
 import json
 
 import pytest
+from support.captures import packed, response
+from support.captures import story as captured
 from support.notices import LOCKED, MENU, WALLS, WITHDRAWN, feed_of, notice, story
-from support.pages import article, headline, hub, sentences
+from support.pages import article, canonical, headline, hub, sentences
 from support.web import Answer, redirect
 
 PARAGRAPHS = [sentences(("long", part), 4) for part in range(8)]
@@ -171,13 +173,14 @@ def test_a_worse_page_never_replaces_a_stored_text(web, rechecking):
 def test_corrections_make_versions_even_when_they_shorten_the_text(web, rechecking):
     corrected = [
         PARAGRAPHS[:4],
+        [PARAGRAPHS[0], PARAGRAPHS[6]],
         [*PARAGRAPHS[:3], "An earlier version of this story named the wrong ferry, and has been cut."],
         [sentences(("rewritten", part), 4) for part in range(5)],
     ]
     for number, paragraphs in enumerate(corrected):
         web[f"/news/{number}"] = [story(headline(number), *each) for each in (PARAGRAPHS, paragraphs)]
     rechecking.configure(feed_of(web, *web.routes)).run()
-    assert "3 updated" in rechecking.run().out
+    assert "4 updated" in rechecking.run().out
     assert [each["maintext"] for each in rechecking.exported()] == ["\n".join(each) for each in corrected]
 
 
@@ -230,3 +233,55 @@ def test_a_teaser_is_marked_and_fetched_again_with_new_headers(web, corpus):
     assert sorted(web.requested("/news")) == ["/news/1", "/news/3"]
     whole = corpus.exported()[0]
     assert (whole["is_partial"], whole["maintext"]) == (False, "\n".join(PARAGRAPHS))
+
+
+@pytest.mark.parametrize("published", [None, "2024-09-01T09:00:00Z"])
+def test_a_wall_in_the_articles_template_lacks_the_listed_headline(web, corpus, published):
+    web["/news/1"] = [story(*WALLS["Greek robot check"], published=published), article(1)]
+    corpus.configure(feed_of(web, "/news/1")).run(expect=1)
+    corpus.run()
+    assert [each["title"] for each in corpus.articles()] == [headline(1)]
+
+
+def test_a_flash_that_shares_no_word_with_its_listed_headline_is_stored_once_it_has_lasted(web, corpus):
+    web["/news/1"] = story("Premier quits", "The head of government resigned on Monday, after losing a vote. " * 2)
+    corpus.configure(feed_of(web, ("/news/1", "Political earthquake shakes capital")))
+    for _ in range(3):
+        corpus.run(expect=1)
+    corpus.sql("update links set retry_at = 0")
+    assert "1 new" in corpus.run().out
+
+
+@pytest.mark.parametrize("shape", ["/2024/03/05/town-{letter}-votes/index.html", "/2024/0305/c1001-4019{number}.html"])
+def test_addresses_of_one_pattern_are_several_addresses(web, corpus, shape):
+    web.otherwise = story(*WALLS["Hungarian maintenance"])
+    paths = [shape.format(letter=letter * 3, number=number) for number, letter in enumerate("abc")]
+    corpus.configure(web.with_sitemap(paths).url("/sitemap.xml")).run(expect=1)
+    assert not corpus.articles()
+
+
+def test_a_flash_with_several_aliases_is_no_wall(web, corpus):
+    web["/a/1"] = web["/node/55"] = story("Bridge shut", sentences(1, 3), head=canonical(web.url("/a/1")))
+    web["/s/x7"] = web["/s/q2"] = redirect("/a/1")
+    corpus.configure(web.with_sitemap(["/s/x7", "/node/55", "/s/q2", "/a/1"]).url("/sitemap.xml")).run()
+    assert corpus.paths() == ["/a/1"]
+
+
+def test_a_message_in_json_and_a_page_that_stops_midway_are_tried_again(web, corpus):
+    whole = story(headline(2), *PARAGRAPHS)
+    web["/news/1"] = [Answer('{"error": "upstream"}', content_type="application/json"), article(1)]
+    web["/news/2"] = [whole[: whole.index(PARAGRAPHS[5]) + 40], whole]
+    corpus.configure(feed_of(web, "/news/1", "/news/2")).run(expect=1)
+    corpus.run()
+    assert [(each["version"], each["maintext"].count("\n")) for each in corpus.articles()] == [(1, 3), (1, 7)]
+
+
+def test_warc_input_keeps_walls_out_and_dates_a_takedown_by_its_capture(corpus):
+    walls = (response(f"https://walled.test/{number}", story(*WALLS["Japanese outage"])) for number in range(3))
+    notices = (
+        response("https://gazette.test/news/1", story(headline(1), WITHDRAWN), date="2024-04-01T10:00:00Z"),
+        response("https://gazette.test/news/2", "", status="410 Gone", date="2024-04-02T10:00:00Z"),
+    )
+    (file := corpus.home / "a.warc.gz").write_bytes(packed(*map(captured, (1, 2, 3)), *walls, *notices))
+    corpus.configure().run("warc", file)
+    assert [each["date_removed"] for each in corpus.exported()] == ["2024-04-01 10:00:00", "2024-04-02 10:00:00", None]

@@ -49,7 +49,7 @@ def test_processes_that_start_together_make_one_ledger(corpus, mysql, postgresql
                 return own.read(lambda connection: connection.scalars(select(schema.about.c.version)).all())
 
         with ThreadPoolExecutor(4) as threads:
-            assert list(threads.map(versions, range(4))) == [[1]] * 4
+            assert list(threads.map(versions, range(4))) == [[2]] * 4
 
 
 def test_a_reader_sees_one_moment_and_waits_for_no_writer(ledger):

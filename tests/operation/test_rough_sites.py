@@ -24,6 +24,7 @@ def test_links_behind_a_passing_block_or_consent_wall_are_not_lost(web, corpus):
 
 def test_a_site_whose_pages_have_never_worked_fails_on_every_run(web, corpus):
     corpus.configure(web.with_sitemap(["/gone"]).url()).run(expect=1)
+    assert "no page could be fetched" in corpus.run(expect=1).err
     assert "none of its pages has ever been fetched" in corpus.run(expect=1).err
 
 

@@ -90,7 +90,7 @@ def test_every_record_meets_the_fate_that_a_crawl_would_give_it(corpus):
     }
     assert re.search(r"2 new, 0 known, 7 skipped \(2 off site.*4 failed \(3 unreadable.*2 of 2 files done", run.out)
     why = corpus.run("why", at("/news/2")).out
-    assert all(each in why for each in ("in the archive a.warc.gz", "2024-03-06 10:00:00", "published 2009-01-01"))
+    assert all(each in why for each in ("in the WARC file a.warc.gz", "2024-03-06 10:00:00", "published 2009-01-01"))
     assert json.loads(corpus.run("report", "--json", "--site", "gazette.test").out)["total"]["stored"] == 1
 
 

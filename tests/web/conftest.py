@@ -1,4 +1,5 @@
 import re
+import time
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -113,5 +114,6 @@ def _fill(shelf):
         shelf.store([nasty])
     with shelf.ledger.transaction() as connection:
         sites.record_health(connection, "wire.example", sites.Health(last_run=1.7e9, last_error=HOSTILE, failures=3))
-        well = sites.Health("RssCrawler", last_run=1.7e9, last_success=1.7e9, run_interval=600, next_run=4e9)
+        now = time.time()
+        well = sites.Health("RssCrawler", last_run=now, last_success=now, run_interval=600, next_run=now + 600)
         sites.record_health(connection, "gazette.example", well)
