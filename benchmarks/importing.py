@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from newscrawl.config.folder import load
-from newscrawl.discovery.watched import urls_in
+from newscrawl.spiders.watch.parsing import urls_in
 
 FILES = 1000
 MOST_SECONDS = 5

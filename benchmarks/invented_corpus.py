@@ -7,12 +7,12 @@ from itertools import islice
 import numpy as np
 from sqlalchemy import bindparam, insert, update
 
-from newscrawl.discovery.urls import host_of, key, url_key
 from newscrawl.drops import Reason
 from newscrawl.ledger import schema
 from newscrawl.ledger.articles import derived_columns
 from newscrawl.ledger.database import Ledger
 from newscrawl.records import Article
+from newscrawl.urls import host_of, key, url_key
 
 SITES = 50
 DAYS = 730

@@ -17,8 +17,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from newscrawl.batching import LARGEST_BATCH
-from newscrawl.discovery.urls import key
 from newscrawl.storage.store import Entry
+from newscrawl.urls import key
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
 

@@ -2,10 +2,10 @@
 
 from newscrawl.drops import Reason
 from newscrawl.errors import ConfigError, NewscrawlError
-from newscrawl.library.archives import from_warc
+from newscrawl.library.extracting import from_html
 from newscrawl.library.messages import FetchError
 from newscrawl.library.news_please import NewsPlease
-from newscrawl.library.pages import from_html
+from newscrawl.library.warc import from_warc
 from newscrawl.library.web import close, crawl, discover, from_file, from_url, from_urls
 from newscrawl.records import Article, Link
 from newscrawl.version import __version__

@@ -96,7 +96,7 @@ def _urls_of(argument: str, folder: Path | None) -> list[str]:
 def _urls_in(path: Path) -> list[str]:
     from newscrawl.config.files import blaming
     from newscrawl.corpus.plain import plain_line
-    from newscrawl.importers.formats import import_file
+    from newscrawl.importers.detection import import_file
 
     with blaming(str(path)):
         imported = import_file(path)
@@ -111,12 +111,12 @@ def _urls_in(path: Path) -> list[str]:
 
 def _run(configuration: "Configuration", urls: Sequence[str], once: bool) -> int:
     from newscrawl.cli.display import progress, show_places, show_summary
-    from newscrawl.tally import Board
+    from newscrawl.stats import Board
 
     if configuration.fleet.broker:
         from newscrawl.fleet.lead import crawl
     else:
-        from newscrawl.engine.crawl import crawl
+        from newscrawl.control.local_crawl import crawl
 
     board = Board()
     try:

@@ -12,9 +12,9 @@ from rich.text import Text
 
 from newscrawl.cli.tables import show_table, table
 from newscrawl.config.folder import Configuration
-from newscrawl.config.pipelines import FILE_STORES
 from newscrawl.ledger.opening import backend_of
-from newscrawl.tally import Board, Tally, by_reason, total
+from newscrawl.registry import FILE_STORES
+from newscrawl.stats import Board, Tally, by_reason, total
 
 logger = logging.getLogger(__name__)
 

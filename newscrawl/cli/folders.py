@@ -63,7 +63,7 @@ def status(folder: Path | None, as_json: bool, only_workers: bool) -> int:
 def _show_workers(configuration: "Configuration", as_json: bool) -> int:
     """1 unless there are workers, and none is silent."""
     from newscrawl.cli.tables import show_table
-    from newscrawl.corpus.workers import worker_statuses
+    from newscrawl.corpus.fleet_status import worker_statuses
     from newscrawl.ledger.opening import has_ledger, open_ledger
 
     workers = []

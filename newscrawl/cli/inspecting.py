@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from newscrawl.config.folder import Configuration
     from newscrawl.config.site import Site
     from newscrawl.engine.probe import Survey
-    from newscrawl.ledger.sources import Source
+    from newscrawl.ledger.listings import Source
 
 # Lends the default keys to a saved page whose address is not known.
 _NO_ADDRESS = "https://unknown.invalid/"
@@ -64,8 +64,8 @@ def extract(source: str, folder: Path | None, url: str | None, markdown: bool) -
     from newscrawl.config.settings import Settings
     from newscrawl.extraction.builtin import to_markdown
     from newscrawl.extraction.document import Document
+    from newscrawl.extraction.page import Recipe, read_page
     from newscrawl.records import Page
-    from newscrawl.workers.reading import Recipe, read_page
 
     is_url = "://" in source
     configuration = configured(folder, bool(folder)) if folder or is_url else Configuration(Path.cwd(), Settings())
@@ -93,7 +93,7 @@ def extract(source: str, folder: Path | None, url: str | None, markdown: bool) -
 
 def _entry_for(given: "Site", configuration: "Configuration") -> "Site":
     from newscrawl.discovery.window import DateWindow
-    from newscrawl.engine.warc_choice import Choice
+    from newscrawl.warc.input.record_filter import Choice
 
     has_password = bool(given.headers_for(given.url))
     return given if has_password else Choice(configuration, (), False, DateWindow()).site_of(given.url)

@@ -12,9 +12,9 @@ from rich.text import Text
 from newscrawl.cli.display import MOST_LIVE_ROWS, show_places, watching
 from newscrawl.cli.tables import show_table, table
 from newscrawl.config.folder import Configuration
-from newscrawl.engine.warc_file import Stage, WarcFile
-from newscrawl.tally import by_reason, total
+from newscrawl.stats import by_reason, total
 from newscrawl.units import counted
+from newscrawl.warc.input.files import Stage, WarcFile
 
 _BUSY = (Stage.CHECKING, Stage.DOWNLOADING, Stage.READING)
 _DONE = (Stage.DONE, Stage.DONE_BEFORE)

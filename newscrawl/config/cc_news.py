@@ -6,8 +6,8 @@ from pydantic import AfterValidator, NonNegativeInt
 
 from newscrawl.config.model import Model
 from newscrawl.config.values import Line, Seconds
-from newscrawl.discovery.urls import absolute
 from newscrawl.units import HOUR
+from newscrawl.urls import absolute
 
 
 def _folder_url(url: str) -> str:

@@ -10,10 +10,10 @@ from newscrawl import news_please
 from newscrawl.config.files import blaming, read_text
 from newscrawl.config.fleet import FleetSection
 from newscrawl.config.ini import Written, parse_ini
-from newscrawl.config.pipelines import STORES
 from newscrawl.config.settings import SECTIONS, Settings
 from newscrawl.errors import ConfigError
 from newscrawl.names import choose, path_in, spelled
+from newscrawl.registry import STORES
 from newscrawl.save_path.template import PathTemplate
 
 if TYPE_CHECKING:

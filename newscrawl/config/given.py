@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from newscrawl.config.site_entry import with_scheme
 from newscrawl.discovery.shapes import Shape, names_a_listing, shape_of
-from newscrawl.discovery.urls import absolute, host_of
+from newscrawl.urls import absolute, host_of
 
 
 def entries_for(typed: Sequence[str], all_are_articles: bool = False) -> list[dict[str, object]]:

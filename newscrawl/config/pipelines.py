@@ -3,14 +3,12 @@
 from collections.abc import Mapping
 
 from newscrawl.names import choose, choose_or_import
+from newscrawl.registry import FILE_STORES, STORES
 
 PREFIX = "newscrawl.pipelines."
 EXTRACTOR, DATE_FILTER = "ArticleMasterExtractor", "DateFilter"
 # No user lists it: `with_reservation` finds its place.
 RESERVATION = "Reservation"
-FILE_STORES = ("HtmlFileStorage", "JsonFileStorage")
-DATABASE_STORES = ("MySQLStorage", "PostgresqlStorage", "ElasticsearchStorage", "RedisStorage")
-STORES = (*FILE_STORES, "WarcStorage", *DATABASE_STORES)
 BUILT_IN = (EXTRACTOR, DATE_FILTER, *STORES)
 DEFAULT_PIPELINES = (EXTRACTOR, DATE_FILTER, *FILE_STORES)
 

@@ -7,20 +7,19 @@ from dataclasses import dataclass, field
 from typing import cast
 from urllib.parse import unquote, urlsplit
 
-from newscrawl.config.keys import KEYS_BY_CRAWLER
-from newscrawl.config.keys.base import CrawlerKeys
+from newscrawl.config.crawler_keys import CrawlerKeys, keys_by_crawler
 from newscrawl.config.settings import Settings
 from newscrawl.config.site_entry import SiteEntry
 from newscrawl.config.stores import expanded, unset_in
 from newscrawl.discovery.patterns import Pattern
 from newscrawl.discovery.rules import UrlRules
-from newscrawl.discovery.urls import absolute, host_of, root_of
 from newscrawl.discovery.window import DateWindow
 from newscrawl.drops import Drop, Reason
 from newscrawl.errors import ConfigError
 from newscrawl.extraction.heuristics import Heuristics, heuristic_name
 from newscrawl.extraction.selectors import Selector
 from newscrawl.records import DateOrder, Locale
+from newscrawl.urls import absolute, host_of, root_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,9 +86,9 @@ class Site:
 def build_site(entry: SiteEntry, settings: Settings) -> Site:
     crawler = entry.crawler or ("Download" if len(entry.url) > 1 else settings.crawler.default)
     # `--crawler` may have replaced the crawler that the keys are for.
-    keys = entry.keys if type(entry.keys) is KEYS_BY_CRAWLER.get(crawler) else None
-    if keys is None and crawler in KEYS_BY_CRAWLER:
-        keys = KEYS_BY_CRAWLER[crawler]()
+    keys = entry.keys if type(entry.keys) is keys_by_crawler().get(crawler) else None
+    if keys is None and crawler in keys_by_crawler():
+        keys = keys_by_crawler()[crawler]()
     if len(entry.url) > 1 and crawler != "Download" and not (keys and keys.takes_several_urls):
         raise ValueError(f"a list of URLs needs crawler: Download; for {crawler}, give each URL its own entry")
     urls = tuple(cast("str", absolute(url)) for url in entry.url)

@@ -8,8 +8,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, Field, NonNegativeInt, PrivateAttr, SecretStr, field_validator, model_validator
 
 from newscrawl.config.ca_file import read_authorities
-from newscrawl.config.keys import KEYS_BY_CRAWLER
-from newscrawl.config.keys.base import CrawlerKeys
+from newscrawl.config.crawler_keys import CrawlerKeys, keys_by_crawler
 from newscrawl.config.model import Model
 from newscrawl.config.values import (
     Conditions,
@@ -29,10 +28,9 @@ from newscrawl.config.values import (
     Timezone,
     crawler_name,
 )
-from newscrawl.discovery.archive_urls import PLACEHOLDER
-from newscrawl.discovery.urls import absolute
 from newscrawl.extraction.selectors import FIELDS
 from newscrawl.names import choose, path_in
+from newscrawl.urls import DATE_PLACEHOLDER, absolute
 
 _HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~\w-]+", re.ASCII)
 _ALIASES = {
@@ -44,8 +42,8 @@ _ALIASES = {
 }
 _COMMON_TWINS = {"urls": "url", "refresh": "daemonize", "regex": "include"}
 _CRAWLERS_BY_KEY = {
-    key: [crawler for crawler, others in KEYS_BY_CRAWLER.items() if key in others.model_fields]
-    for keys in KEYS_BY_CRAWLER.values()
+    key: [crawler for crawler, others in keys_by_crawler().items() if key in others.model_fields]
+    for keys in keys_by_crawler().values()
     for key in keys.model_fields
 }
 _LOCAL_HOST = re.compile(r"(?:localhost|[\d.]+|\[.*\])(?:[:/]|$)|[^/@]*:(?!443\b)\d+(?:/|$)")
@@ -57,7 +55,7 @@ def with_scheme(url: str) -> str:
         url = f"{'http' if _LOCAL_HOST.match(url) else 'https'}://{url}"
     if re.search(r"\s+\w+://|,\s*https?://", url):
         raise ValueError("holds several addresses; give each its own entry, or list them in [ ] for Download")
-    if PLACEHOLDER.search(url):
+    if DATE_PLACEHOLDER.search(url):
         raise ValueError("holds #year or the like; write it as archive_url_format")
     if absolute(url) is None:
         shown = re.sub(r"[^/]*@", "", url)
@@ -119,7 +117,7 @@ class SiteEntry(Model):
         keys = None
         if special:
             common["crawler"] = crawler = _crawler_for(special, common.get("crawler"))
-            keys = KEYS_BY_CRAWLER[crawler].model_validate(special, context={"folder": folder})
+            keys = keys_by_crawler()[crawler].model_validate(special, context={"folder": folder})
         entry = cls.model_validate(keys.entry_defaults() | common if keys else common)
         entry._keys = keys
         if entry.ca_file:
@@ -170,7 +168,7 @@ class SiteEntry(Model):
 
 
 def _crawler_for(special: Mapping[str, object], named: object) -> str:
-    implied = [name for name, keys in KEYS_BY_CRAWLER.items() if special.keys() & keys.implied_by]
+    implied = [name for name, keys in keys_by_crawler().items() if special.keys() & keys.implied_by]
     likeliest = max(implied, key=lambda name: sum(name in _CRAWLERS_BY_KEY[key] for key in special), default=None)
     crawler = crawler_name(str(named)) if named else likeliest
     for key in special:

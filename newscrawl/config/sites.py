@@ -11,9 +11,9 @@ from newscrawl.config.files import blaming
 from newscrawl.config.settings import Settings
 from newscrawl.config.site import Site, build_site
 from newscrawl.config.site_entry import SiteEntry
-from newscrawl.discovery.urls import absolute, host_of
 from newscrawl.errors import ConfigError
 from newscrawl.names import choose
+from newscrawl.urls import absolute, host_of
 
 logger = logging.getLogger(__name__)
 

@@ -12,21 +12,9 @@ import regex
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
 from newscrawl.names import choose, choose_or_import, load
+from newscrawl.registry import CRAWLERS
 from newscrawl.units import DAY, HOUR
 
-CRAWLERS = (
-    "AutoCrawler",
-    "RssCrawler",
-    "SitemapCrawler",
-    "RecursiveCrawler",
-    "RecursiveSitemapCrawler",
-    "GdeltCrawler",
-    "ArchiveCrawler",
-    "WatchCrawler",
-    "WordPressCrawler",
-    "ListingCrawler",
-    "Download",
-)
 _SECONDS_IN = {
     "seconds": 1,
     "secs": 1,

@@ -17,8 +17,8 @@ from pydantic import (
 
 from newscrawl.config.model import Model
 from newscrawl.config.values import Line, PositiveSeconds, Texts
-from newscrawl.discovery.urls import absolute
 from newscrawl.units import DAY
+from newscrawl.urls import absolute
 
 SMALLEST_FILE = 1000
 

@@ -96,7 +96,7 @@ class Controls:
 
     def _ship(self, verb: Verb) -> Answer:
         """A process that records ships its own files. Those of the others, as far as they are here, are ours to do."""
-        from newscrawl.storage.warc.catalogue import writers  # The other actions need no WARC library.
+        from newscrawl.warc.output.catalogue import writers  # The other actions need no WARC library.
 
         answers: dict[str, Answer] = {}
         if has_ledger(self.configuration):
@@ -136,8 +136,8 @@ class Controls:
 
 
 def _ship_for(writer: Configuration, verb: Verb) -> Answer:
-    from newscrawl.storage.warc.shipping import Shipper
-    from newscrawl.storage.warc.store import finish_abandoned
+    from newscrawl.warc.output.shipping import Shipper
+    from newscrawl.warc.output.store import finish_abandoned
 
     try:
         finish_abandoned(writer)

@@ -6,12 +6,11 @@ from datetime import datetime
 
 from sqlalchemy import Connection, func, select
 
-from newscrawl import schedule
 from newscrawl.config.folder import Configuration
 from newscrawl.config.site import Site
 from newscrawl.corpus.selection import sites_called
 from newscrawl.corpus.status import SiteStatus, site_statuses
-from newscrawl.discovery.urls import key
+from newscrawl.engine import schedule
 from newscrawl.errors import ConfigError
 from newscrawl.ledger import queue
 from newscrawl.ledger.commands import Orders, standing_orders
@@ -19,6 +18,7 @@ from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.opening import has_ledger, open_ledger
 from newscrawl.ledger.outlets import health_by_outlet
 from newscrawl.ledger.schema import Fate, Standing, articles, sites
+from newscrawl.urls import key
 
 
 @dataclass(frozen=True, slots=True)

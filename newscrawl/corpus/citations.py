@@ -9,9 +9,9 @@ import orjson
 from sqlalchemy import ColumnElement, Connection, select
 
 from newscrawl.batching import chunks
-from newscrawl.discovery.urls import normalise, url_key
 from newscrawl.errors import ConfigError, NewscrawlError
 from newscrawl.ledger.schema import Standing, articles, links, sites
+from newscrawl.urls import normalise, url_key
 
 Record = Mapping[str, Any]
 

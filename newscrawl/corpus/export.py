@@ -16,7 +16,7 @@ import orjson
 from sqlalchemy import Connection, Row, select
 
 from newscrawl.corpus.atomic import whole_file
-from newscrawl.corpus.formats import TEXT_WRITERS, Writer, parquet_writer
+from newscrawl.corpus.export_formats import TEXT_WRITERS, Writer, parquet_writer
 from newscrawl.corpus.index.file import Index
 from newscrawl.corpus.selection import Selection
 from newscrawl.errors import ConfigError

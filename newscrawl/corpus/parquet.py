@@ -8,7 +8,7 @@ import orjson
 import pyarrow as pa
 from pyarrow import parquet
 
-from newscrawl.corpus.formats import Batches
+from newscrawl.corpus.export_formats import Batches
 from newscrawl.storage.field_types import FIELD_TYPES
 
 ROW_GROUP_CHARACTERS = 16_000_000

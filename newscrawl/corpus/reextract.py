@@ -17,17 +17,17 @@ from newscrawl.corpus.opening import existing_ledger
 from newscrawl.corpus.selection import Selection
 from newscrawl.drops import Drop
 from newscrawl.extraction.heuristics import Heuristics
+from newscrawl.extraction.page import Recipe
+from newscrawl.extraction.rereading import reread
 from newscrawl.ledger import revisions
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.opening import exclusive
 from newscrawl.ledger.revisions import Version
+from newscrawl.processes.pool import WorkerPool
 from newscrawl.records import Article, Locale
-from newscrawl.storage.registry import open_store
+from newscrawl.storage.lookup import open_store
 from newscrawl.storage.saved_pages import SavedPages
 from newscrawl.storage.store import Entry, Store, write_each
-from newscrawl.workers.pool import WorkerPool
-from newscrawl.workers.reading import Recipe
-from newscrawl.workers.rereading import reread
 
 logger = logging.getLogger(__name__)
 

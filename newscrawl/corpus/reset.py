@@ -11,18 +11,17 @@ from pathlib import Path
 from sqlalchemy import Connection, delete, select, update
 
 from newscrawl.config.folder import Configuration
-from newscrawl.config.pipelines import DATABASE_STORES, FILE_STORES
 from newscrawl.corpus import index
-from newscrawl.corpus.store_names import described, named_stores
 from newscrawl.errors import NewscrawlError
 from newscrawl.ledger import loss, members, schema, sqlite_file
 from newscrawl.ledger.backends import LEDGER_FILE
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.opening import alone_in, exclusive, has_ledger, open_ledger
+from newscrawl.registry import DATABASE_STORES, FILE_STORES, PAGE_STORES
 from newscrawl.storage.durable import UNFINISHED, reporting
 from newscrawl.storage.files import HtmlFiles, JsonFiles
-from newscrawl.storage.refill import PAGE_STORES, request_refill
-from newscrawl.storage.registry import open_store
+from newscrawl.storage.lookup import described, named_stores, open_store
+from newscrawl.storage.refill import request_refill
 from newscrawl.storage.store import Resettable
 
 _SUFFIXES = {"HtmlFileStorage": HtmlFiles.suffix, "JsonFileStorage": JsonFiles.suffix}

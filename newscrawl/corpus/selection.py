@@ -9,12 +9,12 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Table, case, func
 
-from newscrawl.discovery.urls import absolute, identity
 from newscrawl.discovery.window import DateWindow
 from newscrawl.errors import ConfigError
 from newscrawl.ledger import outlets
 from newscrawl.ledger.schema import Standing, articles
 from newscrawl.names import choose
+from newscrawl.urls import absolute, identity
 
 # Looking for a near miss among thousands of names takes a second, so only its neighbours in the alphabet are tried.
 MOST_NAMES_COMPARED = 400

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Literal
 
-from newscrawl import schedule
 from newscrawl.config.folder import Configuration
 from newscrawl.config.settings import CrawlerSection
 from newscrawl.config.site import Site
-from newscrawl.corpus.workers import worker_statuses
+from newscrawl.corpus.fleet_status import worker_statuses
+from newscrawl.engine import schedule
 from newscrawl.ledger.clock import is_ahead
 from newscrawl.ledger.commands import Orders, standing_orders
 from newscrawl.ledger.opening import has_ledger, is_in_use, open_ledger

@@ -5,11 +5,10 @@ from contextlib import ExitStack
 
 from newscrawl.config.folder import Configuration
 from newscrawl.corpus.opening import require_ledger
-from newscrawl.corpus.store_names import described, named_stores
 from newscrawl.errors import ConfigError
 from newscrawl.ledger.opening import exclusive
+from newscrawl.storage.lookup import described, named_stores, open_store
 from newscrawl.storage.refill import Filled, refill
-from newscrawl.storage.registry import open_store
 
 
 def sync(configuration: Configuration, words: Sequence[str]) -> Iterator[tuple[str, Filled]]:

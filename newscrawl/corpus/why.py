@@ -9,11 +9,11 @@ import orjson
 from sqlalchemy import Connection, Row, select
 
 from newscrawl.corpus.citations import Citation, article_key_at, links_to, moment, understood
-from newscrawl.discovery.urls import is_within
 from newscrawl.ledger import outlets
 from newscrawl.ledger.schema import Fate, Standing, articles, links
 from newscrawl.records import Origin
 from newscrawl.storage.store import present_path
+from newscrawl.urls import is_within
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,8 +10,8 @@ from typing import Any
 
 from newscrawl.discovery.listing import listed_title
 from newscrawl.discovery.markup import parse_fragment
-from newscrawl.discovery.urls import absolute, identity, normalise
 from newscrawl.records import Link, Origin
+from newscrawl.urls import absolute, identity, normalise
 
 URL_CATEGORIES = "url_categories"
 LONGEST_GUID = 255

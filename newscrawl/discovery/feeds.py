@@ -6,13 +6,13 @@ from html import escape
 from io import BytesIO
 from typing import Any
 
+from newscrawl.discovery.decoding import decoded, is_closed, parse_json, parse_json_start, parse_xml
 from newscrawl.discovery.entries import Entry
 from newscrawl.discovery.finders import Path, as_markup
 from newscrawl.discovery.layout import Layout
 from newscrawl.discovery.limits import MOST_ENTRIES, at_most, check_markup
 from newscrawl.discovery.listing import Kind, Listing, listed_time, listed_title
 from newscrawl.discovery.markup import parse_fragment
-from newscrawl.discovery.texts import decoded, is_closed, parse_json, parse_json_start, parse_xml
 from newscrawl.drops import Drop, Reason
 from newscrawl.records import Origin
 

@@ -6,11 +6,11 @@ import zlib
 from collections.abc import Callable
 from io import BytesIO
 
-from newscrawl.discovery import feeds, gdelt, pages, sitemaps
+from newscrawl.discovery import feeds, gdelt, page_links, sitemaps
+from newscrawl.discovery.decoding import decoded
 from newscrawl.discovery.layout import Layout
 from newscrawl.discovery.listing import LARGEST_LISTING, Kind, Listing
 from newscrawl.discovery.markup import parse_html
-from newscrawl.discovery.texts import decoded
 from newscrawl.drops import Drop, Reason
 
 _HEAD_SIZE = 16_384
@@ -49,7 +49,7 @@ def parse_listing(body: bytes, url: str, encoding: str | None = None, layout: La
     if root:
         return feeds.parse_xml_feed(body, url, encoding, layout, root)
     tree = parse_html(decoded(body[:_PAGE_SIZE], encoding))
-    return Listing(Kind.PAGE, children=[*pages.advertised_feeds(tree, url), *pages.advertised_api(tree, url)])
+    return Listing(Kind.PAGE, children=[*page_links.advertised_feeds(tree, url), *page_links.advertised_api(tree, url)])
 
 
 def parse_forced(parse: Callable[[bytes, str, str], Listing], forced: str, body: bytes, url: str, _: object) -> Listing:

@@ -11,9 +11,9 @@ from zipfile import BadZipFile, ZipFile
 
 from newscrawl.discovery.limits import LONGEST_LINE, MOST_LINKS, at_most
 from newscrawl.discovery.listing import LARGEST_LISTING, Kind, Listing
-from newscrawl.discovery.urls import absolute, normalise
 from newscrawl.drops import Drop, Reason
 from newscrawl.records import Link, Origin
+from newscrawl.urls import absolute, normalise
 
 STEP = timedelta(minutes=15)
 _TIMED_NAME = re.compile(r"(.*/)(2\d{13})(\.[^/]*)")

@@ -10,8 +10,8 @@ from email.utils import parsedate_to_datetime
 from enum import StrEnum
 from itertools import count
 
-from newscrawl.discovery.urls import host_of
 from newscrawl.records import Link
+from newscrawl.urls import host_of
 
 # The sitemap protocol allows 50 MB.
 LARGEST_LISTING = 64 * 2**20

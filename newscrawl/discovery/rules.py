@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from newscrawl.discovery.patterns import Pattern
-from newscrawl.discovery.urls import path_of
 from newscrawl.drops import Drop, Reason
+from newscrawl.urls import path_of
 
 
 @dataclass(frozen=True, slots=True)

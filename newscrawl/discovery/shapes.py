@@ -4,7 +4,7 @@ import re
 from enum import Enum, auto
 from urllib.parse import unquote, urlsplit
 
-from newscrawl.discovery.addresses import is_front_path
+from newscrawl.discovery.url_shapes import is_front_path
 
 
 class Shape(Enum):

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from lxml import etree
 
+from newscrawl.discovery.decoding import is_closed, repaired
 from newscrawl.discovery.limits import LONGEST_LINE, MOST_LINKS, at_most
 from newscrawl.discovery.listing import Kind, Listing, listed_time, listed_title
-from newscrawl.discovery.texts import is_closed, repaired
-from newscrawl.discovery.urls import absolute, normalise
 from newscrawl.drops import Drop, Reason
 from newscrawl.records import Link, Origin
+from newscrawl.urls import absolute, normalise
 
 _ENTRY = r"<!--.*?(?:-->|\Z)|<((?:[\w-]{{1,40}}:)?{})[\s>].*?(</\1\s*>|\Z)"
 _LINE = re.compile(r"(?<![^\r\n])[ \t]*+(https?://[^\r\n]*+)", re.IGNORECASE)

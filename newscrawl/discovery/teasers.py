@@ -2,10 +2,10 @@
 
 import re
 
+from newscrawl.discovery.decoding import decoded
 from newscrawl.discovery.markup import parse_html
-from newscrawl.discovery.texts import decoded
-from newscrawl.discovery.urls import host_of, is_within, normalise, path_of
 from newscrawl.records import Link, Origin
+from newscrawl.urls import host_of, is_within, normalise, path_of
 
 # In bytes, a headline is about as long in Chinese as in English.
 SHORTEST_HEADLINE = 20

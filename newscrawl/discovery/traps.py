@@ -7,9 +7,9 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from newscrawl.discovery.urls import host_of, path_of
 from newscrawl.drops import Drop, Reason
 from newscrawl.records import Link
+from newscrawl.urls import host_of, path_of
 
 PATIENCE = 30
 GREATEST_PATIENCE = 1000

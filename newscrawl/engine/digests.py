@@ -4,7 +4,7 @@ from hashlib import sha256
 
 from newscrawl.config.settings import Settings
 from newscrawl.config.site import Site
-from newscrawl.discovery.urls import key
+from newscrawl.urls import key
 from newscrawl.version import __version__
 
 

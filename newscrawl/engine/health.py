@@ -13,8 +13,8 @@ from newscrawl.ledger.progress import Progress
 from newscrawl.ledger.queue import Outcome
 from newscrawl.ledger.sites import Beginning
 from newscrawl.records import Origin
-from newscrawl.spiders.sources import Sources
-from newscrawl.tally import Tally
+from newscrawl.spiders.listing_reader import Sources
+from newscrawl.stats import Tally
 from newscrawl.units import counted
 
 logger = logging.getLogger(__name__)

@@ -9,15 +9,15 @@ from functools import partial
 from newscrawl.batching import Batcher
 from newscrawl.config.site import Site
 from newscrawl.engine.digests import digests
-from newscrawl.engine.runtime import Services
+from newscrawl.engine.scrapy_host.runtime import Services
 from newscrawl.engine.site_run import SiteRun
 from newscrawl.engine.turn import Turn
 from newscrawl.errors import explained
 from newscrawl.fetching.gate import CalledOffError
 from newscrawl.ledger import articles, queue
 from newscrawl.ledger.sites import begin_run
+from newscrawl.stats import Tally
 from newscrawl.storage.files import erase
-from newscrawl.tally import Tally
 
 logger = logging.getLogger(__name__)
 

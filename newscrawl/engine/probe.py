@@ -11,18 +11,18 @@ from typing import TypeVar
 from newscrawl.config.folder import Configuration
 from newscrawl.config.pipelines import DATE_FILTER, EXTRACTOR
 from newscrawl.config.site import Site
-from newscrawl.discovery.urls import normalise
 from newscrawl.drops import Drop
-from newscrawl.engine import runtime
-from newscrawl.engine.runtime import Services
+from newscrawl.engine.scrapy_host import runtime
+from newscrawl.engine.scrapy_host.runtime import Services
 from newscrawl.errors import NewscrawlError
 from newscrawl.ledger.database import Ledger
-from newscrawl.ledger.sources import Source
+from newscrawl.ledger.listings import Source
 from newscrawl.records import Link, Page
 from newscrawl.spiders.chain import Chain
 from newscrawl.spiders.crawler import Unsupported
 from newscrawl.spiders.crawlers import AutoCrawler
-from newscrawl.spiders.sources import Sources
+from newscrawl.spiders.listing_reader import Sources
+from newscrawl.urls import normalise
 
 Result = TypeVar("Result")
 

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from newscrawl.discovery.addresses import is_same_page
-from newscrawl.discovery.urls import normalise
+from newscrawl.discovery.url_shapes import is_same_page
 from newscrawl.drops import Drop, Reason
 from newscrawl.errors import StoreError
 from newscrawl.extraction.notices import Notice
@@ -16,6 +15,7 @@ from newscrawl.ledger.notices import SeenNotice
 from newscrawl.ledger.queue import RETRY_WAITS, Outcome
 from newscrawl.pipelines.item import Item, Resources
 from newscrawl.pipelines.matches import amend
+from newscrawl.urls import normalise
 
 
 async def note_removal(

@@ -2,9 +2,9 @@
 
 from newscrawl.config.settings import ScrapySection
 from newscrawl.config.site import Site
-from newscrawl.discovery.urls import host_of, is_within
 from newscrawl.drops import Drop, Reason
 from newscrawl.records import Link, Origin
+from newscrawl.urls import host_of, is_within
 
 
 class Scope:

@@ -10,8 +10,8 @@ from newscrawl.batching import Batcher, chunks
 from newscrawl.config.site import Site
 from newscrawl.drops import Drop, Reason
 from newscrawl.engine.health import HealthCheck
-from newscrawl.engine.runtime import Services
 from newscrawl.engine.scope import Scope
+from newscrawl.engine.scrapy_host.runtime import Services
 from newscrawl.engine.store_failures import StoreFailures
 from newscrawl.engine.visit import Visitor
 from newscrawl.errors import NewscrawlError
@@ -22,8 +22,8 @@ from newscrawl.ledger.schema import Fate
 from newscrawl.ledger.sites import Beginning
 from newscrawl.records import Link
 from newscrawl.spiders.chain import Chain
-from newscrawl.spiders.sources import Sources
-from newscrawl.tally import Tally
+from newscrawl.spiders.listing_reader import Sources
+from newscrawl.stats import Tally
 from newscrawl.units import HOUR
 
 logger = logging.getLogger(__name__)

@@ -3,7 +3,7 @@
 import logging
 
 from newscrawl.drops import Drop
-from newscrawl.tally import Tally
+from newscrawl.stats import Tally
 
 logger = logging.getLogger(__name__)
 

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from newscrawl import schedule
 from newscrawl.config.folder import Configuration
 from newscrawl.config.site import Site
+from newscrawl.engine import schedule
 from newscrawl.engine.turn import Runner, Turn
 from newscrawl.errors import ConfigError, NewscrawlError, StoreError
 from newscrawl.ledger import clock
@@ -17,7 +17,7 @@ from newscrawl.ledger import sites as ledger_sites
 from newscrawl.ledger.commands import Orders
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.sites import Health
-from newscrawl.tally import Board, Tally
+from newscrawl.stats import Board, Tally
 
 logger = logging.getLogger(__name__)
 

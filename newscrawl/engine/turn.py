@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from newscrawl.config.site import Site
-from newscrawl.tally import Board, Tally
+from newscrawl.stats import Board, Tally
 
 
 @dataclass(slots=True)

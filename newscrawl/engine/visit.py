@@ -10,12 +10,11 @@ from itertools import islice
 
 from newscrawl.config.site import Site
 from newscrawl.discovery.traps import TrapDetector
-from newscrawl.discovery.urls import host_of, normalise
 from newscrawl.drops import Drop, Reason
 from newscrawl.engine.digests import extraction_digest
 from newscrawl.engine.removals import note_removal
-from newscrawl.engine.runtime import Services
 from newscrawl.engine.scope import Scope, is_start
+from newscrawl.engine.scrapy_host.runtime import Services
 from newscrawl.errors import StoreError
 from newscrawl.extraction.identity import Found, original_of
 from newscrawl.extraction.notices import Notice
@@ -30,6 +29,7 @@ from newscrawl.pipelines.item import Item
 from newscrawl.pipelines.repeats import PagesSeen
 from newscrawl.records import Link, Origin, Page
 from newscrawl.storage.files import erase
+from newscrawl.urls import host_of, normalise
 
 # Pages repeat their site's menus. Remembering this many links spares the ledger most of them.
 MOST_LINKS_REMEMBERED = 100_000

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from enum import Enum, auto
 
-from newscrawl.discovery.addresses import (
+from newscrawl.discovery.url_shapes import (
     are_related,
     is_copy_address,
     is_front_page,
@@ -17,12 +17,12 @@ from newscrawl.discovery.addresses import (
     original_path,
     outlet,
 )
-from newscrawl.discovery.urls import identity, is_within, key, normalise, url_key
 from newscrawl.extraction.edits import is_edited
 from newscrawl.extraction.overlap import Overlap, have_same_words, share_of_words
 from newscrawl.extraction.stand_ins import NOTICE, SENTENCE, has_listed_headline, has_shrunk, was_stand_in
 from newscrawl.records import Article, Link, Origin
 from newscrawl.text import is_shorter_than, words
+from newscrawl.urls import identity, is_within, key, normalise, url_key
 
 # Parts of the shorter text.
 LEAST_SHARED_BY_REVISION = 0.3

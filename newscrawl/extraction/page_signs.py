@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin
 
-from newscrawl.discovery.urls import registered_domain
 from newscrawl.extraction.provenance import source_domain
 from newscrawl.extraction.verdict import LISTS_OF_ARTICLES
 from newscrawl.records import Article, Origin
+from newscrawl.urls import registered_domain
 
 if TYPE_CHECKING:
     from turbohtml import Node

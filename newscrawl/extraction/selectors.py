@@ -7,9 +7,9 @@ from zoneinfo import ZoneInfo
 
 import turbohtml
 
-from newscrawl.discovery.urls import absolute
 from newscrawl.extraction.provenance import is_future
 from newscrawl.records import Article
+from newscrawl.urls import absolute
 
 if TYPE_CHECKING:
     from newscrawl.extraction.document import Document

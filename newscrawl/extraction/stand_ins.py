@@ -9,8 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
-from newscrawl.discovery.addresses import are_related, bare_path, is_front_page, is_front_path, is_same_page, slug
-from newscrawl.discovery.urls import key
+from newscrawl.discovery.url_shapes import are_related, bare_path, is_front_page, is_front_path, is_same_page, slug
 from newscrawl.drops import Drop, Reason
 from newscrawl.extraction.document import Document
 from newscrawl.extraction.notices import Notice, is_password_prompt, notice_by_words
@@ -18,6 +17,7 @@ from newscrawl.extraction.overlap import Overlap, share_of_words
 from newscrawl.extraction.verdict import LISTS_OF_ARTICLES
 from newscrawl.records import Article, Link, Origin
 from newscrawl.text import is_shorter_than, words
+from newscrawl.urls import key
 
 # Lengths in letters.
 SENTENCE = 80

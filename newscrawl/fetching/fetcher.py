@@ -5,26 +5,26 @@ import random
 import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable, Mapping
-from contextlib import nullcontext
+from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import Protocol
 from urllib.parse import urlsplit
 
 from newscrawl.config.settings import Settings
 from newscrawl.config.site import Site
 from newscrawl.discovery.listing import LARGEST_LISTING
-from newscrawl.discovery.urls import absolute, host_of, root_of
 from newscrawl.drops import Drop, Reason
-from newscrawl.fetching.addresses import Addresses
+from newscrawl.fetching.address_guard import Addresses
 from newscrawl.fetching.capacity import Capacity
 from newscrawl.fetching.gate import Gate
 from newscrawl.fetching.host import Host
 from newscrawl.fetching.reply import Form, Reply
 from newscrawl.fetching.robots import Robots, Rules
-from newscrawl.fetching.tenure import Tenure
 from newscrawl.ledger import sites
 from newscrawl.ledger.database import Ledger
 from newscrawl.units import DAY, HOUR
+from newscrawl.urls import absolute, host_of, root_of
 
 logger = logging.getLogger(__name__)
 
@@ -51,12 +51,18 @@ class Terms:
 _USUAL_TERMS = Terms()
 
 
+class HostLock(Protocol):
+    """Keeps other machines away from a host while this one sends it a request."""
+
+    def of(self, host: Host) -> AbstractAsyncContextManager[None]: ...
+
+
 class Fetcher:
     def __init__(self, settings: Settings, send: Send, addresses: Addresses, ledger: Ledger, gate: Gate) -> None:
         self.capacity = Capacity(settings.scrapy.CONCURRENT_REQUESTS, gate)
         self._gate = gate
         # Set in the worker of a fleet.
-        self.tenure: Tenure | None = None
+        self.tenure: HostLock | None = None
         self._settings, self._scrapy = settings.crawler, settings.scrapy
         self._send = send
         self._addresses = addresses

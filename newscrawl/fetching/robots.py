@@ -9,9 +9,9 @@ from functools import lru_cache
 
 from protego import Protego
 
-from newscrawl.discovery.urls import key
 from newscrawl.drops import Drop, Reason
 from newscrawl.fetching.reply import Reply
+from newscrawl.urls import key
 
 # The RFC asks that at least 500 KiB be read.
 LARGEST_READ = 512 * 1024

@@ -9,26 +9,27 @@ from urllib.parse import urlsplit
 
 from newscrawl.config.folder import Configuration
 from newscrawl.config.site import Site
-from newscrawl.engine.cc_news import CcNews
-from newscrawl.engine.crawl import Agenda, working
+from newscrawl.control.listener import Listener
+from newscrawl.control.local_crawl import Agenda
 from newscrawl.engine.digests import digests
 from newscrawl.engine.interruption import interruptible
-from newscrawl.engine.listener import Listener
 from newscrawl.engine.turn import Turn
-from newscrawl.engine.warc_choice import Choice
-from newscrawl.engine.warc_file import Stage, WarcFile
-from newscrawl.engine.warc_input import unread
+from newscrawl.engine.working_folder import working
 from newscrawl.errors import ConfigError, StoreError
 from newscrawl.fleet.broker import Broker
 from newscrawl.fleet.dispatcher import Dispatcher
 from newscrawl.fleet.job import Job
-from newscrawl.fleet.stores import prepare_stores
+from newscrawl.fleet.shared_stores import prepare_stores
 from newscrawl.fleet.tasks import FileTask, Overrides, Report, SiteTask, files_at_once
 from newscrawl.ledger import sites as ledger_sites
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.migrations import identity
-from newscrawl.tally import Board, Tally
+from newscrawl.stats import Board, Tally
 from newscrawl.units import counted
+from newscrawl.warc.input.cc_news import CcNews
+from newscrawl.warc.input.files import Stage, WarcFile
+from newscrawl.warc.input.reading import unread
+from newscrawl.warc.input.record_filter import Choice
 
 logger = logging.getLogger(__name__)
 

@@ -6,10 +6,10 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, TypeAdapter
 
-from newscrawl.engine.cc_news import CcNews
-from newscrawl.engine.warc_choice import Choice
-from newscrawl.engine.warc_file import Stage, WarcFile
-from newscrawl.tally import Tally
+from newscrawl.stats import Tally
+from newscrawl.warc.input.cc_news import CcNews
+from newscrawl.warc.input.files import Stage, WarcFile
+from newscrawl.warc.input.record_filter import Choice
 
 OTHER_RELEASE = "runs another release of newscrawl than the lead; install the same on every machine"
 

@@ -12,12 +12,12 @@ from itertools import count
 from typing import NoReturn
 
 from newscrawl.config.folder import SETTINGS_FILE, Configuration
-from newscrawl.engine import runtime
-from newscrawl.engine.listener import Listener
+from newscrawl.control.listener import Listener
+from newscrawl.engine.scrapy_host import runtime
 from newscrawl.errors import ConfigError, NewscrawlError, StoreError
 from newscrawl.fleet.broker import Broker
-from newscrawl.fleet.shift import Shift
-from newscrawl.fleet.stores import undo_late_writes
+from newscrawl.fleet.shared_stores import undo_late_writes
+from newscrawl.fleet.worker_session import Shift
 from newscrawl.ledger import commands, members
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.lease import Lease

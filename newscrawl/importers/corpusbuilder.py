@@ -5,12 +5,12 @@ from datetime import date
 from pathlib import Path
 
 from newscrawl.config.files import blaming
-from newscrawl.config.keys.archive import ArchiveKeys
 from newscrawl.config.site_entry import SiteEntry
 from newscrawl.config.yaml_file import read_named_yaml, read_yaml
-from newscrawl.discovery.archive_urls import Template
 from newscrawl.errors import ConfigError
 from newscrawl.importers.imported import Imported
+from newscrawl.spiders.date_archive.keys import ArchiveKeys
+from newscrawl.spiders.date_archive.templates import Template
 
 _DATES = {"date_from": "start_date", "date_until": "end_date"}
 _LOGS = ("log_file_archive", "log_file_articles")

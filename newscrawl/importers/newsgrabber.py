@@ -11,9 +11,9 @@ from itertools import accumulate
 from pathlib import Path
 
 from newscrawl.config.files import blaming
-from newscrawl.config.keys.watch import WatchKeys
 from newscrawl.errors import ConfigError
 from newscrawl.importers.imported import Imported
+from newscrawl.spiders.watch.keys import WatchKeys
 
 # Older files give `refresh` as a code. No newer one gives so few seconds.
 _SECONDS_BY_CODE = dict(enumerate((5, 30, 60, 300, 1800, 3600, 7200, 21600, 43200, 86400, 172800), 1))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lxml import etree
 
-from newscrawl.discovery.texts import decoded, repaired
+from newscrawl.discovery.decoding import decoded, repaired
 from newscrawl.importers.imported import Imported
 
 

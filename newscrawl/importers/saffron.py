@@ -7,11 +7,11 @@ from typing import Any
 from urllib.parse import urlencode
 
 from newscrawl.config.files import blaming, read_text
-from newscrawl.config.keys.entries import path_to
 from newscrawl.config.site_entry import SiteEntry
 from newscrawl.errors import ConfigError
 from newscrawl.importers.imported import Imported
 from newscrawl.importers.saffron_source import Field, Request, SkipRule, Source
+from newscrawl.spiders.structured.entry_keys import path_to
 
 Keys = dict[str, Any]
 

@@ -14,7 +14,7 @@ from newscrawl.config.site import build_site
 from newscrawl.config.site_entry import SiteEntry
 from newscrawl.config.site_list import parse_site_list
 from newscrawl.errors import ConfigError
-from newscrawl.importers.formats import files_at, import_file
+from newscrawl.importers.detection import files_at, import_file
 from newscrawl.importers.imported import Imported
 
 _INDENT = "  "

@@ -16,12 +16,12 @@ from typing import Any
 import orjson
 from sqlalchemy import BigInteger, Connection, bindparam, delete, func, insert, select, union_all, update
 
-from newscrawl.discovery.urls import key, url_key
 from newscrawl.extraction.identity import Found, Relation
 from newscrawl.ledger.matching import Candidates, Match, Search
 from newscrawl.ledger.schema import Standing, abandoned, articles
 from newscrawl.records import Article
 from newscrawl.units import HOUR
+from newscrawl.urls import key, url_key
 
 _KEYS = bindparam("keys", type_=BigInteger, expanding=True)
 _BY_URL = select(*articles.c["url_key", "key", "standing"]).where(articles.c.url_key.in_(_KEYS)).order_by(articles.c.id)

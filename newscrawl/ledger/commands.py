@@ -6,10 +6,10 @@ from enum import StrEnum
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
-from newscrawl.discovery.urls import key
 from newscrawl.ledger.column_types import Now
 from newscrawl.ledger.schema import commands, orders
 from newscrawl.units import DAY
+from newscrawl.urls import key
 
 # A sender removes its own commands, unless it is killed.
 LONGEST_KEPT = 7 * DAY

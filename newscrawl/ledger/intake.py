@@ -11,12 +11,12 @@ import orjson
 from sqlalchemy import Connection, Row, bindparam, insert, select, update
 
 from newscrawl.batching import chunks
-from newscrawl.discovery.urls import url_key
 from newscrawl.discovery.window import month_in_url
 from newscrawl.drops import Drop, Reason
 from newscrawl.ledger.schema import Fate, links
 from newscrawl.records import Link, Origin
 from newscrawl.units import DAY
+from newscrawl.urls import url_key
 
 # Hubs down to this depth are visited on every run; deeper ones only when the page that links to them has news.
 HUB_DEPTH = 2

@@ -8,9 +8,9 @@ from pathlib import Path
 import orjson
 
 from newscrawl.config.folder import Configuration
-from newscrawl.config.pipelines import FILE_STORES
 from newscrawl.errors import StoreError
 from newscrawl.ledger.backends import LEDGER_FILE
+from newscrawl.registry import FILE_STORES
 
 # Written once a ledger is whole. It speaks for the stores whose articles cannot be recognised from here.
 MARK_FILE = "ledger.made"

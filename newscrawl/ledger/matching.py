@@ -9,12 +9,12 @@ import orjson
 from sqlalchemy import BigInteger, Connection, Row, bindparam, delete, func, insert, select
 
 from newscrawl.batching import chunks
-from newscrawl.discovery.urls import key, url_key
 from newscrawl.extraction import identity
 from newscrawl.extraction.identity import Found, Relation
 from newscrawl.ledger import notices
 from newscrawl.ledger.schema import Standing, aliases, articles
 from newscrawl.records import Article, Link
+from newscrawl.urls import key, url_key
 
 _KEYS = bindparam("keys", type_=BigInteger, expanding=True)
 _HOLDERS = select(aliases).where(aliases.c.alias.in_(_KEYS))

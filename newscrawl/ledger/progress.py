@@ -12,8 +12,8 @@ from pydantic import TypeAdapter
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from newscrawl.batching import chunks
-from newscrawl.discovery.urls import key
 from newscrawl.ledger.schema import sources
+from newscrawl.urls import key
 
 Record = TypeVar("Record")
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import orjson
 from sqlalchemy import ColumnElement, Connection, and_, bindparam, case, select, update
 
-from newscrawl.discovery.urls import url_key
 from newscrawl.extraction.identity import aliases
 from newscrawl.ledger.articles import derived_columns, next_serial
 from newscrawl.ledger.matching import StoredVersion, save_aliases
 from newscrawl.ledger.queue import link_of
 from newscrawl.ledger.schema import Standing, articles, links
 from newscrawl.records import Article, Link
+from newscrawl.urls import url_key
 
 _VERSIONS = select(*articles.c["id", "key", "site_id", "path", "encoding", "record"]).order_by(articles.c.id)
 # Where several links led to an article, the last of this order is used: one with facts, or else the first found.

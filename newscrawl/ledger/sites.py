@@ -6,10 +6,10 @@ from dataclasses import asdict, dataclass, fields
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
-from newscrawl.discovery.urls import key
 from newscrawl.drops import Reason
 from newscrawl.ledger import articles, queue
 from newscrawl.ledger.schema import Fate, links, pauses, sites, sources
+from newscrawl.urls import key
 
 # The drops that each part of the configuration has a say in.
 _REASONS_BY_PART = {

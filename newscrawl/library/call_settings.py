@@ -5,13 +5,14 @@ from pathlib import Path
 
 from newscrawl.config.files import blaming
 from newscrawl.config.folder import Configuration, load
-from newscrawl.config.pipelines import DATE_FILTER, EXTRACTOR, STORES, with_reservation
+from newscrawl.config.pipelines import DATE_FILTER, EXTRACTOR, with_reservation
 from newscrawl.config.settings import ExtractorSection, Settings
 from newscrawl.config.site import Site, build_site
 from newscrawl.config.site_entry import SiteEntry
 from newscrawl.config.sites import build_sites
 from newscrawl.errors import ConfigError
 from newscrawl.library.messages import Call, Crawl, Setup
+from newscrawl.registry import STORES
 
 
 def configuration_for(setup: Setup, crawl: Crawl | None) -> Configuration:

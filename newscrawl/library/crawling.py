@@ -6,7 +6,7 @@ from contextlib import aclosing, suppress
 from dataclasses import replace
 
 from newscrawl.engine.local_runner import LocalRunner
-from newscrawl.engine.runtime import Services
+from newscrawl.engine.scrapy_host.runtime import Services
 from newscrawl.engine.supervisor import Supervisor
 from newscrawl.errors import NewscrawlError
 from newscrawl.fetching.capacity import LARGEST_BACKLOG
@@ -14,7 +14,7 @@ from newscrawl.library.call_settings import sites_for
 from newscrawl.library.lookups import relayed
 from newscrawl.library.messages import Crawl, FetchResult
 from newscrawl.pipelines.item import Item
-from newscrawl.tally import Board
+from newscrawl.stats import Board
 
 # Downloads pause while this many articles wait for the caller.
 READ_AHEAD = 16

@@ -12,18 +12,18 @@ from typing import Any, TypeVar
 
 from newscrawl.config.site import Site
 from newscrawl.discovery.teasers import teasers
-from newscrawl.discovery.urls import identity, normalise
 from newscrawl.drops import Drop, Reason
-from newscrawl.engine.runtime import Services
 from newscrawl.engine.scope import Scope, is_start
+from newscrawl.engine.scrapy_host.runtime import Services
 from newscrawl.errors import NewscrawlError
+from newscrawl.extraction.page import Recipe, read_page
 from newscrawl.ledger.database import Ledger
 from newscrawl.library.call_settings import page_sites, sites_for, with_reading
 from newscrawl.library.messages import Call, Fetch, FetchError, FetchResult
 from newscrawl.records import Link, Page
 from newscrawl.spiders.chain import Chain
-from newscrawl.spiders.sources import Sources
-from newscrawl.workers.reading import Recipe, read_page
+from newscrawl.spiders.listing_reader import Sources
+from newscrawl.urls import identity, normalise
 
 logger = logging.getLogger(__name__)
 

@@ -1,7 +1,7 @@
 """Lets a news-please script change only its import."""
 
-from newscrawl.library.archives import from_warc
-from newscrawl.library.pages import from_html
+from newscrawl.library.extracting import from_html
+from newscrawl.library.warc import from_warc
 from newscrawl.library.web import from_file, from_url, from_urls
 
 

@@ -13,9 +13,9 @@ from functools import partial
 from queue import SimpleQueue
 from typing import Any
 
-from newscrawl.engine import runtime
-from newscrawl.engine.crawl import take_back_unfinished, working
-from newscrawl.engine.runtime import Services
+from newscrawl.engine.scrapy_host import runtime
+from newscrawl.engine.scrapy_host.runtime import Services
+from newscrawl.engine.working_folder import take_back_unfinished, working
 from newscrawl.errors import NewscrawlError
 from newscrawl.library.call_settings import configuration_for
 from newscrawl.library.crawling import CrawlStream

@@ -9,13 +9,13 @@ from typing import Any
 from fastwarc.warc import ArchiveIterator, WarcRecord, WarcRecordType
 
 from newscrawl.config.settings import ScrapySection
-from newscrawl.discovery.warc_records import begins_as_warc, walk
 from newscrawl.drops import Drop, Reason
 from newscrawl.errors import ConfigError
 from newscrawl.library.messages import FetchError
 from newscrawl.library.options import FilePath
 from newscrawl.records import Page
-from newscrawl.storage.warc.reading import may_fit, page_of, url_of
+from newscrawl.warc.pages import may_fit, page_of, url_of
+from newscrawl.warc.walking import begins_as_warc, walk
 
 logger = logging.getLogger(__name__)
 

@@ -17,9 +17,9 @@ from newscrawl.ledger.articles import Grant
 from newscrawl.ledger.commands import Verb
 from newscrawl.ledger.database import Ledger
 from newscrawl.pipelines.repeats import PagesSeen
+from newscrawl.processes.pool import Veto, WorkerPool
 from newscrawl.records import Article, Page
 from newscrawl.storage.store import Entry
-from newscrawl.workers.pool import Veto, WorkerPool
 
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler

@@ -4,14 +4,15 @@ import asyncio
 import time
 from contextlib import closing, suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, NoReturn
+from typing import NoReturn
 
-from newscrawl.discovery.addresses import bare_path, extends, is_same_page
-from newscrawl.discovery.urls import host_of, is_within, normalise
+from newscrawl.discovery.url_shapes import bare_path, extends, is_same_page
 from newscrawl.drops import Drop, Reason
 from newscrawl.extraction import edits
 from newscrawl.extraction.identity import Relation
 from newscrawl.extraction.overlap import Overlap
+from newscrawl.extraction.page import Recipe
+from newscrawl.extraction.rereading import reread
 from newscrawl.extraction.stand_ins import GONE_STATUSES, stand_in_for
 from newscrawl.fetching.fetcher import Terms
 from newscrawl.fetching.gate import CalledOffError
@@ -20,12 +21,9 @@ from newscrawl.ledger.articles import Claim
 from newscrawl.ledger.matching import Match, StoredVersion
 from newscrawl.pipelines.item import AlreadyStored, Item, Resources
 from newscrawl.records import Article, Origin, Page
+from newscrawl.storage.saved_pages import SavedPage, SavedPages
 from newscrawl.storage.store import Entry
-from newscrawl.workers.reading import Recipe
-from newscrawl.workers.rereading import reread
-
-if TYPE_CHECKING:
-    from newscrawl.storage.saved_pages import SavedPage
+from newscrawl.urls import host_of, is_within, normalise
 
 PENDING_PAUSE = 0.05
 LONGEST_PENDING = 30
@@ -139,10 +137,7 @@ class MatchReview:
                 return await self._resources.workers.call(reread, saved.read, stored.article, item.page.link, recipe)
         return None
 
-    def _saved_page(self, stored: StoredVersion) -> "SavedPage | None":
-        # Most crawls never get here, and need no WARC library.
-        from newscrawl.storage.saved_pages import SavedPages
-
+    def _saved_page(self, stored: StoredVersion) -> SavedPage | None:
         with closing(SavedPages(self._resources.configuration)) as pages:
             return pages.find(Entry(stored.key, stored.article, self._ledger.folder / stored.path), stored.encoding)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
-from newscrawl.discovery.addresses import are_related, is_same_page
+from newscrawl.discovery.url_shapes import are_related, is_same_page
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.progress import Progress
 

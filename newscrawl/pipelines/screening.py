@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from newscrawl.discovery.addresses import is_copy_address, is_same_page
+from newscrawl.discovery.url_shapes import is_copy_address, is_same_page
 from newscrawl.extraction.identity import Found
 from newscrawl.extraction.notices import Notice
+from newscrawl.extraction.page import Reading
 from newscrawl.extraction.stand_ins import StandIn, Suspicion, has_own_date, stand_in_for
 from newscrawl.ledger import articles, matching
 from newscrawl.ledger.database import Ledger
 from newscrawl.pipelines.item import Item
 from newscrawl.records import Article
-from newscrawl.workers.reading import Reading
 
 ARTICLES_SAMPLED = 3
 # The stored version may tell more about these: under its headline, a page is a teaser or a takedown.

@@ -3,10 +3,10 @@
 from urllib.parse import urlsplit
 
 from newscrawl.drops import Drop, Reason
+from newscrawl.extraction.page import Recipe, read_page
 from newscrawl.pipelines.item import Item, Step
 from newscrawl.pipelines.screening import find_stand_in
 from newscrawl.records import Origin
-from newscrawl.workers.reading import Recipe, read_page
 
 
 class ArticleMasterExtractor(Step):

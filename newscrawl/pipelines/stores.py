@@ -3,19 +3,21 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from typing import TypeVar
 
 from newscrawl.batching import Batcher
 from newscrawl.errors import StoreError
 from newscrawl.pipelines.item import Item, Resources, Step
+from newscrawl.registry import STORES, imported
+from newscrawl.storage.lookup import make_store
 from newscrawl.storage.refill import refill_if_requested
-from newscrawl.storage.registry import make_store
 from newscrawl.storage.store import Entry, write_each
 
 Result = TypeVar("Result")
 
 
-class StoreStep(Step):
+class StorePipeline(Step):
     """Writes to the store that is registered under the name of its class."""
 
     def __init__(self, resources: Resources) -> None:
@@ -55,25 +57,7 @@ class StoreStep(Step):
         return await asyncio.wrap_future(self._thread.submit(method, *arguments))
 
 
-class HtmlFileStorage(StoreStep):
-    pass
-
-
-class JsonFileStorage(StoreStep):
-    pass
-
-
-class MySQLStorage(StoreStep):
-    pass
-
-
-class PostgresqlStorage(StoreStep):
-    pass
-
-
-class ElasticsearchStorage(StoreStep):
-    pass
-
-
-class RedisStorage(StoreStep):
-    pass
+@cache
+def store_pipeline(name: str) -> type[StorePipeline]:
+    """The class that `newscrawl.pipelines.NAME` stands for."""
+    return type(name, (imported(STORES[name].pipeline),), {"__module__": "newscrawl.pipelines"})

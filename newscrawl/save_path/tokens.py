@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
-from newscrawl.discovery.urls import registered_domain
 from newscrawl.names import choose
 from newscrawl.save_path.file_names import digest, hash_shortened, without_forbidden
+from newscrawl.urls import registered_domain
 
 DEFAULT_TIME_FORMAT = "%Y-%m-%d_%H-%M-%S"
 

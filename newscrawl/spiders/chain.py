@@ -4,9 +4,10 @@ import logging
 from itertools import zip_longest
 
 from newscrawl.errors import NewscrawlError
+from newscrawl.names import load
+from newscrawl.registry import CRAWLERS, imported
 from newscrawl.spiders.crawler import Crawler, Unsupported
-from newscrawl.spiders.registry import crawler_named
-from newscrawl.spiders.sources import Sources
+from newscrawl.spiders.listing_reader import Sources
 
 logger = logging.getLogger(__name__)
 
@@ -26,7 +27,7 @@ class Chain:
     async def discover(self) -> None:
         site, problems = self._sources.site, self._sources.problems
         for name, fallback in zip_longest(site.crawlers, site.crawlers[1:]):
-            self._crawler = crawler_named(name)(self._sources)
+            self._crawler = _crawler_named(name)(self._sources)
             self.name, self.follows_links = name, self._crawler.follows_links
             try:
                 await self._run(self._crawler)
@@ -51,3 +52,8 @@ class Chain:
         finally:
             # Also when a limit ends the search early.
             await self._sources.retire_replaced()
+
+
+def _crawler_named(name: str) -> type[Crawler]:
+    crawler: type[Crawler] = imported(f"{CRAWLERS[name].module}:{name}") if name in CRAWLERS else load("crawler", name)
+    return crawler

@@ -4,24 +4,24 @@ import logging
 from dataclasses import replace
 from functools import partial
 
-from newscrawl.config.keys.feed import FeedKeys
 from newscrawl.discovery.formats import parse_listing
 from newscrawl.discovery.listing import Kind
 from newscrawl.discovery.shapes import Shape, shape_of
-from newscrawl.discovery.urls import path_of
 from newscrawl.errors import NewscrawlError
 from newscrawl.extraction.master import DEFAULT_EXTRACTORS
+from newscrawl.extraction.page import Recipe
 from newscrawl.fetching.reply import Form
-from newscrawl.ledger.sources import Source, recall
+from newscrawl.ledger.listings import Source, recall
 from newscrawl.records import Link, Origin
 from newscrawl.spiders.crawler import Crawler, Unsupported
-from newscrawl.spiders.entries import EntryCrawler
+from newscrawl.spiders.listing_reader import is_retired
 from newscrawl.spiders.reader import USUAL_READER, Reader
 from newscrawl.spiders.sitemap import SITEMAP_KINDS, SitemapCrawler
-from newscrawl.spiders.sources import is_retired
-from newscrawl.spiders.wordpress import WordPressCrawler, advertised_roots, is_endpoint
-from newscrawl.workers.reading import Recipe
-from newscrawl.workers.start_page import parse_start
+from newscrawl.spiders.start_page import parse_start
+from newscrawl.spiders.structured.entry_crawler import EntryCrawler
+from newscrawl.spiders.structured.feed_keys import FeedKeys
+from newscrawl.spiders.structured.wordpress_crawler import WordPressCrawler, advertised_roots, is_endpoint
+from newscrawl.urls import path_of
 
 logger = logging.getLogger(__name__)
 

@@ -7,8 +7,8 @@ from datetime import datetime, timedelta
 from newscrawl.discovery.gdelt import STEP, Export
 from newscrawl.discovery.listing import Kind
 from newscrawl.drops import Drop, Reason
+from newscrawl.ledger.listings import recall
 from newscrawl.ledger.progress import Progress
-from newscrawl.ledger.sources import recall
 from newscrawl.spiders.crawler import Crawler, Unsupported
 from newscrawl.spiders.problems import Problem
 from newscrawl.spiders.reader import Reader

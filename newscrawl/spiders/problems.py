@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from newscrawl.discovery.listing import Kind
-from newscrawl.discovery.pages import title_in
-from newscrawl.discovery.urls import host_of, identity, path_of
+from newscrawl.discovery.page_links import title_in
 from newscrawl.drops import Drop, Reason
 from newscrawl.fetching.reply import Reply
+from newscrawl.urls import host_of, identity, path_of
 
 _GONE = (404, 410)
 _REFUSALS = (401, 403)

@@ -7,14 +7,14 @@ from datetime import UTC, datetime
 from functools import partial
 
 from newscrawl.discovery.listing import Kind
-from newscrawl.discovery.urls import absolute, path_of, root_of
 from newscrawl.drops import Drop, Reason
-from newscrawl.ledger.sources import Source
+from newscrawl.ledger.listings import Source
 from newscrawl.records import Link
 from newscrawl.spiders.crawler import Crawler, Unsupported
+from newscrawl.spiders.listing_reader import Sources, is_retired, parent_host
 from newscrawl.spiders.problems import Problem
-from newscrawl.spiders.sources import Sources, is_retired, parent_host
 from newscrawl.units import DAY
+from newscrawl.urls import absolute, path_of, root_of
 
 USUAL_PATHS = (
     "/sitemap.xml",

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import dataclass
 from itertools import chain, takewhile
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -12,6 +13,8 @@ from tempfile import TemporaryFile
 import orjson
 
 from newscrawl.config.folder import Configuration
+from newscrawl.drops import Drop, Reason
+from newscrawl.records import Page
 from newscrawl.storage.durable import UNFINISHED, flush, reporting
 from newscrawl.storage.store import Entry
 
@@ -73,6 +76,33 @@ class JsonFiles(_FileStore):
 
     def _content(self, entry: Entry) -> bytes:
         return orjson.dumps(entry.article.get_serializable_dict(), option=orjson.OPT_APPEND_NEWLINE)
+
+
+@dataclass(frozen=True, slots=True)
+class HtmlFile:
+    """A saved page, with the charset that its server declared."""
+
+    path: Path
+    encoding: str | None
+
+    def page(self) -> Page:
+        try:
+            return Page(None, self.path.read_bytes(), self.encoding)
+        except OSError as error:
+            raise Drop(Reason.UNREADABLE, f"{self.path}: {error.strerror}") from None
+
+
+class HtmlPages:
+    """Finds the pages that `HtmlFiles` wrote."""
+
+    def __init__(self, configuration: Configuration) -> None:
+        pass
+
+    def find(self, entry: Entry, encoding: str | None) -> HtmlFile | None:
+        return HtmlFile(entry.path, encoding) if entry.path.is_file() else None
+
+    def close(self) -> None:
+        pass
 
 
 def _make_folder(folder: Path) -> list[Path]:

@@ -14,13 +14,13 @@ from newscrawl.drops import Drop
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.schema import Standing, articles, refills
 from newscrawl.records import Article
+from newscrawl.registry import FILE_STORES, PAGE_STORES
+from newscrawl.storage.saved_pages import SavedPages
 from newscrawl.storage.store import Entry, Store, write_each
 from newscrawl.units import counted
 
 logger = logging.getLogger(__name__)
 
-# The ledger keeps no pages, so each of these two can only be filled from the other.
-PAGE_STORES = ("HtmlFileStorage", "WarcStorage")
 VERSIONS_PER_BATCH = 500
 PAGES_PER_BATCH = 50
 PROGRESS_INTERVAL = 30
@@ -60,7 +60,7 @@ def refill(name: str, store: Store, ledger: Ledger, configuration: Configuration
     """Write every confirmed version, oldest first."""
     filled, reported = Filled(), time.monotonic()
     if name in PAGE_STORES:
-        batches = _with_pages(ledger, configuration, filled, keeps_files=name == "HtmlFileStorage")
+        batches = _with_pages(ledger, configuration, filled, keeps_files=name in FILE_STORES)
     else:
         batches = ([entry for entry, _ in batch] for batch in _versions(ledger, VERSIONS_PER_BATCH))
     for entries in batches:
@@ -81,9 +81,6 @@ def refill(name: str, store: Store, ledger: Ledger, configuration: Configuration
 def _with_pages(
     ledger: Ledger, configuration: Configuration, filled: Filled, keeps_files: bool
 ) -> Iterator[list[Entry]]:
-    # Every crawl imports this module, and most need no WARC library.
-    from newscrawl.storage.saved_pages import SavedPages
-
     with closing(SavedPages(configuration)) as pages:
         for batch in _versions(ledger, PAGES_PER_BATCH):
             wanted = [(entry, encoding) for entry, encoding in batch if not (keeps_files and entry.path.is_file())]

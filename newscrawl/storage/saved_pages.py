@@ -1,51 +1,46 @@
-"""Finds the page that an article version came from: in its HTML file, or in the WARC files."""
+"""Finds the page that an article version came from, in whichever store has kept it."""
 
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from datetime import datetime
-from pathlib import Path
 
 from newscrawl.config.folder import Configuration
-from newscrawl.drops import Drop, Reason
 from newscrawl.records import Page
-from newscrawl.storage.store import Entry
-from newscrawl.storage.warc.catalogue import Capture, Catalogues, writers
-from newscrawl.storage.warc.volume import present_name
+from newscrawl.registry import STORES, imported
+from newscrawl.storage.store import Entry, PageFinder, PageSource
 
 
 @dataclass(frozen=True, slots=True)
 class SavedPage:
-    """Small enough to send to a worker, which then does the reading."""
+    """Where a page is. It is small enough to send to a worker, which then does the reading."""
 
-    source: Path | Capture
+    source: PageSource
     url: str | None
-    encoding: str | None
     downloaded: datetime
 
     def read(self) -> Page:
         """The page as the crawl had it, or a `Drop`."""
-        if isinstance(self.source, Capture):
-            return replace(self.source.page(), url=self.url, downloaded=self.downloaded)
-        try:
-            return Page(self.url, self.source.read_bytes(), self.encoding, self.downloaded)
-        except OSError as error:
-            raise Drop(Reason.UNREADABLE, f"{self.source}: {error.strerror}") from None
+        return replace(self.source.page(), url=self.url, downloaded=self.downloaded)
 
 
 class SavedPages:
+    """Looks in every store that keeps pages, configured or not. Each is opened only once it is needed."""
+
     def __init__(self, configuration: Configuration) -> None:
-        self._catalogues = Catalogues(writers(configuration))
+        self._configuration = configuration
+        self._finders: dict[str, PageFinder] = {}
+        self._opened = ExitStack()
 
     def close(self) -> None:
-        self._catalogues.close()
+        self._opened.close()
 
     def find(self, entry: Entry, encoding: str | None) -> SavedPage | None:
         """`encoding` is the ledger's note of the charset that the server declared."""
-        article = entry.article
-        source = entry.path if entry.path.is_file() else self._capture(entry)
-        if source is None or article.date_download is None:
-            return None
-        return SavedPage(source, article.url, encoding, article.date_download)
+        sources = (self._finder(spec.pages).find(entry, encoding) for spec in STORES.values() if spec.pages)
+        source, article = next(filter(None, sources), None), entry.article
+        return SavedPage(source, article.url, article.date_download) if source and article.date_download else None
 
-    def _capture(self, entry: Entry) -> Capture | None:
-        captures = self._catalogues.captures(entry.key, entry.article)
-        return next((each for each in captures if present_name(each.place.file).exists()), None)
+    def _finder(self, path: str) -> PageFinder:
+        if path not in self._finders:
+            self._finders[path] = self._opened.enter_context(closing(imported(path)(self._configuration)))
+        return self._finders[path]

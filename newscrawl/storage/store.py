@@ -47,6 +47,21 @@ class Resettable(Protocol):
         """Delete all that newscrawl wrote, and nothing else. The store is open, and stays usable."""
 
 
+class PageSource(Protocol):
+    """One saved page. It is pickled on its way to a worker."""
+
+    def page(self) -> Page:
+        """Read it, or raise a `Drop`."""
+
+
+class PageFinder(Protocol):
+    """Finds the pages that a store has kept. Made from the `Configuration`, and writes nothing."""
+
+    def find(self, entry: Entry, encoding: str | None) -> PageSource | None: ...
+
+    def close(self) -> None: ...
+
+
 class EntryRefusedError(StoreError):
     """The store works, but will not take one of the entries."""
 

@@ -9,9 +9,9 @@ from werkzeug.exceptions import HTTPException, ServiceUnavailable
 from newscrawl.errors import NewscrawlError
 from newscrawl.web import access, metrics
 from newscrawl.web.article_pages import ArticlePages
+from newscrawl.web.dashboard_data import NotCountedError, Source
 from newscrawl.web.rendering import Renderer
 from newscrawl.web.site_pages import SitePages
-from newscrawl.web.source import NotCountedError, Source
 
 _Answer = tuple[str, int, list[tuple[str, str]]]
 

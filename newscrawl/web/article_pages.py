@@ -18,13 +18,13 @@ from newscrawl.corpus.opening import NotCrawledError
 from newscrawl.corpus.query import parse_query
 from newscrawl.corpus.search import Hit, matching, newest
 from newscrawl.corpus.selection import Selection
-from newscrawl.discovery.urls import normalise
 from newscrawl.errors import ConfigError, StoreError
 from newscrawl.ledger.database import Ledger
+from newscrawl.urls import normalise
 from newscrawl.web import asking
 from newscrawl.web.asking import Paging
+from newscrawl.web.dashboard_data import Source
 from newscrawl.web.rendering import Renderer, link, this_page_with
-from newscrawl.web.source import Source
 
 HITS_ON_A_PAGE = 20
 MOST_COPIES = 20

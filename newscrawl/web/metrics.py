@@ -8,7 +8,7 @@ from prometheus_client import generate_latest
 from prometheus_client.core import GaugeMetricFamily
 
 from newscrawl.corpus.coverage import Counts
-from newscrawl.corpus.workers import WorkerStatus
+from newscrawl.corpus.fleet_status import WorkerStatus
 from newscrawl.drops import Reason
 from newscrawl.version import __version__
 from newscrawl.web.site_rows import STATES, SiteHealth, SiteTotals

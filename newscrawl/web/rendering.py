@@ -9,10 +9,10 @@ from jinja2 import Environment
 
 from newscrawl.corpus.citations import moment
 from newscrawl.corpus.differences import changed_paragraphs
-from newscrawl.corpus.pages import templates
-from newscrawl.discovery.urls import absolute
+from newscrawl.corpus.html import templates
 from newscrawl.units import DAY, HOUR
-from newscrawl.web.source import Source
+from newscrawl.urls import absolute
+from newscrawl.web.dashboard_data import Source
 
 _RIGHT_TO_LEFT = frozenset(("ar", "ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi"))
 # What a list is chosen and ordered by. Its links repeat these values, and no others.

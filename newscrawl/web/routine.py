@@ -10,8 +10,8 @@ from newscrawl.config.folder import Configuration
 from newscrawl.drops import Drop
 from newscrawl.errors import NewscrawlError
 from newscrawl.processes.current import lower_priority
+from newscrawl.processes.worker import Worker
 from newscrawl.units import DAY
-from newscrawl.workers.process import Worker
 
 logger = logging.getLogger(__name__)
 

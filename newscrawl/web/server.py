@@ -14,7 +14,7 @@ from newscrawl.config.folder import Configuration
 from newscrawl.errors import ConfigError, NewscrawlError
 from newscrawl.web.access import Gate, token_of
 from newscrawl.web.app import create_app
-from newscrawl.web.source import Source
+from newscrawl.web.dashboard_data import Source
 
 THREADS = 8
 # The port is open meanwhile, and requests wait.

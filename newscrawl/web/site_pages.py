@@ -11,9 +11,9 @@ from newscrawl.corpus.citations import Citation
 from newscrawl.corpus.opening import NotCrawledError
 from newscrawl.web import asking
 from newscrawl.web.asking import Paging
+from newscrawl.web.dashboard_data import Source
 from newscrawl.web.rendering import Renderer
 from newscrawl.web.site_rows import ORDERS, STATES
-from newscrawl.web.source import Source
 
 SITES_ON_A_PAGE = 50
 LATEST_ARTICLES = 8

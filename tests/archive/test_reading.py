@@ -8,16 +8,16 @@ import pytest
 from support.dated_archive import links
 from support.pages import article
 
-from newscrawl.config.keys.archive import ArchiveKeys
 from newscrawl.config.settings import Settings
 from newscrawl.config.sites import build_sites
-from newscrawl.discovery.archive_urls import Period, Template
-from newscrawl.discovery.cuts import Cut
-from newscrawl.discovery.furniture import Furniture
 from newscrawl.errors import ConfigError
-from newscrawl.extraction.archive_page import ArchivePage
+from newscrawl.extraction.page import Recipe, read_page
 from newscrawl.records import Page
-from newscrawl.workers.reading import Recipe, read_page
+from newscrawl.spiders.date_archive.keys import ArchiveKeys
+from newscrawl.spiders.date_archive.parsing import ArchivePage
+from newscrawl.spiders.date_archive.regex_slices import Cut
+from newscrawl.spiders.date_archive.repeated_links import Furniture
+from newscrawl.spiders.date_archive.templates import Period, Template
 
 ROOT = "https://gazette.example"
 TEMPLATE = f"{ROOT}/#year/#month/#day/"

@@ -13,13 +13,13 @@ from newscrawl.errors import StoreError
 from newscrawl.ledger import articles, schema, sites
 from newscrawl.ledger.database import Ledger
 from newscrawl.records import Article
-from newscrawl.storage.tagged import TaggedFile
+from newscrawl.spiders.date_archive.tagged_file import TaggedFile
 
 # Updates the file, and is killed at its nth wait for the disk.
 KILLED_UPDATE = """
 import itertools, os, pathlib, signal, sys
 from newscrawl.ledger.database import Ledger
-from newscrawl.storage.tagged import TaggedFile
+from newscrawl.spiders.date_archive.tagged_file import TaggedFile
 folder, calls = pathlib.Path(sys.argv[1]), itertools.count(1)
 os.fsync = lambda _: next(calls) == int(sys.argv[2]) and os.kill(os.getpid(), signal.SIGKILL)
 TaggedFile(folder / "corpus.txt").update(Ledger(folder), "gazette")

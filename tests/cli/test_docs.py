@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from newscrawl.cli.main import newscrawl
-from newscrawl.config.keys import KEYS_BY_CRAWLER
+from newscrawl.config.crawler_keys import keys_by_crawler
 from newscrawl.config.settings import Settings
 from newscrawl.config.site_entry import SiteEntry
 from newscrawl.records import STORED_FIELDS
@@ -31,7 +31,7 @@ PAGE_OF_CRAWLER = {"ArchiveCrawler": "archives", "WatchCrawler": "watching"}
         ("sites", SiteEntry.model_fields),
         *(
             (PAGE_OF_CRAWLER.get(name, "structured-sources"), keys.model_fields)
-            for name, keys in KEYS_BY_CRAWLER.items()
+            for name, keys in keys_by_crawler().items()
         ),
         ("article", STORED_FIELDS),
         ("commands", newscrawl.commands),

@@ -13,7 +13,7 @@ from newscrawl.config.folder import load
 from newscrawl.control.controls import Controls, NotRunningError
 from newscrawl.corpus.status import site_statuses
 from newscrawl.errors import ConfigError, NewscrawlError
-from newscrawl.storage.videos import VideoFolder
+from newscrawl.videos.folder import VideoFolder
 
 ONE_AT_A_TIME = {"CONCURRENT_REQUESTS_PER_DOMAIN": 1}
 

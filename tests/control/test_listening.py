@@ -9,8 +9,8 @@ from support.command import wait_until
 
 from newscrawl.config.folder import load
 from newscrawl.control.controls import Controls
+from newscrawl.control.listener import Listener
 from newscrawl.control.sending import deliver
-from newscrawl.engine.listener import Listener
 from newscrawl.ledger import commands
 from newscrawl.ledger.commands import Answer, Command, Verb
 from newscrawl.ledger.members import LEAD

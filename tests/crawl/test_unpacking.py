@@ -12,7 +12,7 @@ from support.pages import article, feed
 from support.web import Answer
 
 from newscrawl.drops import Drop, Reason
-from newscrawl.engine.unpacking import LARGEST_ON_THE_LOOP, Unpacker
+from newscrawl.engine.scrapy_host.unpacking import LARGEST_ON_THE_LOOP, Unpacker
 from newscrawl.fetching.codings import Unpacked, unpack
 
 PAGE = article(1).encode()

@@ -4,14 +4,14 @@ from html import escape
 
 import pytest
 
-from newscrawl.discovery.described import DescribedListing
 from newscrawl.discovery.finders import Path
 from newscrawl.discovery.formats import parse_listing
 from newscrawl.discovery.layout import Field, Layout
 from newscrawl.discovery.listing import Kind
-from newscrawl.discovery.wordpress import Posts
 from newscrawl.drops import Drop
 from newscrawl.records import Origin
+from newscrawl.spiders.structured.described import DescribedListing
+from newscrawl.spiders.structured.wordpress_api import Posts
 
 URL = "https://gazette.example/lists/main"
 FEEDS = {

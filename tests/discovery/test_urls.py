@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scrapy import Request
 
-from newscrawl.discovery.urls import host_of, is_within, normalise, registered_domain, url_key
+from newscrawl.urls import host_of, is_within, normalise, registered_domain, url_key
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=400)
 BASE = "https://gazette.example/news/today"

@@ -95,7 +95,7 @@ def test_the_dashboard_counts_in_the_background_keeps_its_port_and_leaves_no_pro
     wait_until(lambda: 'newscrawl_articles{site="gazette"} 2' in get("/metrics"))
     wait_until(lambda: "2 articles" in get("/search?q=harbour"))
     assert "already in use" in corpus.run("serve", "--port", port, expect=1).err
-    kill_and_await_descendants(served.popen, "newscrawl.workers.child")
+    kill_and_await_descendants(served.popen, "newscrawl.processes.worker_main")
 
 
 def test_the_library_fetches_discovers_and_crawls_and_leaves_no_file(web, script, tmp_path):
@@ -123,7 +123,7 @@ def test_the_library_leaves_no_process_and_no_file_when_its_caller_is_killed(web
 
 
 def test_a_killed_crawl_leaves_no_worker_and_the_next_run_finishes_it(web, corpus, stuck_crawl):
-    kill_and_await_descendants(stuck_crawl.popen, "newscrawl.workers.child")
+    kill_and_await_descendants(stuck_crawl.popen, "newscrawl.processes.worker_main")
     web.publish([2])
     corpus.run()
     assert corpus.paths() == ["/news/1", "/news/2"]

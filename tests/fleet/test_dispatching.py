@@ -12,7 +12,7 @@ from newscrawl.fleet.job import Job
 from newscrawl.fleet.tasks import Overrides, Report, SiteTask
 from newscrawl.ledger import jobs, members
 from newscrawl.ledger.database import Ledger
-from newscrawl.tally import Tally
+from newscrawl.stats import Tally
 
 
 class Desk:

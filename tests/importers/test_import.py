@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from newscrawl.config.folder import load
 from newscrawl.config.site_list import parse_site_list
 from newscrawl.config.yaml_file import read_yaml
-from newscrawl.discovery.watched import UrlPatterns
 from newscrawl.importers.site_list import SiteList, as_hjson
+from newscrawl.spiders.watch.parsing import UrlPatterns
 
 SERVICE = (
     "refresh = 900\nversion = 20240305.10\nurls = ['https://gazette.example/feed']\nregex = [r'gazette\\.example']\n"

@@ -2,8 +2,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta, timezone
 
 from newscrawl.discovery.listing import Kind
+from newscrawl.ledger.listings import Source, recall, remember
 from newscrawl.ledger.progress import Progress
-from newscrawl.ledger.sources import Source, recall, remember
 from newscrawl.records import Link, Origin
 
 URL = "https://gazette.example/feed"

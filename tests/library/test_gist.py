@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from support.pages import article
 
 from newscrawl import Article, from_html
-from newscrawl.extraction.gist import add_gist
-from newscrawl.extraction.gist.units import folded
+from newscrawl.extraction.summary import add_gist
+from newscrawl.extraction.summary.terms import folded
 
 FERRY = """\
 A new ferry will link Port Ellis with the islands from May, the harbour board said on Monday.

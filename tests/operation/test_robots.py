@@ -4,9 +4,9 @@ import asyncio
 
 import pytest
 
-from newscrawl.discovery.urls import absolute
 from newscrawl.fetching.reply import Reply
 from newscrawl.fetching.robots import LARGEST_READ, Robots
+from newscrawl.urls import absolute
 
 ROOT = "https://gazette.example/"
 AGENT = "newscrawl/1.0 (news crawler)"

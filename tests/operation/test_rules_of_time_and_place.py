@@ -5,16 +5,16 @@ import time
 
 import pytest
 
-from newscrawl import schedule
 from newscrawl.config.folder import load
 from newscrawl.config.settings import CrawlerSection
 from newscrawl.drops import Drop, Reason
-from newscrawl.fetching.addresses import is_public
+from newscrawl.engine import schedule
+from newscrawl.fetching.address_guard import is_public
 from newscrawl.fetching.capacity import Capacity
 from newscrawl.fetching.gate import Gate
 from newscrawl.fetching.host import DOWN, Host
 from newscrawl.ledger.sites import Health
-from newscrawl.tally import Tally
+from newscrawl.stats import Tally
 
 SETTINGS = CrawlerSection()
 

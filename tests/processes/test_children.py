@@ -47,13 +47,13 @@ def parent(tmp_path):
     def start(text, timeout=600):
         (tmp_path / "busy.py").write_text(BUSY)
         (tmp_path / "parent.py").write_text(
-            "import busy, os, pathlib, time\nfrom newscrawl.workers.process import Worker\n"
+            "import busy, os, pathlib, time\nfrom newscrawl.processes.worker import Worker\n"
             f"begun, worker = pathlib.Path('begun'), Worker({timeout})\n{text}"
         )
         family.append(script := psutil.Popen([sys.executable, "parent.py"], cwd=tmp_path, stdin=subprocess.DEVNULL))
         wait_until((tmp_path / "begun").exists)
         family.extend(script.children(recursive=True))
-        return script, [each for each in family if "newscrawl.workers.child" in each.cmdline()]
+        return script, [each for each in family if "newscrawl.processes.worker_main" in each.cmdline()]
 
     yield start
     for process in family:

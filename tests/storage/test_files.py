@@ -5,7 +5,7 @@ from pathlib import Path
 
 from newscrawl.config.folder import load
 from newscrawl.records import Article
-from newscrawl.storage.registry import open_store
+from newscrawl.storage.lookup import open_store
 from newscrawl.storage.store import Entry
 
 

@@ -16,7 +16,7 @@ from newscrawl.corpus.selection import Selection
 from newscrawl.corpus.sync import sync
 from newscrawl.errors import ConfigError, StoreError
 from newscrawl.storage import refill
-from newscrawl.storage.registry import make_store
+from newscrawl.storage.lookup import make_store
 
 FILES = ["HtmlFileStorage", "JsonFileStorage"]
 ON_REDIS = pytest.mark.xdist_group("redis")

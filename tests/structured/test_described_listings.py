@@ -11,7 +11,6 @@ from support.pages import feed, headline, hub, sitemap
 from support.web import Answer
 
 from newscrawl.config.files import blaming
-from newscrawl.config.keys import ListingKeys, WordPressKeys
 from newscrawl.config.site_entry import SiteEntry
 from newscrawl.config.site_list import parse_site_list
 from newscrawl.discovery.formats import parse_listing
@@ -20,6 +19,8 @@ from newscrawl.discovery.listing import Kind
 from newscrawl.drops import Drop
 from newscrawl.errors import ConfigError
 from newscrawl.records import Locale
+from newscrawl.spiders.structured.listing_keys import ListingKeys
+from newscrawl.spiders.structured.wordpress_keys import WordPressKeys
 
 URL = "https://gazette.example/news"
 NOTICE = {"container": "li", "fields": {"title": "h2", "content": "p", "published": "time"}}

@@ -10,8 +10,8 @@ from support.wordpress import FIRST_DAY, WordPress
 
 from newscrawl.discovery.layout import Layout
 from newscrawl.discovery.window import DateWindow
-from newscrawl.discovery.wordpress import Query, Span
-from newscrawl.spiders.wordpress import MOST_DATE_RANGES, Backlog
+from newscrawl.spiders.structured.wordpress_api import Query, Span
+from newscrawl.spiders.structured.wordpress_crawler import MOST_DATE_RANGES, Backlog
 
 
 def site(web, **keys):

@@ -14,7 +14,7 @@ import sys
 CAN_FORK = sys.platform == "linux" and os.environ.get("NEWSCRAWL_TEST_NO_FORK") != "1"
 if CAN_FORK:
     _CONTEXT = multiprocessing.get_context("forkserver")
-    _CONTEXT.set_forkserver_preload(["newscrawl.cli.main", "newscrawl.cli.display", "newscrawl.engine.crawl"])
+    _CONTEXT.set_forkserver_preload(["newscrawl.cli.main", "newscrawl.cli.display", "newscrawl.control.local_crawl"])
 
 
 class Fork:

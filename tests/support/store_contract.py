@@ -7,11 +7,11 @@ from datetime import UTC, datetime, timedelta, timezone
 
 from newscrawl.config.folder import Configuration
 from newscrawl.config.settings import Settings
-from newscrawl.discovery.urls import key
 from newscrawl.records import STORED_FIELDS, Article, Page
 from newscrawl.storage.field_types import FIELD_TYPES
-from newscrawl.storage.registry import make_store
+from newscrawl.storage.lookup import make_store
 from newscrawl.storage.store import Entry
+from newscrawl.urls import key
 from support.pages import sentences
 
 ANY_TEXT = (

@@ -17,8 +17,9 @@ from newscrawl.errors import ConfigError, StoreError
 from newscrawl.records import Article, Page
 from newscrawl.storage.saved_pages import SavedPages
 from newscrawl.storage.store import Entry
-from newscrawl.storage.warc import WarcStore, shipping
-from newscrawl.storage.warc.shipping import Shipper, UploadTally
+from newscrawl.warc.output import shipping
+from newscrawl.warc.output.shipping import Shipper, UploadTally
+from newscrawl.warc.output.store import WarcStore
 
 NOON = datetime(2024, 3, 5, 12, tzinfo=UTC)
 URL = "http://gazette.example/1"
@@ -265,7 +266,7 @@ def test_a_bad_setting_is_named_before_any_request(corpus, archive, settings, me
 
 def test_a_missing_extra_is_named(corpus, archive, monkeypatch):
     monkeypatch.setitem(sys.modules, "httpx", None)
-    monkeypatch.delitem(sys.modules, "newscrawl.storage.warc.internet_archive", raising=False)
+    monkeypatch.delitem(sys.modules, "newscrawl.warc.output.internet_archive", raising=False)
     with pytest.raises(ConfigError, match=r"pip install 'newscrawl\[upload\]'"):
         shipper(corpus, archive.settings)
     assert not shipper(corpus, {}).has_orders

@@ -15,8 +15,9 @@ from newscrawl.errors import ConfigError, StoreError
 from newscrawl.records import Article, Link, Page
 from newscrawl.storage.saved_pages import SavedPages
 from newscrawl.storage.store import Entry
-from newscrawl.storage.warc import WarcStore, volume
-from newscrawl.storage.warc.exchange import Exchange
+from newscrawl.warc.output import volume
+from newscrawl.warc.output.exchange import Exchange
+from newscrawl.warc.output.store import WarcStore
 
 NOON = datetime(2024, 3, 5, 12, tzinfo=UTC)
 

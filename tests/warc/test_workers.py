@@ -14,10 +14,10 @@ from newscrawl.config.folder import load
 from newscrawl.control.controls import Controls
 from newscrawl.errors import StoreError
 from newscrawl.records import Article, Page
-from newscrawl.storage.registry import open_store
+from newscrawl.storage.lookup import open_store
 from newscrawl.storage.saved_pages import SavedPages
 from newscrawl.storage.store import Entry
-from newscrawl.storage.warc import shipping
+from newscrawl.warc.output import shipping
 
 NOON = datetime(2024, 3, 5, 12, tzinfo=UTC)
 

@@ -10,9 +10,9 @@ from support.command import wait_until
 from support.web import Answer, redirect
 
 from newscrawl.config.folder import load
-from newscrawl.engine import download
-from newscrawl.engine.cc_news import CcNews
 from newscrawl.errors import NewscrawlError
+from newscrawl.warc.input import download
+from newscrawl.warc.input.cc_news import CcNews
 
 MARCH = ("--since", "2024-03", "--until", "2024-03")
 LIST = "/crawl-data/CC-NEWS/2024/03/warc.paths.gz"

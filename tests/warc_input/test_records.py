@@ -13,9 +13,9 @@ from support.captures import packed, record, response, story
 from support.codings import PACKERS
 from support.pages import article
 
-from newscrawl.discovery.warc_records import walk
 from newscrawl.drops import Drop, Reason
-from newscrawl.storage.warc.reading import page_of, url_of
+from newscrawl.warc.pages import page_of, url_of
+from newscrawl.warc.walking import walk
 
 URL = "https://gazette.test/news/2"
 ONE, TWO, THREE = map(story, (1, 2, 3))

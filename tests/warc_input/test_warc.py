@@ -13,9 +13,9 @@ from support.pages import article, canonical, hub
 
 from newscrawl.config.folder import load
 from newscrawl.discovery.window import DateWindow
-from newscrawl.engine.warc_choice import Choice
-from newscrawl.engine.warc_input import MOST_OPEN_FILES
-from newscrawl.ledger.bookmarks import Bookmark
+from newscrawl.warc.input.bookmarks import Bookmark
+from newscrawl.warc.input.reading import MOST_OPEN_FILES
+from newscrawl.warc.input.record_filter import Choice
 
 GATE = """
 import asyncio, pathlib

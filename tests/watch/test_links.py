@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from newscrawl.config.settings import Settings
 from newscrawl.config.site import build_site
 from newscrawl.config.site_entry import SiteEntry
-from newscrawl.discovery.urls import normalise
-from newscrawl.discovery.watched import UrlPatterns, WatchParser, urls_in
 from newscrawl.engine.digests import digests
+from newscrawl.spiders.watch.parsing import UrlPatterns, WatchParser, urls_in
+from newscrawl.urls import normalise
 
 HOME = "https://gazette.example"
 PAGE = f"{HOME}/local/"

@@ -12,8 +12,8 @@ from support.command import has_ended, wait_until
 from support.pages import article, hub
 from support.web import Answer, redirect
 
-from newscrawl.fetching.videos import Failure, Order, download
-from newscrawl.storage.videos import VideoFolder, VideoPage
+from newscrawl.videos.download import Failure, Order, download
+from newscrawl.videos.folder import VideoFolder, VideoPage
 
 FILM = random.Random(1).randbytes(50_000)
 

@@ -85,14 +85,15 @@ def filled(tmp_path_factory):
         idle = [f"https://idle-{number:02}.example/" for number in range(55)]
         corpus.configure({"url": "https://gazette.example/", "daemonize": 600}, "https://wire.example/", *idle)
         with open_ledger(load(corpus.folder)) as ledger:
-            _fill(Shelf(ledger))
+            _fill(Shelf(ledger), now := int(time.time()))
         served = Dashboard(corpus)
+        served.last_run = now
         served.wait_for_index("https://gazette.example/wall")
         yield served
         served.process.stop()
 
 
-def _fill(shelf):
+def _fill(shelf, now):
     days = [date(2024, 3, 1) + timedelta(at) for at in (*range(10), *range(15, 20))]
     shelf.store(
         [shelf.article(f"{day}-{at}", "The tram ran.", published=f"{day}T0{at}:00") for day in days for at in range(3)]
@@ -114,6 +115,5 @@ def _fill(shelf):
         shelf.store([nasty])
     with shelf.ledger.transaction() as connection:
         sites.record_health(connection, "wire.example", sites.Health(last_run=1.7e9, last_error=HOSTILE, failures=3))
-        now = time.time()
         well = sites.Health("RssCrawler", last_run=now, last_success=now, run_interval=600, next_run=now + 600)
         sites.record_health(connection, "gazette.example", well)

@@ -115,9 +115,9 @@ def test_metrics_parse_and_agree_with_the_ledger(filled, hostile):
         ("sites", "not run yet"): 55,
         ("site_needs_attention", "wire.example"): 1,
         ("site_failures", "wire.example"): 3,
-        ("site_last_success_timestamp_seconds", "gazette.example"): 1.7e9,
+        ("site_last_success_timestamp_seconds", "gazette.example"): filled.last_run,
         ("site_last_success_timestamp_seconds", "wire.example"): None,
-        ("site_next_run_timestamp_seconds", "gazette.example"): 4e9,
+        ("site_next_run_timestamp_seconds", "gazette.example"): filled.last_run + 600,
     }
     metrics = filled.metrics()
     assert {name: metrics.get(name) for name in expected} == expected

@@ -8,7 +8,7 @@ import time
 import pytest
 
 from newscrawl.drops import Drop, Reason
-from newscrawl.workers.pool import WorkerPool
+from newscrawl.processes.pool import WorkerPool
 
 
 def outcomes(calls, size=1, timeout=30):

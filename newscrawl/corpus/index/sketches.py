@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from newscrawl.discovery.urls import key
 from newscrawl.text import fold
+from newscrawl.urls import key
 
 RUN = 4
 BINS = 256

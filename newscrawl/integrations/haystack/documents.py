@@ -7,12 +7,12 @@ from typing import Any
 
 from haystack import Document
 
-from newscrawl.discovery.pages import linked_urls
+from newscrawl.discovery.page_links import linked_urls
 from newscrawl.extraction.document import Document as ParsedPage
 from newscrawl.integrations.haystack import saved
 from newscrawl.integrations.haystack.options import Options
+from newscrawl.library.extracting import article_of
 from newscrawl.library.messages import FetchResult
-from newscrawl.library.pages import article_of
 from newscrawl.records import Article, Locale
 
 logger = logging.getLogger(__name__)

@@ -1,0 +1,160 @@
+"""Commands that read the corpus. They work while a crawl runs, and never change the ledger."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from newscrawl.cli.options import config_option, configured, json_option, print_json
+from newscrawl.cli.selection import selection_options
+
+if TYPE_CHECKING:
+    from newscrawl.corpus.coverage import Unit
+    from newscrawl.corpus.index.file import Index
+    from newscrawl.corpus.selection import Selection
+
+_FILE = click.Path(path_type=Path, dir_okay=False, readable=False)
+_LIMIT = click.IntRange(1, 10**6)
+_DASHED_WORD = re.compile(r"(?!-[ch-]$|-c[/~.]|--[a-z])-")
+
+
+class _TakesDashedWords(click.Command):
+    """In a query, `-word` is not an option."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, [f" {each}" if _DASHED_WORD.match(each) else each for each in args])
+
+
+@click.command()
+@click.argument("file", type=_FILE)
+@config_option
+@selection_options
+@click.option("--unique", is_flag=True, help="Keep only the earliest of each group of near-duplicates.")
+@json_option
+def export(file: Path, folder: Path | None, selection: "Selection", unique: bool, as_json: bool) -> None:
+    """Write the articles to one file, with a manifest beside it.
+
+    FILE ends in .jsonl, .csv, .xml or .txt, each also with .gz, or in .parquet.
+    """
+    from newscrawl.cli.findings import show_export
+    from newscrawl.corpus.export import export
+
+    with _opened(folder) as index:
+        manifest = export(index, file, selection, unique)
+    if manifest.cells_shortened:
+        click.echo(f"Cells cut to the length that Excel allows: {manifest.cells_shortened}; .jsonl keeps all", err=True)
+    if as_json:
+        print_json(manifest)
+    else:
+        show_export(file, manifest)
+
+
+@click.command(cls=_TakesDashedWords)
+@click.argument("query", nargs=-1, required=True)
+@config_option
+@selection_options
+@click.option("--limit", type=_LIMIT, default=10, metavar="N", show_default=True, help="Show this many.")
+@json_option
+def search(query: tuple[str, ...], folder: Path | None, selection: "Selection", limit: int, as_json: bool) -> None:
+    """Find the articles that have all the words, the best first.
+
+    \b
+    newscrawl search '"sea wall" ferry OR bridge repair* -budget'
+    """
+    from newscrawl.cli.findings import show_results
+    from newscrawl.corpus.search import search
+
+    with _opened(folder) as index:
+        results = search(index, " ".join(query), selection, limit)
+    (print_json if as_json else show_results)(results)
+
+
+@click.command()
+@click.argument("url")
+@config_option
+@json_option
+def why(url: str, folder: Path | None, as_json: bool) -> None:
+    """Say where a link was found, and what became of it."""
+    from newscrawl.cli.findings import show_explanation
+    from newscrawl.corpus.why import explain
+
+    with _opened(folder) as index, index.ledger.transaction(writes=False) as connection:
+        explanation = explain(connection, url, index.ledger.folder)
+    (print_json if as_json else show_explanation)(explanation)
+
+
+@click.command()
+@click.argument("url")
+@config_option
+@json_option
+def history(url: str, folder: Path | None, as_json: bool) -> None:
+    """List an article's versions, with the words that changed."""
+    from newscrawl.cli.findings import show_versions
+    from newscrawl.corpus.citations import stored_key
+    from newscrawl.corpus.history import versions_of
+
+    with _opened(folder) as index, index.ledger.transaction(writes=False) as connection:
+        versions = versions_of(connection, stored_key(connection, url))
+    (print_json if as_json else show_versions)(versions)
+
+
+@click.command()
+@config_option
+@selection_options
+@click.option("--by", type=click.Choice(["day", "month"]), help="[default: day, or month beyond three months]")
+@click.option("--html", "page", type=_FILE, metavar="FILE", help="Write it as one page with charts.")
+@json_option
+def report(folder: Path | None, selection: "Selection", by: "Unit | None", page: Path | None, as_json: bool) -> None:
+    """Say how complete the corpus is: found, stored, dropped, and gaps."""
+    from newscrawl.corpus.coverage import coverage
+
+    now = datetime.now(UTC)
+    with _opened(folder) as index, index.ledger.transaction(writes=False) as connection:
+        covered = coverage(connection, selection, now.date(), by)
+    if page:
+        from newscrawl.corpus.atomic import whole_file
+        from newscrawl.corpus.html import report_page
+
+        with whole_file(page) as file:
+            file.write(report_page(covered, index.ledger.folder.name, now).encode(errors="replace"))
+        click.echo(f"Wrote {click.format_filename(page)}", err=as_json)
+    if as_json:
+        print_json(covered)
+    elif not page:
+        from newscrawl.cli.coverage import show_coverage
+
+        show_coverage(covered)
+
+
+@click.command()
+@click.argument("url", required=False)
+@config_option
+@selection_options
+@click.option("--limit", type=_LIMIT, default=20, metavar="N", show_default=True, help="Show this many groups.")
+@json_option
+def duplicates(url: str | None, folder: Path | None, selection: "Selection", limit: int, as_json: bool) -> None:
+    """List the largest groups of near-duplicates, or the group of one article."""
+    from newscrawl.cli.findings import show_groups
+    from newscrawl.corpus.duplicates import largest_groups
+
+    with _opened(folder) as index:
+        groups = largest_groups(index, selection, limit, url)
+    (print_json if as_json else show_groups)(groups)
+
+
+@contextmanager
+def _opened(folder: Path | None) -> Iterator["Index"]:
+    """The ledger with its index, which is not touched until a tool needs it."""
+    from newscrawl.cli.indexing import IndexingProgress
+    from newscrawl.corpus.index.file import Index
+    from newscrawl.corpus.opening import existing_ledger
+
+    with existing_ledger(configured(folder)) as ledger:
+        yield Index(ledger, IndexingProgress())
+
+
+COMMANDS = (export, search, why, history, report, duplicates)

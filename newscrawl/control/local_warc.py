@@ -1,0 +1,47 @@
+"""Reads WARC files in this process, and takes commands meanwhile."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from functools import partial
+
+from newscrawl.config.folder import Configuration
+from newscrawl.control.listener import Listener
+from newscrawl.engine.scrapy_host import runtime
+from newscrawl.engine.scrapy_host.runtime import Services
+from newscrawl.engine.working_folder import take_back_unfinished, working
+from newscrawl.errors import StoreError
+from newscrawl.units import counted
+from newscrawl.warc.input.cc_news import CcNews
+from newscrawl.warc.input.files import WarcFile
+from newscrawl.warc.input.in_flight import Traffic
+from newscrawl.warc.input.reading import download_and_read, read_in_turn, unread
+from newscrawl.warc.input.record_filter import Choice
+
+logger = logging.getLogger(__name__)
+
+
+def read_files(
+    configuration: Configuration, choice: Choice, files: Sequence[WarcFile], archive: CcNews | None = None
+) -> None:
+    """The results are on the files, also after a `KeyboardInterrupt`."""
+    with working(configuration) as ledger, Listener(configuration, ledger) as listener:
+        logger.info("Reading %s into %s", counted(len(files), "WARC file"), ledger.folder)
+        if left := list(unread(ledger, choice, files)):
+            job = partial(download_and_read, archive) if archive else read_in_turn
+            reading = partial(_obeying, listener, partial(job, left, choice))
+            try:
+                runtime.run(configuration, ledger, reading, is_offline=True)
+            finally:
+                # A stop or a failed store leaves pages half stored. If this fails too, the next start does it.
+                with suppress(StoreError):
+                    take_back_unfinished(ledger, writer=ledger.writer)
+
+
+async def _obeying(listener: Listener, job: Callable[[Traffic], Awaitable[None]], services: Services) -> None:
+    """A stop leaves the pages on their way to the next run, which the bookmark sends back."""
+    reading = asyncio.current_task()
+    assert reading
+    listener.attach(reading.cancel, is_daemon=False, resources=services.resources)
+    await job(Traffic(services))

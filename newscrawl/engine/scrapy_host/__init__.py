@@ -1,0 +1,1 @@
+"""Runs Scrapy. Nothing else touches its internals, or Twisted's."""

@@ -1,0 +1,143 @@
+"""A worker's way from a task to the engine, through its own copy of the config folder."""
+
+import asyncio
+import logging
+from collections import Counter
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+
+from newscrawl.config.site import Site
+from newscrawl.discovery.window import DateWindow
+from newscrawl.engine.digests import digests
+from newscrawl.engine.local_runner import LocalRunner
+from newscrawl.engine.scrapy_host.runtime import Services
+from newscrawl.engine.turn import Turn
+from newscrawl.errors import ConfigError, NewscrawlError
+from newscrawl.fleet.tasks import OTHER_RELEASE, FileTask, Overrides, Report, SiteTask, Task
+from newscrawl.stats import Tally
+from newscrawl.warc.input import bookmarks
+from newscrawl.warc.input.cc_news import CcNews
+from newscrawl.warc.input.file_run import WarcRun
+from newscrawl.warc.input.files import Stage, WarcFile, files_at
+from newscrawl.warc.input.in_flight import Traffic
+from newscrawl.warc.input.record_filter import Choice
+
+logger = logging.getLogger(__name__)
+
+_ADVICE = "give every machine the same config folder, and restart the workers after a change to config.cfg"
+
+
+@dataclass(slots=True)
+class Duty:
+    """A job that this worker has claimed."""
+
+    # None if it cannot be read.
+    task: Task | None
+    must_stop: asyncio.Event = field(default_factory=asyncio.Event)
+    turn: Turn | None = None
+    file: WarcFile | None = None
+    error: str | None = None
+
+    @property
+    def has_dropped_pages(self) -> bool:
+        """Unlike a site's run, the reading of a file ends without waiting for the pages that are being stored."""
+        return self.must_stop.is_set() and self.file is not None and self.file.stage is Stage.READING
+
+    def report(self) -> Report:
+        if file := self.file:
+            report = Report(tally=replace(file.tally), stage=file.stage, position=file.position, size=file.size)
+        else:
+            report = Report(tally=replace(self.turn.tally) if self.turn and self.turn.tally else Tally("", ""))
+        report.tally.error = report.tally.error or self.error
+        return report
+
+
+class Duties:
+    def __init__(self, services: Services) -> None:
+        self._services, self._configuration = services, services.configuration
+        self._runner = LocalRunner(services)
+        self._listed: dict[str, Site] = {}
+        self._list_stamp: object = None
+        self._list_overrides: Overrides | None = None
+        self._given: Counter[Site] = Counter()
+        self._list_reading, self._file_reading = asyncio.Lock(), asyncio.Lock()
+
+    async def do(self, duty: Duty) -> None:
+        if duty.task is None:
+            raise NewscrawlError(f"worker {self._configuration.worker} {OTHER_RELEASE}")
+        if isinstance(duty.task, SiteTask):
+            await self._run_site(duty, duty.task)
+            return
+        reading = asyncio.create_task(self._read_file(duty, duty.task))
+        stopping = asyncio.create_task(duty.must_stop.wait())
+        stopping.add_done_callback(lambda _: reading.cancel())
+        try:
+            await asyncio.wait([reading])
+        finally:
+            stopping.cancel()
+        if not reading.cancelled():
+            reading.result()
+
+    async def _run_site(self, duty: Duty, task: SiteTask) -> None:
+        site = await self._site_of(task)
+        ours = digests(site, self._configuration.settings, None)
+        if differing := [part for part in ours if ours[part] != task.digests.get(part)]:
+            raise self._mismatch(f"has other settings for it ({', '.join(differing)})")
+        duty.turn = Turn(site, task.repeats, must_stop=duty.must_stop)
+        given = Counter([site] if task.urls else [])
+        self._given += given
+        try:
+            if given:
+                self._runner.expect([*self._listed.values(), *self._given])
+            await self._runner.run_at_once(duty.turn)
+        finally:
+            self._given -= given
+
+    async def _site_of(self, task: SiteTask) -> Site:
+        configuration = replace(self._configuration, overrides=task.overrides.model_dump(exclude_none=True))
+        if task.urls:
+            return replace(configuration.sites_to_crawl(task.urls)[0], name=task.name)
+        async with self._list_reading:
+            stamp = await asyncio.to_thread(configuration.site_list_stamp)
+            if (stamp, task.overrides) != (self._list_stamp, self._list_overrides):
+                try:
+                    sites = await asyncio.to_thread(configuration.read_sites, required=False)
+                except ConfigError as error:
+                    if task.overrides != self._list_overrides:
+                        raise
+                    logger.error("%s; the old site list stays in use", error)
+                else:
+                    self._listed = {site.name: site for site in sites}
+                    self._runner.expect([*sites, *self._given])
+                self._list_stamp, self._list_overrides = stamp, task.overrides
+            if task.name not in self._listed:
+                raise self._mismatch("does not have it in its site list")
+            return self._listed[task.name]
+
+    async def _read_file(self, duty: Duty, task: FileTask) -> None:
+        configuration = self._configuration
+        choice = await asyncio.to_thread(
+            Choice, configuration, task.hosts, task.listed, DateWindow(task.since, task.until)
+        )
+        with closing(CcNews(configuration, task.keeps)) as archive:
+            duty.file = file = archive.file_at(task.identity) if task.is_remote else self._shared_file(task)
+            if choice.bookmark_name(file) != task.bookmark_name:
+                raise self._mismatch("has other settings or sites")
+            if task.is_remote:
+                await self._services.resources.gate.opened()
+                await asyncio.to_thread(archive.fetch, file)
+            async with self._file_reading:
+                bookmark = await self._services.access.ledger.call(bookmarks.recall, task.bookmark_name, choice.window)
+                await WarcRun(file, bookmark, choice, Traffic(self._services)).run()
+            if task.is_remote and file.stage is Stage.DONE:
+                archive.release(file)
+
+    def _shared_file(self, task: FileTask) -> WarcFile:
+        if task.path.is_file() and (file := files_at([task.path])[0]).identity == task.identity:
+            return file
+        raise NewscrawlError(
+            f"worker {self._configuration.worker} does not have this file at {task.path}, with the same size and time"
+        )
+
+    def _mismatch(self, what: str) -> NewscrawlError:
+        return NewscrawlError(f"worker {self._configuration.worker} {what}; {_ADVICE}")

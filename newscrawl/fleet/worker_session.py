@@ -1,0 +1,152 @@
+"""A worker's time under one lease: it claims the jobs that the broker announces, does them, and reports."""
+
+import asyncio
+import logging
+import threading
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import suppress
+from functools import partial
+
+from newscrawl.engine.scrapy_host.runtime import Services
+from newscrawl.errors import StoreError, explained
+from newscrawl.fleet.broker import Broker
+from newscrawl.fleet.host_lease import Tenure
+from newscrawl.fleet.job_runner import Duties, Duty
+from newscrawl.fleet.tasks import FileTask, SiteTask, files_at_once, read_task
+from newscrawl.ledger import jobs
+from newscrawl.ledger.database import Ledger
+
+logger = logging.getLogger(__name__)
+
+REPORT_INTERVAL = 0.5
+# A file that comes back this soon after it was passed on has found no free worker, and is left to the lead.
+PASSING_MEMORY = 1.0
+
+
+class Shift:
+    def __init__(self, ledger: Ledger, broker: Broker, name: str, places: int) -> None:
+        self.is_stopping = False
+        self._ledger, self._broker, self._name, self._places = ledger, broker, name, places
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._has_answered = threading.Event()
+        self._has_answered.set()
+        self._ended: Future[None] = Future()
+        self._arrivals: asyncio.Queue[tuple[int, Future[None]]] = asyncio.Queue()
+        self._claiming = asyncio.Lock()
+        self._held: dict[int, Duty] = {}
+        self._reported: dict[int, str] = {}
+        self._passed_on: set[int] = set()
+
+    def is_responsive(self) -> bool:
+        """Whether the event loop has run since the last call. A worker that hangs must lose its lease."""
+        if self._loop is None or self._ended.done():
+            return True
+        has_answered = self._has_answered.is_set()
+        if has_answered:
+            self._has_answered.clear()
+            self._loop.call_soon_threadsafe(self._has_answered.set)
+        return has_answered
+
+    async def run(self, services: Services) -> None:
+        """Until stopped, or until the ledger fails, when it is unknown what was committed."""
+        assert self._ledger.writer
+        self._loop, self._member_id, self._duties = asyncio.get_running_loop(), self._ledger.writer, Duties(services)
+        services.access.fetcher.tenure = tenure = Tenure(self._ledger, self._member_id)
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                endless = [tasks.create_task(tenure.run()), tasks.create_task(self._admit(tasks))]
+                consumer = self._broker.consume(self._name, self._places, self._receive)
+                logger.info("Worker %s takes up to %d sites from %s", self._name, self._places, self._broker)
+                while self._held or not self.is_stopping:
+                    if not consumer.is_alive():
+                        raise StoreError(f"Celery has stopped reading from {self._broker}")
+                    await asyncio.sleep(REPORT_INTERVAL)
+                    await self._report()
+                for task in endless:
+                    task.cancel()
+        except* StoreError as errors:
+            raise StoreError(explained(errors)) from None
+        finally:
+            self._ended.set_result(None)
+
+    def stop(self) -> None:
+        """Finish the links under way. What is left of each job goes to another worker."""
+        self.is_stopping = True
+        for duty in self._held.values():
+            duty.must_stop.set()
+
+    def _receive(self, job_id: int) -> None:
+        """On one of Celery's threads, which stands for a place until this returns."""
+        assert self._loop
+        is_over: Future[None] = Future()
+        with suppress(RuntimeError):  # The loop has closed.
+            self._loop.call_soon_threadsafe(self._arrivals.put_nowait, (job_id, is_over))
+        wait([is_over, self._ended], return_when=FIRST_COMPLETED)
+
+    async def _admit(self, tasks: asyncio.TaskGroup) -> None:
+        while True:
+            job_id, is_over = await self._arrivals.get()
+            tasks.create_task(self._carry_out(job_id)).add_done_callback(partial(_mark, is_over))
+
+    async def _carry_out(self, job_id: int) -> None:
+        if (duty := await self._claim(job_id)) is None:
+            return
+        try:
+            await self._duties.do(duty)
+        except Exception as error:
+            duty.error = explained(error)
+        # An error of the ledger is this worker's, and not the job's.
+        self._ledger.check_sound()
+        report = duty.report()
+        await self._ledger.call(jobs.report, {job_id: report.model_dump_json()}, is_finished=not self.is_stopping)
+        del self._held[job_id]
+        self._reported.pop(job_id, None)
+        if isinstance(duty.task, SiteTask):
+            logger.info("%s: %s", duty.task.name, report.tally.error or report.tally)
+        if duty.has_dropped_pages and not self.is_stopping:
+            # What is still being written can only be taken back once this lease is over.
+            raise StoreError("the lead has called back a file that was being read")
+
+    async def _claim(self, job_id: int) -> Duty | None:
+        if self.is_stopping or (text := await self._ledger.call(jobs.open_task, job_id)) is None:
+            return None
+        duty = Duty(None)
+        with suppress(ValueError):
+            duty.task = read_task(text)
+        if not isinstance(duty.task, FileTask):
+            return await self._hold(job_id, duty)
+        async with self._claiming:
+            files = sum(isinstance(each.task, FileTask) for each in self._held.values())
+            if files < files_at_once(duty.task.is_remote):
+                return await self._hold(job_id, duty)
+        await self._pass_on(job_id)
+        return None
+
+    async def _pass_on(self, job_id: int) -> None:
+        if job_id not in self._passed_on:
+            self._passed_on.add(job_id)
+            asyncio.get_running_loop().call_later(PASSING_MEMORY, self._passed_on.discard, job_id)
+            with suppress(StoreError):  # The lead announces it again.
+                await asyncio.to_thread(self._broker.announce, [job_id])
+
+    async def _hold(self, job_id: int, duty: Duty) -> Duty | None:
+        if not await self._ledger.call(jobs.claim, job_id, self._member_id) or self.is_stopping:
+            return None
+        self._held[job_id] = duty
+        return duty
+
+    async def _report(self) -> None:
+        self._ledger.check_sound()
+        if not self._held:
+            return
+        for job_id in await asyncio.to_thread(self._ledger.read, jobs.recalled, self._member_id):
+            if duty := self._held.get(job_id):
+                duty.must_stop.set()
+        reports = {job_id: duty.report().model_dump_json() for job_id, duty in self._held.items()}
+        if news := {job_id: text for job_id, text in reports.items() if text != self._reported.get(job_id)}:
+            self._reported = reports
+            await self._ledger.call(jobs.report, news)
+
+
+def _mark(is_over: Future[None], _: object) -> None:
+    is_over.set_result(None)

@@ -1,0 +1,193 @@
+"""Reads an archive's pages, and goes from each to the next."""
+
+import logging
+from collections.abc import AsyncIterator, Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime
+from itertools import count
+
+from newscrawl.discovery.listing import Kind
+from newscrawl.drops import Drop, Reason
+from newscrawl.extraction.page import read_listing
+from newscrawl.ledger.listings import Source
+from newscrawl.records import Link, Origin
+from newscrawl.spiders.date_archive.keys import ArchiveKeys
+from newscrawl.spiders.date_archive.parsing import ArchivePage
+from newscrawl.spiders.date_archive.repeated_links import Furniture
+from newscrawl.spiders.date_archive.templates import Period, Template, names_day
+from newscrawl.spiders.listing_reader import Sources
+from newscrawl.urls import host_of, normalise, path_of
+
+logger = logging.getLogger(__name__)
+
+MOST_PAGES_A_DAY = 1000
+MOST_PAGES = 100_000
+# A page whose next link is followed may list nothing that the user's pattern wants.
+MOST_EMPTY_PAGES = 10
+# Single days go missing, but so many pages in a row are worth a look.
+SUSPICIOUS_ABSENCE = 60
+_ABSENT = (400, 404, 410)
+
+
+class PageError(Exception):
+    """A page that is there, and could not be read."""
+
+    def __init__(self, url: str, drop: Drop) -> None:
+        super().__init__(url, drop)
+        self.url, self.drop = url, drop
+
+
+@dataclass(frozen=True, slots=True)
+class _Page:
+    url: str
+    links: list[str]
+    next_url: str | None
+    day: datetime | None
+
+
+class Pager:
+    def __init__(self, sources: Sources, keys: ArchiveKeys, template: Template, furniture: Furniture | None) -> None:
+        self.pages_read = self._absent_pages = 0
+        self._sources, self._keys, self._template, self._furniture = sources, keys, template, furniture
+        self._reading = ArchivePage(template, keys.article_links, keys.next_link, keys.guesses_next_page, "")
+        self._sampled: dict[str, _Page | PageError | None] = {}
+        # Numbers that repeated the unnumbered page although more pages followed, and so are other names for it.
+        self._aliases: set[int | None] = set()
+
+    async def sample(self, period: Period) -> None:
+        """Read a period's first page ahead of its turn, to learn what all pages repeat."""
+        for pages, number in enumerate(self._numbers()):
+            if pages and not _is_opening(number):
+                return
+            url = self._template.url(period, number)
+            try:
+                page = self._sampled[url] = await self._read(url, period)
+            except PageError as error:
+                self._sampled[url] = error
+                raise
+            if page and page.links:
+                return
+
+    def walk(self, period: Period) -> AsyncIterator[list[Link]]:
+        """The links that each page adds to those before it."""
+        return self._by_number(period) if self._keys.counts_pages else self._by_link(period)
+
+    async def _by_number(self, period: Period) -> AsyncIterator[list[Link]]:
+        seen: set[str] = set()
+        repeats: set[int | None] = set()
+        previous = None
+        for pages, number in enumerate(self._numbers()):
+            if pages and not (seen or _is_opening(number)):
+                return
+            url = self._template.url(period, number)
+            _refuse_endless(url, pages, period)
+            page = await self._read(url, period)
+            if fresh := self._fresh(page, period, seen):
+                self._aliases |= repeats
+                yield fresh
+            elif not _is_opening(number):
+                return
+            elif page and page.links == previous:
+                repeats.add(number)
+            previous = page.links if page and fresh else None
+
+    async def _by_link(self, period: Period) -> AsyncIterator[list[Link]]:
+        seen: set[str] = set()
+        visited: set[str] = set()
+        url: str | None = self._template.url(period)
+        empty_pages, first_page = 0, None
+        while url and url not in visited and empty_pages < MOST_EMPTY_PAGES:
+            if self._keys.max_pagenum and visited and len(visited) + 1 >= self._keys.max_pagenum:
+                return
+            _refuse_endless(url, len(visited), period)
+            visited.add(url)
+            if (page := await self._read(url, period, first_page)) is None:
+                return
+            if fresh := self._fresh(page, period, seen):
+                yield fresh
+            elif page.links:
+                return
+            empty_pages = 0 if fresh else empty_pages + 1
+            first_page = first_page or page.url
+            # A day's last page may link on to another day, whose articles must not get this one's date.
+            leaves = page.next_url and self._template.is_of_another_period(page.next_url, period)
+            url = None if leaves else page.next_url
+
+    def _numbers(self) -> Iterator[int | None]:
+        """None stands for the page with no number, which comes first."""
+        keys = self._keys
+        if keys.request_unnumbered_page or not keys.counts_pages:
+            yield None
+        if keys.counts_pages:
+            numbers = count(keys.min_pagenum) if keys.max_pagenum is None else range(keys.min_pagenum, keys.max_pagenum)
+            yield from (number for number in numbers if number not in self._aliases)
+
+    def _fresh(self, page: _Page | None, period: Period, seen: set[str]) -> list[Link]:
+        if page is None:
+            return []
+        listed = dict.fromkeys(page.links)
+        own = dict.fromkeys(self._furniture.own_links(period, page.links)) if self._furniture else listed
+        # What the user picks is taken even if other days list it too, but then this page does not say its day.
+        urls = listed if self._keys.article_links else own
+        self._sources.read[page.url] = Source(page.url, Kind.ARCHIVE_PAGE, len(urls))
+        fresh = [url for url in urls if url not in seen]
+        seen.update(urls)
+        return [Link(url, Origin.ARCHIVE, page.url, published=page.day if url in own else None) for url in fresh]
+
+    async def _read(self, url: str, period: Period, first_page: str | None = None) -> _Page | None:
+        """None if the archive has no such page."""
+        if url in self._sampled:
+            if isinstance(sampled := self._sampled.pop(url), PageError):
+                raise sampled
+            return sampled
+        site, access = self._sources.site, self._sources.access
+        try:
+            reply = await self._sources.fetch(url)
+            if self._is_turned_away(url, reply.url, period):
+                self._note_absence(url)
+                return None
+            parse = replace(self._reading, first_page=first_page or reply.url).parse
+            with access.fetcher.capacity.holding(len(reply.body)):
+                listing = await access.workers.call(
+                    read_listing, parse, reply.body, reply.url, reply.encoding, site.preprocessor
+                )
+        except Drop as drop:
+            if drop.status in _ABSENT:
+                self._note_absence(url)
+                return None
+            is_down = drop.reason is Reason.HOST_UNAVAILABLE and host_of(url) in site.hosts
+            if is_down or drop.reason is Reason.SLOW_PATTERN:
+                raise
+            raise PageError(url, drop) from None
+        self.pages_read += 1
+        self._absent_pages = 0
+        links = [link.url for link in listing.links]
+        if self._furniture and links:
+            self._furniture.observe(period, links)
+        # A page such as `/latest` may list articles of any day.
+        is_astray = reply.url != normalise(url) and not names_day(reply.url, period.first)
+        next_url = listing.children[0].url if listing.children else None
+        return _Page(reply.url, links, next_url, None if is_astray else period.day)
+
+    def _is_turned_away(self, url: str, final_url: str, period: Period) -> bool:
+        """Sites answer for a page that they lack with a redirect to the front page, or to the nearest period."""
+        if path_of(final_url) == "/" != path_of(url):
+            return not self._template.begins_at_front_page
+        return final_url != url and self._template.is_of_another_period(final_url, period)
+
+    def _note_absence(self, url: str) -> None:
+        self._absent_pages += 1
+        if self._absent_pages == SUSPICIOUS_ABSENCE:
+            message = "%s: %d archive pages in a row are absent, up to %s; check archive_url_format"
+            logger.warning(message, self._sources.site.name, SUSPICIOUS_ABSENCE, url)
+
+
+def _is_opening(number: int | None) -> bool:
+    """Archives call their first page 0, 1 or nothing, so any of these may be absent, or repeat another."""
+    return number is None or number <= 1
+
+
+def _refuse_endless(url: str, pages: int, period: Period) -> None:
+    most = MOST_PAGES_A_DAY if period.day else MOST_PAGES
+    if pages >= most:
+        raise PageError(url, Drop(Reason.TOO_LARGE, f"the paging has not ended after {most:,} pages"))

@@ -1,0 +1,99 @@
+"""The article links and the next page of an archive page."""
+
+import re
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+import turbohtml
+
+from newscrawl.discovery.decoding import decoded, unescaped_url
+from newscrawl.discovery.listing import Kind, Listing
+from newscrawl.extraction.document import Document
+from newscrawl.extraction.selectors import Selector
+from newscrawl.records import Link, Locale, Origin, Page
+from newscrawl.spiders.date_archive.regex_slices import Cut
+from newscrawl.spiders.date_archive.templates import Template, page_number
+from newscrawl.urls import host_of, identity, is_within, normalise, path_of, registered_domain
+
+_LANDMARKS = (
+    "nav, aside, body > header, body > footer, [role=navigation], [role=complementary], [role=banner], "
+    "[role=contentinfo], .sidebar, #sidebar, .menu, #menu, .pagination, .pager, .calendar"
+)
+_BOX = re.compile(
+    r"most[_-]?(?:read|viewed|popular|shared|commented)|\bpopular\b|\btrending\b|meistgelesen", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True, slots=True)
+class ArchivePage:
+    """How to read one page. Links keep their repeats, by which the crawler tells what every page has."""
+
+    template: Template
+    # With neither a cut nor a selector, the links are found by where they stand.
+    articles: Cut | Selector | None
+    next_page: Cut | Selector | None
+    guesses_next_page: bool
+    first_page: str
+
+    def parse(self, body: bytes, url: str, encoding: str | None) -> Listing:
+        document = Document(Page(url, body, encoding), Locale())
+        links = _picked(self.articles, document) if self.articles else self._found(document, url)
+        if self.next_page:
+            onward = _picked(self.next_page, document)
+        else:
+            onward = self._guessed(document, url) if self.guesses_next_page else []
+        return Listing(
+            Kind.ARCHIVE_PAGE, [Link(each, Origin.ARCHIVE, url) for each in links], [Link(each) for each in onward[:1]]
+        )
+
+    def _found(self, document: Document, url: str) -> list[str]:
+        tree, own_page, domain = document.tree, self.template.shape(), registered_domain(host_of(url))
+        boxes = [
+            each for each in tree.select("[class], [id]") if _BOX.search(f"{each.attr('class')} {each.attr('id')}")
+        ]
+        # Pages also give such names to what wraps them whole.
+        wrappers = {each for core in tree.select("main, body") for each in (core, *core.ancestors)}
+        margins = {*boxes, *tree.select(_LANDMARKS)} - wrappers
+        anchors = [each for each in tree.select("a[href]") if margins.isdisjoint((each, *each.ancestors))]
+        here = unquote(path_of(url))
+        return [
+            link
+            for link in _whole([anchor.attr("href") for anchor in anchors], document)
+            if (is_within(link, host_of(url)) or registered_domain(host_of(link)) == domain)
+            and path_of(link) != "/"
+            and not own_page.fullmatch(identity(link))
+            # Links to log in or share lead back here, and so differ on every page.
+            and here not in unquote(link.partition("?")[2])
+        ]
+
+    def _guessed(self, document: Document, url: str) -> list[str]:
+        """Only an address that extends the first page's will do: `rel=next` may as well lead to the next day."""
+        wanted = (page_number(url, self.first_page) or 1) + 1
+        targets = _whole([each.attr("href") for each in document.tree.select("a[href], link[rel~=next i]")], document)
+        declared = _whole([each.attr("href") for each in document.tree.select("[rel~=next i]")], document)
+        extends = re.compile(re.escape(self.first_page.removesuffix("/")) + r"\W")
+        numbered = [each for each in targets if page_number(each, self.first_page) == wanted]
+        return [each for each in declared if extends.match(each) and each != self.first_page] or numbered
+
+
+def markup_of(document: Document) -> str:
+    """The page's source as text, which is what users' regexes are written for."""
+    body = document.page.body
+    return body if isinstance(body, str) else decoded(body, document.tree.encoding)
+
+
+def _picked(way: Cut | Selector, document: Document) -> list[str]:
+    if isinstance(way, Cut):
+        return _whole([unescaped_url(each) for each in way.every(markup_of(document))], document)
+    return _whole([each for element in document.tree.select(way.css) for each in _targets(way, element)], document)
+
+
+def _targets(selector: Selector, element: turbohtml.Element) -> list[str | None]:
+    if selector.attribute or element.attr("href"):
+        return [element.attr(selector.attribute or "href")]
+    return [anchor.attr("href") for anchor in element.select("a[href]")]
+
+
+def _whole(targets: list[str | None], document: Document) -> list[str]:
+    wanted = (each for each in targets if each and each.strip() and not each.startswith("#"))
+    return [url for each in wanted if (url := normalise(each, document.base_url))]

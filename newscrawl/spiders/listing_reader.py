@@ -1,0 +1,297 @@
+"""A crawler's access to one site during one run: reading its listings, and queueing what they list."""
+
+import asyncio
+import logging
+import re
+import time
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from hashlib import sha256
+
+from newscrawl.config.settings import CrawlerSection
+from newscrawl.config.site import Site
+from newscrawl.discovery.listing import Kind, Listing, hosts_in_turn
+from newscrawl.discovery.page_links import api_in_header
+from newscrawl.drops import Drop, Reason
+from newscrawl.extraction.page import read_listing
+from newscrawl.fetching.fetcher import Fetcher, Terms
+from newscrawl.fetching.reply import Reply
+from newscrawl.ledger.database import Ledger
+from newscrawl.ledger.listings import FOUND, Found, Source, recall, remember
+from newscrawl.processes.pool import WorkerPool
+from newscrawl.records import Link
+from newscrawl.spiders.problems import Problem, WrongAnswer
+from newscrawl.spiders.reader import USUAL_READER, Reader
+from newscrawl.urls import host_of, identity, is_within, key, normalise, path_of, registered_domain
+
+logger = logging.getLogger(__name__)
+
+LARGE_BODY = 2**20
+_LANDING_PATH = re.compile(r"/[a-z]*")
+
+
+@dataclass(frozen=True, slots=True)
+class Access:
+    """What all sites share."""
+
+    settings: CrawlerSection
+    fetcher: Fetcher
+    ledger: Ledger
+    workers: WorkerPool
+    # A large listing swells many times over when parsed, so few are at once.
+    large_listings: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(2))
+
+
+class Sources:
+    def __init__(
+        self,
+        site: Site,
+        site_id: int,
+        access: Access,
+        queue: Callable[[Sequence[Link]], Awaitable[int]],
+        before_listing: Callable[[], Awaitable[None]],
+    ) -> None:
+        self.site = site
+        self.settings = access.settings
+        self.problems: list[Problem] = []
+        self.gapped_feeds: list[str] = []
+        self.read: dict[str, Source] = {}
+        # Where the start page turned out to be.
+        self._home = site.host
+        self._failed: set[str] = set()
+        self._has_working_listing = False
+        # The lost listings that nothing names any more.
+        self._unnamed: set[str] = set()
+        self._found: dict[str, list[str]] = {}
+        self.site_id = site_id
+        self.access = access
+        self._queue = queue
+        self._before_listing = before_listing
+
+    @property
+    def has_outage(self) -> bool:
+        """Whether a listing that earlier runs could read is down."""
+        return any(each.was_read_before and each.loses_articles for each in self.problems)
+
+    @property
+    def _has_index(self) -> bool:
+        """An index may well have a part with one page in it."""
+        return any(each.kind is Kind.SITEMAP_INDEX for each in self.read.values())
+
+    @property
+    def is_quiet(self) -> bool:
+        """Whether a listing that used to deliver is sound, and empty."""
+        return any(each.was_filled and not (each.size or each.children) for each in self.read.values())
+
+    def lost_at(self, url: str) -> Kind | None:
+        """What earlier runs could read at `url`, if this one met something else there."""
+        return next((each.lost for each in self.problems if each.url == url and each.lost), None)
+
+    async def found_before(self, kind: Kind, start: str) -> list[str]:
+        """The listings of this kind that `start` led to, when it last led to any that delivered."""
+        if (name := f"{kind} {start}") not in self._found:
+            found = await self.access.ledger.call(FOUND.recall, self.site_id, name)
+            self._found[name] = found.urls if found else []
+        return self._found[name]
+
+    async def note_found(self, kind: Kind, start: str, urls: list[str]) -> None:
+        if urls and urls != await self.found_before(kind, start):
+            self._found[f"{kind} {start}"] = urls
+            await self.access.ledger.call(FOUND.remember, self.site_id, f"{kind} {start}", Found(urls))
+
+    def note_working(self) -> None:
+        """A listing works, though it gives no link that this run wants."""
+        self._has_working_listing = True
+
+    async def retire_replaced(self) -> None:
+        """If any listing works, those that the site has given up are no longer missed."""
+        for number, problem in enumerate(self.problems if self._has_working_listing else ()):
+            if problem.may_be_retired:
+                self.problems[number] = replace(problem, lost=None, may_be_retired=False)
+                if problem.url in self._unnamed:
+                    await self._remember(Source(problem.url, kind=None))
+
+    async def add(self, links: Iterable[Link]) -> int:
+        """Queue links, which may be relative to the site's URL, and count the unknown ones. Only http(s) is taken."""
+        whole = [replace(link, url=url) for link in links if (url := normalise(link.url, self.site.url))]
+        return await self._queue(hosts_in_turn(whole))
+
+    async def fetch(self, url: str) -> Reply:
+        """Download anything, under the crawl's manners and limits. A failure is a `Drop`."""
+        await self._before_listing()
+        if (whole := normalise(url, self.site.url)) is None:
+            raise Drop(Reason.IGNORED, f"{url} is not an http or https address")
+        return await self.access.fetcher.get(whole, self.site, Terms(is_listing=True))
+
+    async def declared_sitemaps(self, root: str) -> list[str]:
+        """The sitemaps that a robots.txt names. If it cannot be read, the requests that follow will say so."""
+        try:
+            return (await self.access.fetcher.robots(root, self.site)).sitemaps
+        except Drop:
+            return []
+
+    async def listing(
+        self,
+        url: str,
+        wanted: Sequence[Kind],
+        *,
+        is_guess: bool = False,
+        is_advertised: bool = False,
+        listed: datetime | None = None,
+        rests: Callable[[Source], bool] | None = None,
+        reader: Reader = USUAL_READER,
+    ) -> Source | None:
+        """Read the listing at `url` once a run, and queue its links. None if no listing of a wanted kind is there.
+
+        `listed` is the date that its index gives. `rests` says whether its last reading spares the request.
+        """
+        if source := self.read.get(url):
+            return source if source.kind in wanted else None
+        if url in self._failed:
+            return None
+        last = await self.access.ledger.call(recall, self.site_id, url)
+        try:
+            if last and rests and rests(last):
+                if last.kind is None:
+                    return None
+                source = last
+            else:
+                source = await self._refreshed(url, wanted, last, listed, reader)
+            if source.kind not in wanted:
+                raise Drop(Reason.UNREADABLE, _mismatch(source.kind, wanted[0]))
+        except Drop as drop:
+            problem = Problem(url, drop, bool(last and last.kind), is_advertised)
+            is_given = url in self.site.urls
+            kind = last.kind if last and (last.has_delivered or is_given) else None
+            if kind and kind in wanted and kind is not Kind.PAGE:
+                problem = problem.with_loss(kind, is_given, is_named=not is_guess)
+            await self._note(problem, is_guess)
+            return None
+        self.read[url] = source
+        self._has_working_listing |= source.lists_articles
+        return source
+
+    async def _refreshed(
+        self, url: str, wanted: Sequence[Kind], last: Source | None, listed: datetime | None, reader: Reader
+    ) -> Source:
+        await self._before_listing()
+        last = last if last and last.kind in wanted else None
+        validators = last.validators if last and reader.form.method == "GET" else {}
+        terms = Terms(is_listing=True, headers=validators, form=reader.form)
+        reply = await self.access.fetcher.get(url, self.site, terms)
+        if url == self.site.url:
+            self._home = host_of(reply.url)
+        digest = sha256(reply.body).hexdigest()
+        if last and (reply.status == 304 or digest == last.digest):
+            # An unchanged feed is offered again, because its items come due for another look.
+            await self._queue(last.links if reader.queues else [])
+            source = replace(last, validators=reply.validators or last.validators, listed=listed)
+            if source == last and last.kind and last.kind.is_polled:
+                return last
+        else:
+            listing = await self._queued(url, reply, wanted, reader)
+            links, kept = listing.links, listing.links if listing.kind.is_polled else []
+            source = Source(url, listing.kind, len(links), kept, listing.children, digest, reply.validators, listed)
+            fingerprint = key("\n".join(sorted({link.url for link in links})))
+            source = replace(source, fingerprint=fingerprint, was_filled=bool(last and last.has_delivered))
+            if _is_placeholder(listing):
+                source = replace(source, is_placeholder=True)
+                if last and (last.size > 1 or last.children) and not self._has_index:
+                    raise WrongAnswer(url, reply, f"it now lists only {links[0].url}, as a parked domain does")
+            if last and last.kind and last.kind is not Kind.PAGE and listing.kind is Kind.PAGE:
+                # The page may name the listing's successor. The record stays, so that later runs miss it too.
+                drop: Drop = WrongAnswer(url, reply, _mismatch(listing.kind, last.kind))
+                self.problems.append(Problem(url, drop, True, lost=last.kind, may_be_retired=True))
+                return source
+            if listing.is_cut:
+                drop = Drop(Reason.UNREADABLE, f"the {listing.kind} is cut off, so links are missing", temporary=True)
+                self.problems.append(Problem(url, drop, was_read_before=True))
+                if reader.is_remembered:
+                    await self._remember(replace(last or source, digest=None, validators={}, listed=None))
+                return source
+            if last and kept and last.links and _marks(kept).isdisjoint(_marks(last.links)):
+                self.gapped_feeds.append(url)
+        # Only now that its links are safe in the queue may the listing count as read.
+        if reader.is_remembered:
+            await self._remember(source)
+        return source
+
+    async def _queued(self, url: str, reply: Reply, wanted: Sequence[Kind], reader: Reader) -> Listing:
+        """Parse a listing, and queue the links that the site takes from it."""
+        is_large = len(reply.body) > LARGE_BODY or reply.body.startswith((b"\x1f\x8b", b"PK"))
+        with self.access.fetcher.capacity.holding(len(reply.body)):
+            async with self.access.large_listings if is_large else nullcontext():
+                try:
+                    listing = await self.access.workers.call(
+                        read_listing, reader.parse, reply.body, reply.url, reply.encoding, self.site.preprocessor
+                    )
+                except Drop as drop:
+                    if drop.reason is not Reason.UNREADABLE or drop.temporary:
+                        raise
+                    raise WrongAnswer(url, reply, drop.detail) from None
+                if listing.kind not in wanted:
+                    raise WrongAnswer(url, reply, _mismatch(listing.kind, wanted[0]))
+                if listing.kind is Kind.PAGE:
+                    in_header = api_in_header(reply.headers.get("link", ""), reply.url)
+                    listing.children += [root for root in in_header if root not in listing.children]
+                listing.links = self._on_site(listing, reply.url)
+                await self._queue(listing.links if reader.queues else [])
+        return listing
+
+    def _on_site(self, listing: Listing, url: str) -> list[Link]:
+        """Feeds may point anywhere. A sitemap speaks for the site, and for its own host unless that is a parent's."""
+        if listing.kind is not Kind.SITEMAP:
+            return listing.links
+        home = self.site.host if self.settings.sitemap_allow_subdomains else parent_host(self.site.host)
+        own = None if is_within(self.site.url, host_of(url)) else host_of(url)
+        hosts = {own, self._home}
+        links = [link for link in listing.links if is_within(link.url, home) or host_of(link.url) in hosts]
+        if left_out := len(listing.links) - len(links):
+            logger.info("%s: %s lists %d links on other sites, which are left out", self.site.name, url, left_out)
+        return links
+
+    async def _note(self, problem: Problem, is_guess: bool) -> None:
+        if self.site.is_cut_off_by(problem.drop):
+            raise problem.drop
+        if problem.drop.reason is not Reason.UNREADABLE or problem.lost:
+            self._failed.add(problem.url)
+        if (
+            not is_guess
+            or problem.drop.reason is Reason.TOO_LARGE
+            or (problem.was_read_before and problem.loses_articles)
+        ):
+            self.problems.append(problem)
+            if is_guess:
+                self._unnamed.add(problem.url)
+        elif not problem.drop.temporary and problem.drop.reason is not Reason.ROBOTS:
+            await self._remember(Source(problem.url, kind=None))
+
+    async def _remember(self, source: Source) -> None:
+        # A listing that the ledger has no room for is read anew each time.
+        if not self.access.ledger.backend.refusal(lambda: source):
+            await self.access.ledger.call(remember, self.site_id, replace(source, read_at=time.time()))
+
+
+def parent_host(host: str) -> str:
+    name, colon, port = host.partition(":")
+    return host if name.count(".") < 2 or name.replace(".", "").isdigit() else registered_domain(name) + colon + port
+
+
+def is_retired(last: Source) -> bool:
+    return last.kind is None
+
+
+def _is_placeholder(listing: Listing) -> bool:
+    is_single = listing.kind is Kind.SITEMAP and len(listing.links) == 1 and not listing.is_cut
+    return is_single and bool(_LANDING_PATH.fullmatch(path_of(listing.links[0].url)))
+
+
+def _mismatch(found: Kind | None, wanted: Kind) -> str:
+    return f"found a {found} where a {wanted} should be"
+
+
+def _marks(links: Iterable[Link]) -> set[str]:
+    """What an item is known by in the next poll."""
+    return {mark for link in links for mark in (identity(link.url), link.guid) if mark}

@@ -1,0 +1,1 @@
+"""Listings whose entries describe their articles: feeds with layouts, the WordPress API and described pages."""

@@ -1,0 +1,1 @@
+"""`WatchCrawler`, which takes every wanted link on the pages that it polls."""

@@ -1,0 +1,42 @@
+"""The site keys of `WatchCrawler`."""
+
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, Field, field_validator
+
+from newscrawl.config.crawler_keys import CrawlerKeys
+from newscrawl.config.values import Line, PositiveSeconds, Regexes
+from newscrawl.urls import absolute
+
+
+def _whole(url: str) -> str:
+    if absolute(url) is None:
+        raise ValueError("holds something other than a whole web address; write each as https://example.com/")
+    return url
+
+
+class WatchKeys(CrawlerKeys):
+    """The excluded keys have no bearing on what is already queued, so editing them clears nothing."""
+
+    implied_by = ("urls", "refresh", "regex", "videoregex", "liveregex")
+    takes_several_urls = True
+
+    urls: tuple[Annotated[str, AfterValidator(_whole)], ...] = Field(default=(), exclude=True, repr=False)
+    refresh: PositiveSeconds | None = Field(default=None, exclude=True)
+    regex: Regexes = ()
+    videoregex: Regexes = Field(default=(), exclude=True)
+    liveregex: Regexes = ()
+    version: Line | None = Field(default=None, exclude=True)
+
+    @field_validator("urls", mode="before")
+    @classmethod
+    def _one_or_more(cls, urls: object) -> object:
+        return [urls] if isinstance(urls, str) else urls
+
+    def entry_defaults(self) -> dict[str, object]:
+        return {key: value for key, value in (("url", self.urls), ("daemonize", self.refresh)) if value}
+
+    def __getstate__(self) -> dict[Any, Any]:
+        # Keys go to a worker with every page. It has no use for the URLs, which may be many and hold passwords.
+        state = super().__getstate__()
+        return state | {"__dict__": state["__dict__"] | {"urls": ()}}

@@ -1,0 +1,1 @@
+"""Saves the videos on watched pages, with yt-dlp."""

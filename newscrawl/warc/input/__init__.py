@@ -1,0 +1,1 @@
+"""Articles from WARC files on the disk, and from CC-NEWS."""

@@ -1,1 +1,0 @@
-"""Processes that parse what was downloaded, so that no page can block or bring down the crawl."""
