@@ -11,7 +11,7 @@ from typing import NamedTuple
 PAPER = "The Tidewater Post"
 
 
-class _Story(NamedTuple):
+class _DemoStory(NamedTuple):
     section: str
     headline: str
     author: str
@@ -23,7 +23,7 @@ class _Story(NamedTuple):
 
 
 _STORIES = (
-    _Story(
+    _DemoStory(
         "Local",
         "Harbour bridge reopens after two years of repairs",
         "Ada Marsh",
@@ -34,7 +34,7 @@ _STORIES = (
             "that the detour cost them a third of their trade, met the bus with coffee and a brass band.",
         ),
     ),
-    _Story(
+    _DemoStory(
         "Business",
         "Oyster farmers report their best season in a decade",
         "Tomas Reed",
@@ -45,7 +45,7 @@ _STORIES = (
             "on a shared hatchery, which should open next autumn.",
         ),
     ),
-    _Story(
+    _DemoStory(
         "Culture",
         "Library finds a lost sea chart behind a bookcase",
         "Ines Calloway",
@@ -56,7 +56,7 @@ _STORIES = (
             "reading room once a conservator has flattened it.",
         ),
     ),
-    _Story(
+    _DemoStory(
         "Sport",
         "Rowers win the coastal cup by half a length",
         "Bo Lindqvist",
@@ -67,7 +67,7 @@ _STORIES = (
             "winter in worse weather, and had been hoping for rain as well.",
         ),
     ),
-    _Story(
+    _DemoStory(
         "Science",
         "Seals return to the northern sandbank",
         "Ada Marsh",
@@ -126,7 +126,7 @@ def _files(root: str) -> dict[str, tuple[str, str]]:
     } | {story.path: ("text/html", _article(story, published)) for story, published in dated}
 
 
-def _article(story: _Story, published: datetime) -> str:
+def _article(story: _DemoStory, published: datetime) -> str:
     head = f'<meta property="og:type" content="article"><meta property="article:section" content="{story.section}">'
     text = "".join(f"<p>{paragraph}</p>" for paragraph in story.paragraphs)
     body = (

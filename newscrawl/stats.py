@@ -8,7 +8,7 @@ from newscrawl.drops import Reason
 
 
 @dataclass(slots=True)
-class Tally:
+class RunStats:
     site: str
     crawler: str
     new: int = 0
@@ -31,7 +31,7 @@ class Tally:
     def failed(self) -> Counter[Reason]:
         return self.dropped.copy() - self.skipped
 
-    def after(self, earlier: "Tally") -> "Tally":
+    def after(self, earlier: "RunStats") -> "RunStats":
         """The totals of two runs of a site."""
         return replace(
             self,
@@ -41,7 +41,7 @@ class Tally:
             dropped=earlier.dropped + self.dropped.copy(),
         )
 
-    def become(self, other: "Tally") -> None:
+    def become(self, other: "RunStats") -> None:
         """Take on the counts of a run in another process."""
         other = replace(other, site=self.site, crawler=other.crawler or self.crawler)
         for each in fields(self):
@@ -56,33 +56,33 @@ class Tally:
         return ", ".join(parts)
 
 
-class Board:
+class StatsBoard:
     """Every site's totals, for whoever shows progress."""
 
     def __init__(self) -> None:
         self.is_daemon = False
-        self._finished: dict[str, Tally] = {}
-        self._latest: dict[str, Tally] = {}
+        self._finished: dict[str, RunStats] = {}
+        self._latest: dict[str, RunStats] = {}
 
-    def post(self, tally: Tally) -> None:
-        if latest := self._latest.get(tally.site):
-            self._finished[tally.site] = self._total(latest)
-        self._latest[tally.site] = tally
+    def post(self, stats: RunStats) -> None:
+        if latest := self._latest.get(stats.site):
+            self._finished[stats.site] = self._total(latest)
+        self._latest[stats.site] = stats
 
-    def totals(self) -> list[Tally]:
-        return [self._total(tally) for tally in list(self._latest.values())]
+    def totals(self) -> list[RunStats]:
+        return [self._total(stats) for stats in list(self._latest.values())]
 
-    def _total(self, tally: Tally) -> Tally:
-        return tally.after(self._finished[tally.site]) if tally.site in self._finished else tally
+    def _total(self, stats: RunStats) -> RunStats:
+        return stats.after(self._finished[stats.site]) if stats.site in self._finished else stats
 
 
 def by_reason(counts: Counter[Reason]) -> str:
     return ", ".join(f"{count} {reason}" for reason, count in counts.most_common())
 
 
-def total(tallies: Iterable[Tally]) -> Tally:
-    whole = Tally("", "")
-    for each in tallies:
+def total(all_stats: Iterable[RunStats]) -> RunStats:
+    whole = RunStats("", "")
+    for each in all_stats:
         whole.new += each.new
         whole.known += each.known
         whole.updated += each.updated

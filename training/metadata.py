@@ -10,10 +10,16 @@ from turbohtml import Element
 from benchmarks.corpus import Label
 from benchmarks.score import folded
 from newscrawl.extraction.builtin.blocks import Layout
-from newscrawl.extraction.builtin.metadata import Models
+from newscrawl.extraction.builtin.metadata import MetadataModels
 from newscrawl.extraction.builtin.metadata.authors import Credit, credit_rows, gather_credits, is_confirmed
 from newscrawl.extraction.builtin.metadata.bylines import declared_bylines, shown_bylines
-from newscrawl.extraction.builtin.metadata.date_sources import Role, Sighting, Source, declared_dates, undeclared_dates
+from newscrawl.extraction.builtin.metadata.date_sources import (
+    DateCandidate,
+    DateSource,
+    Role,
+    declared_dates,
+    undeclared_dates,
+)
 from newscrawl.extraction.builtin.metadata.dates import Dating, dating_rows, datings, declared_publication
 from newscrawl.extraction.builtin.metadata.language import language
 from newscrawl.extraction.builtin.metadata.names import split_names
@@ -64,8 +70,8 @@ def prepare(sample: Sample, document: Document, layout: Layout, body: Sequence[i
     return Example(list(_titles(label, headlines)), list(_dates(label, places)), list(_authors(label, places)))
 
 
-def fit(examples: Sequence[Example]) -> Models:
-    return Models(
+def fit(examples: Sequence[Example]) -> MetadataModels:
+    return MetadataModels(
         titles=_fit((choice for each in examples for choice in each.titles), trees=250, bins=31),
         dates=_fit((choice for each in examples for choice in each.dates), trees=320, bins=63),
         authors=_fit(choice for each in examples for choice in each.authors),
@@ -84,7 +90,7 @@ def _dates(label: Label, places: Places) -> Iterator[Choice]:
     sightings = undeclared_dates(places, code)
     if dating := declared_publication(places, code, declared):
         published, weight = dating.moment.value, _SELF_LABELLED_WEIGHT
-        sightings = [each for each in sightings if each.source is not Source.SCRIPT and not _is_meta_tag(each)]
+        sightings = [each for each in sightings if each.source is not DateSource.SCRIPT and not _is_meta_tag(each)]
     elif "date" in label:
         published, weight = datetime.fromisoformat(label["date"]), 1
         sightings = declared + sightings
@@ -138,7 +144,7 @@ def _weight(label: Label) -> float:
     return _NEWS_WEIGHT if label["set"] == "fundus" else 1
 
 
-def _is_meta_tag(sighting: Sighting) -> bool:
+def _is_meta_tag(sighting: DateCandidate) -> bool:
     return isinstance(sighting.node, Element) and sighting.node.tag == "meta"
 
 

@@ -3,7 +3,7 @@
 import click
 
 from newscrawl.cli.tables import show_table
-from newscrawl.corpus.coverage import Counts, Coverage, share
+from newscrawl.corpus.coverage import Coverage, CoverageCounts, share
 from newscrawl.corpus.plain import plain_line
 from newscrawl.units import counted
 
@@ -31,11 +31,11 @@ def show_coverage(report: Coverage) -> None:
         click.echo(f"\nLeft out: {counted(report.unplaced, 'link')}, dropped or waiting, of unknown date or language.")
 
 
-def _period_row(period: str, counts: Counts) -> str:
+def _period_row(period: str, counts: CoverageCounts) -> str:
     numbers = (f"{each:,}" for each in (counts.found, counts.stored, counts.waiting, counts.paywalled))
     return _PERIOD_ROW.format(period, *numbers, counts.dropped_by_reason())
 
 
-def _summary_row(name: str, counts: Counts, gaps: int) -> list[str]:
+def _summary_row(name: str, counts: CoverageCounts, gaps: int) -> list[str]:
     numbers = (f"{each:,}" for each in (counts.found, counts.stored, sum(counts.dropped.values()), counts.waiting))
     return [name, *numbers, share(counts.undated, counts.stored), share(counts.paywalled, counts.stored), str(gaps)]

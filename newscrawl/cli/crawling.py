@@ -111,23 +111,23 @@ def _urls_in(path: Path) -> list[str]:
 
 def _run(configuration: "Configuration", urls: Sequence[str], once: bool) -> int:
     from newscrawl.cli.display import progress, show_places, show_summary
-    from newscrawl.stats import Board
+    from newscrawl.stats import StatsBoard
 
     if configuration.fleet.broker:
         from newscrawl.fleet.lead import crawl
     else:
         from newscrawl.control.local_crawl import crawl
 
-    board = Board()
+    board = StatsBoard()
     try:
         with progress(board):
             crawl(configuration, board, urls, once)
     finally:
-        if tallies := board.totals():
-            show_summary(tallies)
+        if all_stats := board.totals():
+            show_summary(all_stats)
             show_places(configuration)
     # A daemon that was told to stop must not look crashed, or its service manager would start it again.
-    return int(not board.is_daemon and any(tally.error for tally in tallies))
+    return int(not board.is_daemon and any(stats.error for stats in all_stats))
 
 
 COMMANDS = (crawl, demo)

@@ -14,7 +14,7 @@ from newscrawl.cli.tables import show_table, table
 from newscrawl.config.folder import Configuration
 from newscrawl.ledger.opening import backend_of
 from newscrawl.registry import FILE_STORES
-from newscrawl.stats import Board, Tally, by_reason, total
+from newscrawl.stats import RunStats, StatsBoard, by_reason, total
 
 logger = logging.getLogger(__name__)
 
@@ -22,10 +22,10 @@ PLAIN_INTERVAL = 30
 MOST_LIVE_ROWS = 12
 
 
-def progress(board: Board) -> AbstractContextManager[None]:
+def progress(board: StatsBoard) -> AbstractContextManager[None]:
     def line() -> str | None:
-        tallies = board.totals()
-        return _so_far(tallies) if any(each.is_running and each.waiting for each in tallies) else None
+        all_stats = board.totals()
+        return _so_far(all_stats) if any(each.is_running and each.waiting for each in all_stats) else None
 
     return watching(lambda: _live_view(board), line)
 
@@ -58,16 +58,16 @@ def _logging(line: Callable[[], str | None]) -> Iterator[None]:
         ended.set()
 
 
-def show_summary(tallies: Sequence[Tally]) -> None:
+def show_summary(all_stats: Sequence[RunStats]) -> None:
     columns = ("Site", "Crawler", "New", "Known", "Updated", "Skipped", "Failed")
     rows = [
         (each.site, each.crawler, each.new, each.known, each.updated, by_reason(each.skipped) or 0, _failures(each))
-        for each in tallies
+        for each in all_stats
     ]
     show_table(columns, rows)
-    failed = sum(1 for each in tallies if each.error)
-    print(f"\n{total(tallies)}" + (f"; {failed} of {len(tallies)} sites failed" if failed else ""))
-    if any(each.skipped and not (each.new or each.known) for each in tallies):
+    failed = sum(1 for each in all_stats if each.error)
+    print(f"\n{total(all_stats)}" + (f"; {failed} of {len(all_stats)} sites failed" if failed else ""))
+    if any(each.skipped and not (each.new or each.known) for each in all_stats):
         print("Some site gave no article. `newscrawl why URL` names the rule that skipped a page.")
 
 
@@ -78,23 +78,23 @@ def show_places(configuration: Configuration) -> None:
     print(f"Ledger:   {backend_of(configuration)}")
 
 
-def _failures(tally: Tally) -> object:
-    return "; ".join(filter(None, (by_reason(tally.failed), tally.error and f"the site failed: {tally.error}"))) or 0
+def _failures(stats: RunStats) -> object:
+    return "; ".join(filter(None, (by_reason(stats.failed), stats.error and f"the site failed: {stats.error}"))) or 0
 
 
-def _live_view(board: Board) -> RenderableType:
-    tallies = board.totals()
-    running = [each for each in tallies if each.is_running][:MOST_LIVE_ROWS]
+def _live_view(board: StatsBoard) -> RenderableType:
+    all_stats = board.totals()
+    running = [each for each in all_stats if each.is_running][:MOST_LIVE_ROWS]
     rows = [
         (each.site, each.crawler, each.new, each.known, each.waiting, each.skipped.total(), each.failed.total())
         for each in running
     ]
-    line = Text(_so_far(tallies), style="bold")
+    line = Text(_so_far(all_stats), style="bold")
     return (
         Group(table(("Site", "Crawler", "New", "Known", "Queued", "Skipped", "Failed"), rows), line) if rows else line
     )
 
 
-def _so_far(tallies: Sequence[Tally]) -> str:
-    new, waiting = sum(each.new for each in tallies), sum(each.waiting for each in tallies)
-    return f"Stored {new} so far; {waiting} queued; {sum(each.is_running for each in tallies)} sites in progress"
+def _so_far(all_stats: Sequence[RunStats]) -> str:
+    new, waiting = sum(each.new for each in all_stats), sum(each.waiting for each in all_stats)
+    return f"Stored {new} so far; {waiting} queued; {sum(each.is_running for each in all_stats)} sites in progress"

@@ -14,12 +14,12 @@ from newscrawl.units import counted
 
 if TYPE_CHECKING:
     from newscrawl.corpus.citations import Citation
-    from newscrawl.corpus.differences import Passage
+    from newscrawl.corpus.differences import DiffPassage
     from newscrawl.corpus.duplicates import Groups
     from newscrawl.corpus.export import Manifest
-    from newscrawl.corpus.history import Version
+    from newscrawl.corpus.history import HistoryEntry
     from newscrawl.corpus.search import Results
-    from newscrawl.corpus.why import Explanation, Sighting
+    from newscrawl.corpus.why import Explanation, LinkHistory
 
 # The characters of unchanged text that are shown on each side of a change.
 CONTEXT = 50
@@ -94,7 +94,7 @@ def show_explanation(explanation: "Explanation") -> None:
         )
 
 
-def show_versions(versions: Sequence["Version"]) -> None:
+def show_versions(versions: Sequence["HistoryEntry"]) -> None:
     _show_citation(versions[-1])
     for version in versions:
         click.echo(f"\n{click.style(f'Version {version.version}', bold=True)}, stored {_time(version.stored_at)}")
@@ -121,7 +121,7 @@ def _show_fields(*fields: tuple[str, str | None]) -> None:
             click.echo(f"  {name + ':':11}{plain_line(value)}")
 
 
-def _sighting_fields(link: "Sighting") -> Iterator[tuple[str, str | None]]:
+def _sighting_fields(link: "LinkHistory") -> Iterator[tuple[str, str | None]]:
     is_start = link.origin is Origin.PAGE and not link.found_on
     place = _ORIGINS.get(link.origin, f"in the {link.origin.replace('_', ' ')}")
     source = "as the site's start page" if is_start else f"{place} {link.found_on or ''}".rstrip()
@@ -136,7 +136,7 @@ def _sighting_fields(link: "Sighting") -> Iterator[tuple[str, str | None]]:
     yield "Next try", f"in the first run after {_time(link.retry_at)}" if link.retry_at else None
 
 
-def _marked(passages: Sequence["Passage"]) -> Iterator[str]:
+def _marked(passages: Sequence["DiffPassage"]) -> Iterator[str]:
     """As in `git diff --word-diff`, with long unchanged stretches cut out."""
     for at, passage in enumerate(passages):
         text = plain_line(passage.text.replace("\n", " ¶ "))

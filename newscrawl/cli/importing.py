@@ -17,9 +17,9 @@ def import_sites(paths: tuple[Path, ...]) -> None:
     table, a list of URLs, or a folder of these. What cannot be carried over is named on standard error.
     """
     from newscrawl.corpus.plain import plain_line
-    from newscrawl.importers.site_list import SiteList
+    from newscrawl.importers.site_list import SiteListBuilder
 
-    sites = SiteList()
+    sites = SiteListBuilder()
     for remark in sites.take_in(*paths):
         # Remarks quote other people's files.
         click.echo(plain_line(remark), err=True)

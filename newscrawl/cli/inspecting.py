@@ -13,8 +13,8 @@ from newscrawl.units import counted
 if TYPE_CHECKING:
     from newscrawl.config.folder import Configuration
     from newscrawl.config.site import Site
-    from newscrawl.engine.probe import Survey
-    from newscrawl.ledger.listings import Source
+    from newscrawl.engine.probe import SiteCheck
+    from newscrawl.ledger.listings import ListingState
 
 # Lends the default keys to a saved page whose address is not known.
 _NO_ADDRESS = "https://unknown.invalid/"
@@ -64,7 +64,7 @@ def extract(source: str, folder: Path | None, url: str | None, markdown: bool) -
     from newscrawl.config.settings import Settings
     from newscrawl.extraction.builtin import to_markdown
     from newscrawl.extraction.document import Document
-    from newscrawl.extraction.page import Recipe, read_page
+    from newscrawl.extraction.page import ExtractionOptions, extract_page
     from newscrawl.records import Page
 
     is_url = "://" in source
@@ -84,8 +84,8 @@ def extract(source: str, folder: Path | None, url: str | None, markdown: bool) -
     if markdown:
         click.echo(to_markdown(Document(page, site.locale)).encode())
         return
-    recipe = Recipe.of(site, configuration.settings.article_master_extractor.extractors)
-    reading = read_page(page, recipe if page.url else replace(recipe, labels={}))
+    options = ExtractionOptions.of(site, configuration.settings.article_master_extractor.extractors)
+    reading = extract_page(page, options if page.url else replace(options, labels={}))
     print_json(reading.article.get_serializable_dict())
     if page.url and (drop := reading.rejection or site.window.rejection(reading.article.date_publish)):
         click.echo(f"A crawl would skip this page: {drop}", err=True)
@@ -93,10 +93,10 @@ def extract(source: str, folder: Path | None, url: str | None, markdown: bool) -
 
 def _entry_for(given: "Site", configuration: "Configuration") -> "Site":
     from newscrawl.discovery.window import DateWindow
-    from newscrawl.warc.input.record_filter import Choice
+    from newscrawl.warc.input.record_filter import RecordFilter
 
     has_password = bool(given.headers_for(given.url))
-    return given if has_password else Choice(configuration, (), False, DateWindow()).site_of(given.url)
+    return given if has_password else RecordFilter(configuration, (), False, DateWindow()).site_of(given.url)
 
 
 def _check_fleet(configuration: "Configuration", offline: bool) -> None:
@@ -129,10 +129,10 @@ def _plan(site: "Site") -> str:
     return "; ".join(str(part) for part in parts if part)
 
 
-def _findings(survey: "Survey") -> list[str]:
+def _findings(survey: "SiteCheck") -> list[str]:
     from newscrawl.discovery.listing import Kind
 
-    def content(listing: "Source") -> str:
+    def content(listing: "ListingState") -> str:
         is_index = listing.children and not listing.size
         return counted(len(listing.children), "listing") if is_index else counted(listing.size, "link")
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from newscrawl.config.folder import Configuration
     from newscrawl.warc.input.cc_news import CcNews
     from newscrawl.warc.input.files import WarcFile
-    from newscrawl.warc.input.record_filter import Choice
+    from newscrawl.warc.input.record_filter import RecordFilter
 
 
 def _hosts(_context: click.Context, _option: click.Parameter, typed: tuple[str, ...]) -> list[str]:
@@ -68,7 +68,7 @@ def warc(paths: tuple[Path, ...], **shared: Any) -> int:
 
     files = files_at(paths)
     _read(*_chosen(**shared), files)
-    return int(any(file.tally.error for file in files))
+    return int(any(file.stats.error for file in files))
 
 
 @click.command("cc-news")
@@ -88,10 +88,10 @@ def cc_news(
     from newscrawl.discovery.window import DateWindow
     from newscrawl.warc.input.cc_news import CcNews
 
-    configuration, choice = _chosen(**shared)
+    configuration, record_filter = _chosen(**shared)
     dates = configuration.settings.date_filter
-    since = files_since or choice.window.start or dates.start_date
-    until = files_until or choice.window.end or dates.end_date
+    since = files_since or record_filter.window.start or dates.start_date
+    until = files_until or record_filter.window.end or dates.end_date
     if since is None:
         raise ConfigError("give --since: without it, every file since 2016 would be downloaded")
     if DateWindow(since, until).is_empty:
@@ -103,12 +103,15 @@ def cc_news(
             click.echo(archive.url_of(file))
         click.echo(f"Picked {counted(len(files), 'file')}; nothing was downloaded.", err=True)
         return int(archive.lacks_months)
-    _read(configuration, choice, files, archive)
-    return int(archive.lacks_months or any(file.tally.error for file in files))
+    _read(configuration, record_filter, files, archive)
+    return int(archive.lacks_months or any(file.stats.error for file in files))
 
 
 def _read(
-    configuration: "Configuration", choice: "Choice", files: list["WarcFile"], archive: "CcNews | None" = None
+    configuration: "Configuration",
+    record_filter: "RecordFilter",
+    files: list["WarcFile"],
+    archive: "CcNews | None" = None,
 ) -> None:
     from newscrawl.cli.warc_display import following
 
@@ -118,7 +121,7 @@ def _read(
         from newscrawl.control.local_warc import read_files
 
     with following(configuration, files):
-        read_files(configuration, choice, files, archive)
+        read_files(configuration, record_filter, files, archive)
 
 
 def _chosen(
@@ -128,12 +131,12 @@ def _chosen(
     until: datetime | None,
     hosts: list[str],
     listed: bool,
-) -> tuple["Configuration", "Choice"]:
+) -> tuple["Configuration", "RecordFilter"]:
     from newscrawl.discovery.window import DateWindow
-    from newscrawl.warc.input.record_filter import Choice
+    from newscrawl.warc.input.record_filter import RecordFilter
 
     configuration = replace(configured(folder or output, must_exist=bool(folder)), output=output)
-    return configuration, Choice(configuration, hosts, listed, DateWindow(since, until))
+    return configuration, RecordFilter(configuration, hosts, listed, DateWindow(since, until))
 
 
 COMMANDS = (warc, cc_news)

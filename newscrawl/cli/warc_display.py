@@ -35,10 +35,10 @@ def _show_summary(files: Sequence[WarcFile]) -> None:
     rows = []
     for file in files:
         if file.stage not in (Stage.WAITING, Stage.DONE_BEFORE):
-            tally = file.tally
-            state = f"failed: {tally.error}" if tally.error else "done" if file.stage in _DONE else "unfinished"
-            drops = (by_reason(counts) or 0 for counts in (tally.skipped, tally.failed))
-            rows.append((file.name, state, tally.new, tally.known, tally.updated, *drops))
+            stats = file.stats
+            state = f"failed: {stats.error}" if stats.error else "done" if file.stage in _DONE else "unfinished"
+            drops = (by_reason(counts) or 0 for counts in (stats.skipped, stats.failed))
+            rows.append((file.name, state, stats.new, stats.known, stats.updated, *drops))
     if rows:
         show_table(("File", "State", "New", "Known", "Updated", "Skipped", "Failed"), rows)
         click.echo()
@@ -70,4 +70,4 @@ def _so_far(files: Sequence[WarcFile]) -> str:
     stages = Counter(file.stage for file in files)
     done = f"{sum(stages[stage] for stage in _DONE)} of {counted(len(files), 'file')} done"
     before = f" ({count} before this run)" if (count := stages[Stage.DONE_BEFORE]) else ""
-    return f"{total([file.tally for file in files])}; {done}{before}"
+    return f"{total([file.stats for file in files])}; {done}{before}"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from newscrawl.config.site_entry import with_scheme
-from newscrawl.discovery.shapes import Shape, names_a_listing, shape_of
+from newscrawl.discovery.shapes import UrlShape, names_a_listing, shape_of
 from newscrawl.urls import absolute, host_of
 
 
@@ -14,13 +14,13 @@ def entries_for(typed: Sequence[str], all_are_articles: bool = False) -> list[di
     An address of no clear shape is an article if its host has others in the list. If not, `AutoCrawler` looks at it.
     """
     urls = {each: url for each in typed if (url := _whole(each))}
-    shapes = {each: Shape.ARTICLE if all_are_articles else shape_of(url) for each, url in urls.items()}
-    articles: dict[str, list[str]] = {host_of(urls[each]): [] for each in urls if shapes[each] is Shape.ARTICLE}
+    shapes = {each: UrlShape.ARTICLE if all_are_articles else shape_of(url) for each, url in urls.items()}
+    articles: dict[str, list[str]] = {host_of(urls[each]): [] for each in urls if shapes[each] is UrlShape.ARTICLE}
     entries: list[dict[str, object]] = []
     for each in typed:
         url, shape = urls.get(each, ""), shapes.get(each)
-        is_among_articles = shape is Shape.UNSURE and host_of(url) in articles and not names_a_listing(url)
-        if shape is Shape.ARTICLE or is_among_articles:
+        is_among_articles = shape is UrlShape.UNSURE and host_of(url) in articles and not names_a_listing(url)
+        if shape is UrlShape.ARTICLE or is_among_articles:
             if not (group := articles[host_of(url)]):
                 # The host's own name would take over the queue of a crawl of the whole site.
                 entries.append({"name": f"{host_of(url)} articles", "crawler": "Download", "url": group})

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 
-class Responder:
+class CommandHandler:
     def __init__(
         self,
         configuration: Configuration,
@@ -65,7 +65,7 @@ class Responder:
             return Answer.of(f"{type(error).__name__}: {error}", went_well=False)
 
     async def _answer(self, command: Command) -> Answer:
-        supervisor, archivists = self._supervisor, self._resources.archivists if self._resources else ()
+        supervisor, warc_commands = self._supervisor, self._resources.warc_commands if self._resources else ()
         match command.verb:
             case Verb.PAUSE | Verb.RESUME:
                 is_paused = bool(self.orders.pause)
@@ -82,7 +82,7 @@ class Responder:
             case Verb.GRAB | Verb.RUSH:
                 return Answer()
             case Verb.ROTATE | Verb.MOVE | Verb.UPLOAD:
-                return Answer([await each.carry_out(Verb(command.verb)) for each in archivists])
+                return Answer([await each.carry_out(Verb(command.verb)) for each in warc_commands])
         raise NewscrawlError(f"this release of newscrawl has no command {command.verb!r}")
 
     def _apply(self, orders: Orders) -> None:
@@ -120,12 +120,12 @@ class Responder:
         except NewscrawlError as error:
             return Answer.of(f"{name} was not polled: {error}", went_well=False)
         await asyncio.wait([grab.ended], timeout=GRAB_PATIENCE)
-        if not (tally := grab.turn and grab.turn.tally):
+        if not (stats := grab.scheduled and grab.scheduled.stats):
             if grab.ended.done():
                 return Answer.of(f"{name} was not polled: the crawl is ending, or its entry changed", went_well=False)
             return Answer.of(f"{name} is polled as soon as its present run ends, or a place is free.")
         if not grab.ended.done():
-            return Answer.of(f"{name} is being polled; so far {tally}")
-        if tally.error:
-            return Answer.of(f"{name} failed: {tally.error} ({tally})", went_well=False)
-        return Answer.of(f"{name}: {tally}")
+            return Answer.of(f"{name} is being polled; so far {stats}")
+        if stats.error:
+            return Answer.of(f"{name} failed: {stats.error} ({stats})", went_well=False)
+        return Answer.of(f"{name}: {stats}")

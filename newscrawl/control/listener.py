@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Self
 from sqlalchemy import Connection
 
 from newscrawl.config.folder import Configuration
-from newscrawl.control.handler import Responder
+from newscrawl.control.handler import CommandHandler
 from newscrawl.engine.supervisor import Supervisor
 from newscrawl.errors import StoreError
 from newscrawl.ledger import commands
@@ -30,7 +30,7 @@ logger = logging.getLogger(__name__)
 
 POLL_INTERVAL = 0.25
 # A ledger that does not answer must not keep the process from ending.
-LAST_WORDS = 1.0
+JOIN_TIMEOUT = 1.0
 
 
 class Listener:
@@ -39,11 +39,11 @@ class Listener:
     def __init__(self, configuration: Configuration, ledger: Ledger) -> None:
         self._configuration, self._ledger = configuration, ledger
         self._name = configuration.worker or LEAD
-        self._responder: Responder | None = None
+        self._handler: CommandHandler | None = None
         self._orders = Orders()
         self._under_way: dict[int, Future[Answer]] = {}
         self._has_ended = False
-        self._bell = threading.Event()
+        self._wake = threading.Event()
         self._thread = threading.Thread(target=self._listen, name="listener", daemon=True)
 
     def __enter__(self) -> Self:
@@ -53,8 +53,8 @@ class Listener:
 
     def __exit__(self, *_: object) -> None:
         self._has_ended = True
-        self._bell.set()
-        self._thread.join(LAST_WORDS)
+        self._wake.set()
+        self._thread.join(JOIN_TIMEOUT)
 
     def attach(
         self,
@@ -65,40 +65,40 @@ class Listener:
         resources: "Resources | None" = None,
     ) -> None:
         """Call it on the event loop, before the work begins. `stop` is to make the work end in good order."""
-        responder = Responder(self._configuration, stop, is_daemon, supervisor, resources)
-        responder.begin(self._orders)
-        self._responder = responder
+        handler = CommandHandler(self._configuration, stop, is_daemon, supervisor, resources)
+        handler.begin(self._orders)
+        self._handler = handler
 
     def _listen(self) -> None:
-        is_deaf = False
+        ledger_is_down = False
         while True:
-            self._bell.wait(POLL_INTERVAL)
-            self._bell.clear()
+            self._wake.wait(POLL_INTERVAL)
+            self._wake.clear()
             is_last = self._has_ended
             try:
                 self._write_answers()
                 if not is_last:
                     self._poll()
             except StoreError as error:
-                if not is_deaf:
+                if not ledger_is_down:
                     logger.warning("Commands cannot be taken for now: %s", error)
-                is_deaf = True
+                ledger_is_down = True
             else:
-                is_deaf = False
+                ledger_is_down = False
             if is_last:
                 return
 
     def _poll(self) -> None:
         self._orders, untaken = self._ledger.read(self._news)
-        responder = self._responder
-        if responder and responder.orders != self._orders:
+        handler = self._handler
+        if handler and handler.orders != self._orders:
             with suppress(RuntimeError):  # The loop has closed.
-                responder.loop.call_soon_threadsafe(responder.follow, self._orders)
+                handler.loop.call_soon_threadsafe(handler.follow, self._orders)
         for number, command in untaken.items():
             if command.verb == Verb.ABORT:
                 self._abort(number, command)
-            elif responder and responder.loop.is_running():
-                self._hand_over(number, command, responder)
+            elif handler and handler.loop.is_running():
+                self._hand_over(number, command, handler)
 
     def _news(self, connection: Connection) -> tuple[Orders, dict[int, Command]]:
         """Read together, so that no command is seen before the order that it announces."""
@@ -111,13 +111,13 @@ class Listener:
             logger.warning("Aborted by %s", command.sender)
             interrupt_self()
 
-    def _hand_over(self, number: int, command: Command, responder: Responder) -> None:
+    def _hand_over(self, number: int, command: Command, handler: CommandHandler) -> None:
         with self._ledger.transaction() as connection:
             is_wanted = commands.take(connection, number)
         if is_wanted:
             with suppress(RuntimeError):  # The loop has closed.
-                self._under_way[number] = asyncio.run_coroutine_threadsafe(responder.carry_out(command), responder.loop)
-                self._under_way[number].add_done_callback(lambda _: self._bell.set())
+                self._under_way[number] = asyncio.run_coroutine_threadsafe(handler.carry_out(command), handler.loop)
+                self._under_way[number].add_done_callback(lambda _: self._wake.set())
 
     def _write_answers(self) -> None:
         for number, work in list(self._under_way.items()):

@@ -6,23 +6,23 @@ from collections.abc import Sequence
 from newscrawl.config.folder import Configuration
 from newscrawl.control.listener import Listener
 from newscrawl.engine.local_runner import LocalRunner
+from newscrawl.engine.scheduled_run import SiteRunner
 from newscrawl.engine.scrapy_host import runtime
 from newscrawl.engine.supervisor import Supervisor
-from newscrawl.engine.turn import Runner
 from newscrawl.engine.working_folder import working
 from newscrawl.fetching.proxies import proxies
 from newscrawl.ledger.database import Ledger
 from newscrawl.pipelines.item import Resources
-from newscrawl.stats import Board
+from newscrawl.stats import StatsBoard
 from newscrawl.units import counted
 
 logger = logging.getLogger(__name__)
 
 
-class Agenda:
+class SiteList:
     """The sites of one crawl: `urls`, or else the site list."""
 
-    def __init__(self, configuration: Configuration, board: Board, urls: Sequence[str], once: bool) -> None:
+    def __init__(self, configuration: Configuration, board: StatsBoard, urls: Sequence[str], once: bool) -> None:
         self._configuration, self._board, self._once = configuration, board, once
         self._stamp = configuration.site_list_stamp()
         self._sites = configuration.sites_to_crawl(urls) if urls else configuration.read_sites()
@@ -33,7 +33,7 @@ class Agenda:
         return counted(len(self._sites), "site")
 
     async def work_through(
-        self, ledger: Ledger, runner: Runner, listener: Listener, resources: Resources | None = None
+        self, ledger: Ledger, runner: SiteRunner, listener: Listener, resources: Resources | None = None
     ) -> None:
         supervisor = Supervisor(self._configuration, ledger, runner, self._board, self._once)
         is_daemon = supervisor.will_repeat(self._sites)
@@ -41,15 +41,15 @@ class Agenda:
         await supervisor.run(self._sites, self._stamp)
 
 
-def crawl(configuration: Configuration, board: Board, urls: Sequence[str] = (), once: bool = False) -> None:
+def crawl(configuration: Configuration, board: StatsBoard, urls: Sequence[str] = (), once: bool = False) -> None:
     """The results are on `board`, also after a `KeyboardInterrupt`."""
-    agenda = Agenda(configuration, board, urls, once)
+    site_list = SiteList(configuration, board, urls, once)
     proxies()  # One that cannot be used is refused before anything is written.
     with working(configuration) as ledger, Listener(configuration, ledger) as listener:
         source = "the command line" if urls else configuration.site_list
-        logger.info("Crawling %s from %s into %s", agenda, source, ledger.folder)
+        logger.info("Crawling %s from %s into %s", site_list, source, ledger.folder)
 
         async def supervise(services: runtime.Services) -> None:
-            await agenda.work_through(ledger, LocalRunner(services), listener, services.resources)
+            await site_list.work_through(ledger, LocalRunner(services), listener, services.resources)
 
         runtime.run(configuration, ledger, supervise)

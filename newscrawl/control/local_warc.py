@@ -15,22 +15,22 @@ from newscrawl.errors import StoreError
 from newscrawl.units import counted
 from newscrawl.warc.input.cc_news import CcNews
 from newscrawl.warc.input.files import WarcFile
-from newscrawl.warc.input.in_flight import Traffic
+from newscrawl.warc.input.in_flight import PagesInFlight
 from newscrawl.warc.input.reading import download_and_read, read_in_turn, unread
-from newscrawl.warc.input.record_filter import Choice
+from newscrawl.warc.input.record_filter import RecordFilter
 
 logger = logging.getLogger(__name__)
 
 
 def read_files(
-    configuration: Configuration, choice: Choice, files: Sequence[WarcFile], archive: CcNews | None = None
+    configuration: Configuration, record_filter: RecordFilter, files: Sequence[WarcFile], archive: CcNews | None = None
 ) -> None:
     """The results are on the files, also after a `KeyboardInterrupt`."""
     with working(configuration) as ledger, Listener(configuration, ledger) as listener:
         logger.info("Reading %s into %s", counted(len(files), "WARC file"), ledger.folder)
-        if left := list(unread(ledger, choice, files)):
+        if left := list(unread(ledger, record_filter, files)):
             job = partial(download_and_read, archive) if archive else read_in_turn
-            reading = partial(_obeying, listener, partial(job, left, choice))
+            reading = partial(_obeying, listener, partial(job, left, record_filter))
             try:
                 runtime.run(configuration, ledger, reading, is_offline=True)
             finally:
@@ -39,9 +39,9 @@ def read_files(
                     take_back_unfinished(ledger, writer=ledger.writer)
 
 
-async def _obeying(listener: Listener, job: Callable[[Traffic], Awaitable[None]], services: Services) -> None:
+async def _obeying(listener: Listener, job: Callable[[PagesInFlight], Awaitable[None]], services: Services) -> None:
     """A stop leaves the pages on their way to the next run, which the bookmark sends back."""
     reading = asyncio.current_task()
     assert reading
     listener.attach(reading.cancel, is_daemon=False, resources=services.resources)
-    await job(Traffic(services))
+    await job(PagesInFlight(services))

@@ -22,7 +22,7 @@ from newscrawl.urls import key
 
 
 @dataclass(frozen=True, slots=True)
-class Counts:
+class LinkCounts:
     articles: int = 0
     queued: int = 0
     to_retry: int = 0
@@ -38,7 +38,7 @@ class SiteInfo:
     is_rushed: bool
     is_paused: bool
     wikidata: str | None
-    counts: Counts
+    counts: LinkCounts
 
     def lines(self) -> list[str]:
         status, counts = self.status, self.counts
@@ -76,7 +76,7 @@ def site_infos(configuration: Configuration, typed: str) -> list[SiteInfo]:
         # The mistake may quote an entry's secrets, and a channel may be public.
         raise ConfigError("the site list cannot be read; `newscrawl check --offline` says why") from None
     chosen = [listed[name] for name in _meant(typed, list(listed))]
-    orders, counts = Orders(), [Counts()] * len(chosen)
+    orders, counts = Orders(), [LinkCounts()] * len(chosen)
     if has_ledger(configuration):
         with open_ledger(configuration) as ledger:
             orders, counts = ledger.read(standing_orders), [ledger.read(_counts, site) for site in chosen]
@@ -94,13 +94,13 @@ def _meant(typed: str, names: list[str]) -> list[str]:
     return [names[place] for place in sites_called(typed, dict(enumerate(names)))]
 
 
-def _counts(connection: Connection, site: Site) -> Counts:
+def _counts(connection: Connection, site: Site) -> LinkCounts:
     site_id = connection.scalar(select(sites.c.id).where(sites.c.key == key(site.name)))
     if site_id is None:
-        return Counts()
+        return LinkCounts()
     stored = select(func.count()).where(articles.c.standing == Standing.CURRENT, articles.c.site_id == site_id)
     fates = ((Fate.QUEUED, Fate.TAKEN), (Fate.RETRY,), (Fate.FAILED,))
-    return Counts(
+    return LinkCounts(
         connection.execute(stored).scalar_one(), *(queue.count(connection, site_id, *each).total() for each in fates)
     )
 

@@ -34,7 +34,7 @@ class Activity:
 
 
 @dataclass(frozen=True, slots=True)
-class Failure:
+class FailedLink:
     url: str
     reason: str
     detail: str | None
@@ -68,12 +68,12 @@ def last_stored(connection: Connection, site: str, limit: int) -> list[Citation]
     return citations(connection, [row.id for row in rows[:limit]])
 
 
-def some_failures(connection: Connection, site: str, reasons: Iterable[str], each: int) -> list[Failure]:
+def some_failures(connection: Connection, site: str, reasons: Iterable[str], each: int) -> list[FailedLink]:
     """A few links for each reason, in the queue's order: an index has that order, and none has that of their visits."""
     first = select(*links.c["url", "reason", "detail", "visited_at"]).order_by(links.c.position).limit(each)
     site_ids = outlets.ids_of(connection, site)
     return [
-        Failure(row.url, row.reason, row.detail, row.visited_at, fate is Fate.RETRY)
+        FailedLink(row.url, row.reason, row.detail, row.visited_at, fate is Fate.RETRY)
         for reason in reasons
         for fate in (Fate.RETRY, Fate.FAILED)
         for site_id in site_ids

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import count
 
-from newscrawl.corpus.coverage import UNDATED, Counts, Coverage, Unit
+from newscrawl.corpus.coverage import UNDATED, Coverage, CoverageCounts, Unit
 from newscrawl.corpus.gaps import Gap
 from newscrawl.drops import Reason
 
@@ -33,7 +33,7 @@ def series_of(reason: str) -> str:
     return "failed" if reason in _FAILURES else "skipped"
 
 
-def split(counts: Counts) -> dict[str, int]:
+def split(counts: CoverageCounts) -> dict[str, int]:
     """What was found, by series."""
     parts = dict.fromkeys(SERIES, 0) | {"stored": counts.stored, "waiting": counts.waiting}
     for reason, dropped in counts.dropped.items():
@@ -49,7 +49,9 @@ def span_of(report: Coverage) -> tuple[date, date] | None:
     return min(days), max(*days, report.last)
 
 
-def timeline(by: Unit, span: tuple[date, date], periods: Mapping[str, Counts], gaps: Sequence[Gap] = ()) -> Chart:
+def timeline(
+    by: Unit, span: tuple[date, date], periods: Mapping[str, CoverageCounts], gaps: Sequence[Gap] = ()
+) -> Chart:
     axis = _Days() if by == "day" else _Months()
     first, last = (int(axis.place(day)) for day in span)
     width = max(last - first + 1, FEWEST_SLOTS)
@@ -68,7 +70,7 @@ def timeline(by: Unit, span: tuple[date, date], periods: Mapping[str, Counts], g
 def daily(last: date, stored: Sequence[int]) -> Chart:
     """A count for each of the days up to `last`."""
     days = [last - timedelta(ago) for ago in reversed(range(len(stored)))]
-    periods = {day.isoformat(): Counts(stored=each) for day, each in zip(days, stored, strict=True)}
+    periods = {day.isoformat(): CoverageCounts(stored=each) for day, each in zip(days, stored, strict=True)}
     return timeline("day", (days[0], last), periods)
 
 

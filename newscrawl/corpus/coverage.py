@@ -24,7 +24,7 @@ _CLOCK_LENGTH = len("2024-03-31T18:00:00")
 
 
 @dataclass(slots=True)
-class Counts:
+class CoverageCounts:
     """What was `found` is `stored`, `waiting` or `dropped`. `undated` and `paywalled` are among the stored."""
 
     found: int = 0
@@ -34,7 +34,7 @@ class Counts:
     undated: int = 0
     paywalled: int = 0
 
-    def add(self, other: "Counts") -> None:
+    def add(self, other: "CoverageCounts") -> None:
         self.found += other.found
         self.stored += other.stored
         self.waiting += other.waiting
@@ -54,8 +54,8 @@ class Counts:
 @dataclass(frozen=True, slots=True)
 class SiteCoverage:
     site: str
-    total: Counts
-    periods: dict[str, Counts]
+    total: CoverageCounts
+    periods: dict[str, CoverageCounts]
     gaps: list[Gap]
 
 
@@ -71,9 +71,9 @@ class Coverage:
     by: Unit
     first: date | None
     last: date | None
-    total: Counts
+    total: CoverageCounts
     unplaced: int
-    periods: dict[str, Counts]
+    periods: dict[str, CoverageCounts]
     sites: list[SiteCoverage]
 
 
@@ -82,7 +82,9 @@ def coverage(connection: Connection, selection: Selection, today: date, by: Unit
     first, last = _span(connection, selection)
     by = by or ("month" if first and last and last - first > LONGEST_BY_DAY else "day")
     length = _PERIOD_LENGTH[by]
-    periods: dict[str, defaultdict[str, Counts]] = {name: defaultdict(Counts) for name in names.values()}
+    periods: dict[str, defaultdict[str, CoverageCounts]] = {
+        name: defaultdict(CoverageCounts) for name in names.values()
+    }
     daily: dict[str, Counter[date]] = {name: Counter() for name in periods}
 
     for site_id, day, count, paywalled in _stored(connection, selection):
@@ -176,15 +178,15 @@ def _last_day_due(selection: Selection, last: date | None, today: date) -> date 
     return last and min(last, today) - timedelta(days=1)
 
 
-def _sum(parts: Iterable[Counts]) -> Counts:
-    total = Counts()
+def _sum(parts: Iterable[CoverageCounts]) -> CoverageCounts:
+    total = CoverageCounts()
     for part in parts:
         total.add(part)
     return total
 
 
-def _merged(tables: Iterable[dict[str, Counts]]) -> dict[str, Counts]:
-    merged: defaultdict[str, Counts] = defaultdict(Counts)
+def _merged(tables: Iterable[dict[str, CoverageCounts]]) -> dict[str, CoverageCounts]:
+    merged: defaultdict[str, CoverageCounts] = defaultdict(CoverageCounts)
     for table in tables:
         for period, counts in table.items():
             merged[period].add(counts)

@@ -23,65 +23,65 @@ _Splitter = Callable[[str], list[str]]
 
 
 @dataclass(frozen=True, slots=True)
-class Passage:
+class DiffPassage:
     kind: Kind
     text: str
 
 
-def differences(old: str, new: str) -> list[Passage]:
+def differences(old: str, new: str) -> list[DiffPassage]:
     """Without its added passages the result is `old`, and without its removed ones it is `new`."""
     passages = []
     found = (passage for passage in _compare(old, new, _SPLITTERS) if passage.text)
     for is_same, run in groupby(found, lambda passage: passage.kind == "same"):
         pieces = list(run)
         kinds: Sequence[Kind] = ("same",) if is_same else ("removed", "added")
-        passages += [Passage(kind, "".join(each.text for each in pieces if each.kind == kind)) for kind in kinds]
+        passages += [DiffPassage(kind, "".join(each.text for each in pieces if each.kind == kind)) for kind in kinds]
     return [passage for passage in passages if passage.text]
 
 
-def count_words(passages: Sequence[Passage], kind: Kind) -> int:
+def count_words(passages: Sequence[DiffPassage], kind: Kind) -> int:
     return sum(1 for passage in passages if passage.kind == kind for _ in word_spans(passage.text))
 
 
-def changed_paragraphs(passages: Sequence[Passage]) -> list[list[Passage] | int]:
+def changed_paragraphs(passages: Sequence[DiffPassage]) -> list[list[DiffPassage] | int]:
     """Each paragraph with a change, and in place of the others, how many there are in a row."""
-    paragraphs: list[list[Passage]] = [[]]
+    paragraphs: list[list[DiffPassage]] = [[]]
     for passage in passages:
         for at, text in enumerate(passage.text.split("\n")):
             if at:
                 if passage.kind != "same":
-                    paragraphs[-1].append(Passage(passage.kind, "¶"))
+                    paragraphs[-1].append(DiffPassage(passage.kind, "¶"))
                 paragraphs.append([])
             if text:
-                paragraphs[-1].append(Passage(passage.kind, text))
-    shown: list[list[Passage] | int] = []
+                paragraphs[-1].append(DiffPassage(passage.kind, text))
+    shown: list[list[DiffPassage] | int] = []
     for is_same, run in groupby(filter(None, paragraphs), lambda pieces: all(each.kind == "same" for each in pieces)):
         in_a_row = list(run)
         shown += [len(in_a_row)] if is_same else in_a_row
     return shown
 
 
-def _compare(old: str, new: str, splitters: Sequence[_Splitter]) -> Iterator[Passage]:
+def _compare(old: str, new: str, splitters: Sequence[_Splitter]) -> Iterator[DiffPassage]:
     if not (old and new and splitters):
-        yield from (Passage("removed", old), Passage("added", new))
+        yield from (DiffPassage("removed", old), DiffPassage("added", new))
         return
     before, after = splitters[0](old), splitters[0](new)
     head = _shared(before, after)
     tail = _shared(before[head:][::-1], after[head:][::-1])
-    yield Passage("same", "".join(before[:head]))
+    yield DiffPassage("same", "".join(before[:head]))
     yield from _align(before[head : len(before) - tail], after[head : len(after) - tail], splitters[1:])
-    yield Passage("same", "".join(before[len(before) - tail :]))
+    yield DiffPassage("same", "".join(before[len(before) - tail :]))
 
 
 def _shared(before: list[str], after: list[str]) -> int:
     return sum(1 for _ in takewhile(bool, map(str.__eq__, before, after)))
 
 
-def _align(before: list[str], after: list[str], finer: Sequence[_Splitter]) -> Iterator[Passage]:
+def _align(before: list[str], after: list[str], finer: Sequence[_Splitter]) -> Iterator[DiffPassage]:
     if len(before) + len(after) > LONGEST_UNHALVED and (anchor := _anchor(before, after)):
         old, new = anchor
         yield from _align(before[:old], after[:new], finer)
-        yield Passage("same", before[old])
+        yield DiffPassage("same", before[old])
         yield from _align(before[old + 1 :], after[new + 1 :], finer)
         return
     counts = Counter(after)
@@ -93,7 +93,7 @@ def _align(before: list[str], after: list[str], finer: Sequence[_Splitter]) -> I
     for operation, old_start, old_end, new_start, new_end in matcher.get_opcodes():
         removed, added = "".join(before[old_start:old_end]), "".join(after[new_start:new_end])
         if operation == "equal":
-            yield Passage("same", removed)
+            yield DiffPassage("same", removed)
         else:
             yield from _compare(removed, added, finer)
 

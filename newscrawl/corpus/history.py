@@ -8,7 +8,7 @@ import orjson
 from sqlalchemy import Column, Connection, Select, select
 
 from newscrawl.corpus.citations import Citation, Record, moment
-from newscrawl.corpus.differences import Passage, count_words, differences
+from newscrawl.corpus.differences import DiffPassage, count_words, differences
 from newscrawl.ledger import notices
 from newscrawl.ledger.schema import Standing, articles
 
@@ -20,7 +20,7 @@ class Edit:
     field: str
     words_removed: int
     words_added: int
-    passages: list[Passage]
+    passages: list[DiffPassage]
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +35,7 @@ class Removal:
 
 
 @dataclass(frozen=True, slots=True)
-class Version(Citation):
+class HistoryEntry(Citation):
     """`edits` lead to this version from the one before."""
 
     stored_at: datetime | None
@@ -53,7 +53,7 @@ class Revision:
     stored: dict[int, float]
 
 
-def versions_of(connection: Connection, article_key: int) -> list[Version]:
+def versions_of(connection: Connection, article_key: int) -> list[HistoryEntry]:
     """The oldest first."""
     versions, taken_down = [], notices.removals_of(connection, article_key)
     previous: Record | None = None
@@ -65,7 +65,7 @@ def versions_of(connection: Connection, article_key: int) -> list[Version]:
             for each in taken_down
             if each.version == record["version"]
         ]
-        versions.append(Version.of(record, moment(row.stored_at), record["content_hash"], edits, removals))
+        versions.append(HistoryEntry.of(record, moment(row.stored_at), record["content_hash"], edits, removals))
         previous = record
     return versions
 

@@ -17,7 +17,7 @@ from newscrawl.corpus.opening import existing_ledger
 from newscrawl.corpus.selection import Selection
 from newscrawl.drops import Drop
 from newscrawl.extraction.heuristics import Heuristics
-from newscrawl.extraction.page import Recipe
+from newscrawl.extraction.page import ExtractionOptions
 from newscrawl.extraction.rereading import reread
 from newscrawl.ledger import revisions
 from newscrawl.ledger.database import Ledger
@@ -36,7 +36,7 @@ PROGRESS_INTERVAL = 10
 
 
 @dataclass(slots=True)
-class Counts:
+class ReextractCounts:
     """Each version is counted once."""
 
     changed: int = 0
@@ -52,7 +52,7 @@ class Counts:
         return usual + kept + (f", {self.failed} failed" if self.failed else "")
 
 
-def reextract(configuration: Configuration, selection: Selection) -> Counts:
+def reextract(configuration: Configuration, selection: Selection) -> ReextractCounts:
     settings = configuration.settings
     sites = configuration.read_sites(required=False)
     with ExitStack() as held:
@@ -62,7 +62,7 @@ def reextract(configuration: Configuration, selection: Selection) -> Counts:
         stores = [held.enter_context(open_store(name, configuration)) for name in configuration.stores]
         pages = held.enter_context(closing(SavedPages(configuration)))
         workers = held.enter_context(WorkerPool(settings.crawler.workers, settings.crawler.extraction_timeout))
-        run = _Run(configuration, sites, pages, workers)
+        run = _Reextraction(configuration, sites, pages, workers)
         asyncio.run(run.revise(_batches(ledger, selection), stores, ledger))
     return run.counts
 
@@ -82,19 +82,21 @@ def _batches(ledger: Ledger, selection: Selection) -> Iterator[list[Version]]:
         yield batch
 
 
-class _Run:
+class _Reextraction:
     def __init__(
         self, configuration: Configuration, sites: Sequence[Site], pages: SavedPages, workers: WorkerPool
     ) -> None:
-        self.counts = Counts()
+        self.counts = ReextractCounts()
         self._working_path = configuration.working_path
         self._pages, self._workers = pages, workers
         section = configuration.settings.article_master_extractor
         extractors = section.extractors
         # These pages were judged when they were stored.
         no_heuristics = Heuristics.parse({}, None, 0)
-        self._recipes = {site.name: replace(Recipe.of(site, extractors), heuristics=no_heuristics) for site in sites}
-        self._unlisted_recipe = Recipe(
+        self._options = {
+            site.name: replace(ExtractionOptions.of(site, extractors), heuristics=no_heuristics) for site in sites
+        }
+        self._unlisted_options = ExtractionOptions(
             "", extractors, no_heuristics, Locale(), wants_keywords=section.keywords, wants_summary=section.summary
         )
 
@@ -117,9 +119,9 @@ class _Run:
         if (saved := self._pages.find(self._entry(version), version.encoding)) is None:
             self.counts.no_page += 1
             return None
-        recipe = self._recipes.get(old.site or "", self._unlisted_recipe)
+        options = self._options.get(old.site or "", self._unlisted_options)
         try:
-            new = await self._workers.call(reread, saved.read, old, version.link, recipe)
+            new = await self._workers.call(reread, saved.read, old, version.link, options)
         except Drop as drop:
             self._fail(version, drop)
             return None

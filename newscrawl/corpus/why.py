@@ -17,7 +17,7 @@ from newscrawl.urls import is_within
 
 
 @dataclass(frozen=True, slots=True)
-class Sighting:
+class LinkHistory:
     """The link as one site's crawl met it. The `listed` values are what its source said about it."""
 
     site: str
@@ -58,7 +58,7 @@ class Explanation:
     url: str
     fate: Fate | None
     article: Stored | None
-    sightings: list[Sighting]
+    sightings: list[LinkHistory]
     neighbours: list[Neighbour]
 
 
@@ -91,8 +91,8 @@ def _stored(version: Row[Any], working_path: Path) -> Stored:
     return Stored.of(record, moment(version.stored_at), present_path(record["localpath"], working_path / version.path))
 
 
-def _sighting(link: Row[Any], site: str) -> Sighting:
-    return Sighting(
+def _sighting(link: Row[Any], site: str) -> LinkHistory:
+    return LinkHistory(
         site=site,
         origin=Origin(link.origin),
         found_on=link.found_on,

@@ -18,7 +18,7 @@ LONGEST_GUID = 255
 
 
 @dataclass(slots=True, kw_only=True)
-class Entry:
+class ListingEntry:
     """`content` is HTML. Addresses may be relative to the listing."""
 
     id: str | None = None
@@ -40,7 +40,7 @@ class Entry:
 
 
 @dataclass(frozen=True, slots=True)
-class Keeping:
+class EntryOptions:
     """What a site takes from the entries of one listing."""
 
     stores_content: bool = False
@@ -48,7 +48,7 @@ class Keeping:
     categories: tuple[str, ...] = ()
     categories_are_extras: bool = False
 
-    def links(self, entries: Sequence[Entry], origin: Origin, url: str, base: str) -> list[Link]:
+    def links(self, entries: Sequence[ListingEntry], origin: Origin, url: str, base: str) -> list[Link]:
         """`url` is the listing's address, and `base` what its relative links refer to."""
         targets = [normalise(entry.link, base) if entry.link else None for entry in entries]
         if self.stores_content:
@@ -59,7 +59,7 @@ class Keeping:
             if target
         ]
 
-    def _link(self, entry: Entry, link: Link, base: str) -> Link:
+    def _link(self, entry: ListingEntry, link: Link, base: str) -> Link:
         title = listed_title(entry.title)
         attachments = [absolute(each, base) for each in entry.attachments]
         if self.content_attachments and entry.content:
@@ -105,7 +105,7 @@ def merged(links: Iterable[Link]) -> list[Link]:
     return list(first.values())
 
 
-def _guids(entries: Sequence[Entry], targets: Sequence[str | None]) -> list[str | None]:
+def _guids(entries: Sequence[ListingEntry], targets: Sequence[str | None]) -> list[str | None]:
     """An id that the listing gives to several addresses names none of them."""
     guids = [_bounded((entry.id if entry.guid is None else entry.guid) or "") for entry in entries]
     addresses: defaultdict[str | None, set[str]] = defaultdict(set)
@@ -122,7 +122,7 @@ def _bounded(guid: str) -> str:
     return guid if is_plain else sha256(guid.encode(errors="replace")).hexdigest()
 
 
-def _own_addresses(entries: Sequence[Entry], targets: Sequence[str | None], url: str) -> list[str | None]:
+def _own_addresses(entries: Sequence[ListingEntry], targets: Sequence[str | None], url: str) -> list[str | None]:
     """Articles are told apart by address, so an entry that has none to itself is given one."""
     home = normalise(url) or url
     titles: defaultdict[str | None, set[str | None]] = defaultdict(set)
@@ -131,7 +131,7 @@ def _own_addresses(entries: Sequence[Entry], targets: Sequence[str | None], url:
         titles[target].add(entry.title)
         contents[_mark(entry)].add(entry.content)
 
-    def address(entry: Entry, target: str | None) -> str | None:
+    def address(entry: ListingEntry, target: str | None) -> str | None:
         if target and identity(target) != identity(home) and len(titles[target]) == 1:
             return target
         if not (entry.title or entry.content):
@@ -144,14 +144,14 @@ def _own_addresses(entries: Sequence[Entry], targets: Sequence[str | None], url:
     return [address(entry, target) for entry, target in zip(entries, targets, strict=True)]
 
 
-def _mark(entry: Entry) -> str:
+def _mark(entry: ListingEntry) -> str:
     """What stays the same while an entry moves down its listing and, where possible, when its text is edited."""
     if mark := entry.id or (entry.link or "").partition("#")[2]:
         return mark
     return f"{entry.title}\n{entry.published.date() if entry.title and entry.published else _words(entry)}"
 
 
-def _words(entry: Entry) -> str:
+def _words(entry: ListingEntry) -> str:
     return " ".join(parse_fragment(entry.content or "").text.split())
 
 

@@ -7,9 +7,9 @@ from io import BytesIO
 from typing import Any
 
 from newscrawl.discovery.decoding import decoded, is_closed, parse_json, parse_json_start, parse_xml
-from newscrawl.discovery.entries import Entry
+from newscrawl.discovery.entries import ListingEntry
 from newscrawl.discovery.finders import Path, as_markup
-from newscrawl.discovery.layout import Layout
+from newscrawl.discovery.layout import EntryLayout
 from newscrawl.discovery.limits import MOST_ENTRIES, at_most, check_markup
 from newscrawl.discovery.listing import Kind, Listing, listed_time, listed_title
 from newscrawl.discovery.markup import parse_fragment
@@ -20,7 +20,7 @@ _ENTRY_START = re.compile(r"<(?:[\w-]{1,40}:)?(?:item|entry)\b", re.IGNORECASE)
 _ENTRY_END = re.compile(r"</(?:[\w-]{1,40}:)?(?:item|entry)\s*>", re.IGNORECASE)
 
 
-def parse_xml_feed(body: bytes, url: str, encoding: str | None, layout: Layout, root_name: str) -> Listing:
+def parse_xml_feed(body: bytes, url: str, encoding: str | None, layout: EntryLayout, root_name: str) -> Listing:
     import feedparser  # Only workers parse feeds, and the crawl's own process starts sooner without it.
 
     text = decoded(body, encoding)
@@ -50,7 +50,7 @@ def parse_xml_feed(body: bytes, url: str, encoding: str | None, layout: Layout, 
     return Listing(Kind.FEED, layout.links(zip(written, entries, strict=True), Origin.FEED, url), is_cut=is_cut)
 
 
-def parse_json_feed(text: str, url: str, layout: Layout) -> Listing:
+def parse_json_feed(text: str, url: str, layout: EntryLayout) -> Listing:
     try:
         feed, is_cut = parse_json(text), False
     except Drop as drop:
@@ -65,9 +65,9 @@ def parse_json_feed(text: str, url: str, layout: Layout) -> Listing:
     return Listing(Kind.FEED, layout.links(found, Origin.FEED, url), is_cut=is_cut)
 
 
-def _xml_entry(item: dict[str, Any], is_atom: bool, layout: Layout) -> Entry:
+def _xml_entry(item: dict[str, Any], is_atom: bool, layout: EntryLayout) -> ListingEntry:
     updated = listed_time(item.get("updated"))
-    entry = Entry(
+    entry = ListingEntry(
         id=item.get("id"),
         link=item.get("feedburner_origlink") or item.get("link"),
         title=_plain_title(item),
@@ -78,7 +78,7 @@ def _xml_entry(item: dict[str, Any], is_atom: bool, layout: Layout) -> Entry:
     text = next((each for each in [*item.get("content", ()), item.get("summary_detail")] if each and each.value), None)
     if text:
         entry.content = as_markup(text.value if "html" in text.type else escape(text.value))
-    if layout.keeping.stores_content:
+    if layout.entry_options.stores_content:
         entry.published = entry.published or updated
         images = [*item.get("media_thumbnail", ()), *filter(_is_image, item.get("media_content", ()))]
         entry.image_url = next((each["url"] for each in images if each.get("url")), None)
@@ -88,11 +88,11 @@ def _xml_entry(item: dict[str, Any], is_atom: bool, layout: Layout) -> Entry:
     return entry
 
 
-def _json_entry(item: dict[str, Any], layout: Layout) -> Entry:
+def _json_entry(item: dict[str, Any], layout: EntryLayout) -> ListingEntry:
     def first(*names: str) -> str | None:
         return next((item[name] for name in names if item.get(name) and isinstance(item[name], str)), None)
 
-    entry = Entry(
+    entry = ListingEntry(
         id=first("id"),
         # The format asks readers to take a number as text.
         guid=str(item["id"]) if type(item.get("id")) is int else None,
@@ -102,7 +102,7 @@ def _json_entry(item: dict[str, Any], layout: Layout) -> Entry:
         published=listed_time(item.get("date_published")),
         modified=listed_time(item.get("date_modified")),
     )
-    if layout.keeping.stores_content:
+    if layout.entry_options.stores_content:
         entry.description, entry.image_url = first("summary"), first("image", "banner_image")
         entry.authors = Path(("authors", "name")).texts(item) or Path(("author", "name")).texts(item)
         entry.categories = Path(("tags",)).texts(item)

@@ -8,7 +8,7 @@ from io import BytesIO
 
 from newscrawl.discovery import feeds, gdelt, page_links, sitemaps
 from newscrawl.discovery.decoding import decoded
-from newscrawl.discovery.layout import Layout
+from newscrawl.discovery.layout import EntryLayout
 from newscrawl.discovery.listing import LARGEST_LISTING, Kind, Listing
 from newscrawl.discovery.markup import parse_html
 from newscrawl.drops import Drop, Reason
@@ -23,10 +23,10 @@ _NESTED_ENTITY = re.compile(r"""<!ENTITY\s+(?:%|\S+\s+(?:SYSTEM|PUBLIC|["'][^"'&
 _XML_SITEMAPS = {"urlset": Kind.SITEMAP, "sitemapindex": Kind.SITEMAP_INDEX}
 _LISTING_ROOTS = (*_XML_SITEMAPS, "rss", "rdf", "feed")
 _OPENING = re.compile(r"<[?!]")
-_PLAIN = Layout()
+_PLAIN = EntryLayout()
 
 
-def parse_listing(body: bytes, url: str, encoding: str | None = None, layout: Layout = _PLAIN) -> Listing:
+def parse_listing(body: bytes, url: str, encoding: str | None = None, layout: EntryLayout = _PLAIN) -> Listing:
     """`layout` applies to feeds."""
     if body.startswith(b"PK\x03\x04"):
         return gdelt.parse_export(body, url)

@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import islice
 from typing import Any
 
-from newscrawl.discovery.entries import Entry, Keeping
+from newscrawl.discovery.entries import EntryOptions, ListingEntry
 from newscrawl.discovery.finders import Css, Finder, Path, Static
 from newscrawl.discovery.limits import MOST_ENTRIES, at_most
 from newscrawl.discovery.listing import listed_time
@@ -19,7 +19,7 @@ FIELDS = ("id", "link", "title", "description", "content", *DATES, "image_url", 
 
 
 @dataclass(frozen=True, slots=True)
-class Field:
+class EntryField:
     """Its parts are joined into one text, or with `is_list` into one list."""
 
     parts: tuple[Finder, ...]
@@ -45,12 +45,12 @@ class Skip:
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
-    fields: Mapping[str, Field] = field(default_factory=dict)
-    extras: Mapping[str, Field] = field(default_factory=dict)
+class EntryLayout:
+    fields: Mapping[str, EntryField] = field(default_factory=dict)
+    extras: Mapping[str, EntryField] = field(default_factory=dict)
     skip: tuple[Skip, ...] = ()
     amount: int | None = None
-    keeping: Keeping = field(default_factory=Keeping)
+    entry_options: EntryOptions = field(default_factory=EntryOptions)
     read_date: Callable[[str], datetime | None] = listed_time
 
     @property
@@ -58,7 +58,7 @@ class Layout:
         """Whether it looks into the entries as they are written."""
         return bool(self.fields or self.extras or self.skip)
 
-    def entries(self, found: Iterable[tuple[Any, Entry]]) -> list[Entry]:
+    def entries(self, found: Iterable[tuple[Any, ListingEntry]]) -> list[ListingEntry]:
         """Each entry comes as it is written, and as its format reads it. The user's fields outrank that reading."""
         wanted = (
             self._filled(entry, written)
@@ -67,10 +67,10 @@ class Layout:
         )
         return at_most(MOST_ENTRIES, islice(wanted, self.amount), "entries")
 
-    def links(self, found: Iterable[tuple[Any, Entry]], origin: Origin, url: str) -> list[Link]:
-        return self.keeping.links(self.entries(found), origin, url, base=url)
+    def links(self, found: Iterable[tuple[Any, ListingEntry]], origin: Origin, url: str) -> list[Link]:
+        return self.entry_options.links(self.entries(found), origin, url, base=url)
 
-    def _filled(self, entry: Entry, written: Any) -> Entry:
+    def _filled(self, entry: ListingEntry, written: Any) -> ListingEntry:
         for name, described in self.fields.items():
             if value := self._value(name, described.parts, written):
                 setattr(entry, name, value)
@@ -110,11 +110,11 @@ def _joined(parts: Sequence[Finder], written: Any) -> str:
     return "".join(map(" ".join, pieces)).strip()
 
 
-def _extra(described: Field, written: Any) -> Any:
+def _extra(described: EntryField, written: Any) -> Any:
     match described:
-        case Field(parts, is_list=True):
+        case EntryField(parts, is_list=True):
             return _listed(parts, written)
-        case Field([Path() as path]):
+        case EntryField([Path() as path]):
             return path.value(written)
         case _:
             return _joined(described.parts, written)

@@ -7,7 +7,7 @@ from urllib.parse import unquote, urlsplit
 from newscrawl.discovery.url_shapes import is_front_path
 
 
-class Shape(Enum):
+class UrlShape(Enum):
     """What can be told without a request."""
 
     # A front page, a feed, a sitemap or an API.
@@ -38,17 +38,17 @@ _ARTICLE_PATH = re.compile(
 _LONGEST = 500
 
 
-def shape_of(url: str) -> Shape:
+def shape_of(url: str) -> UrlShape:
     parts = urlsplit(url.lower())
     path, query = unquote(parts.path)[-_LONGEST:], parts.query
     if _LISTING.search(path) or _LISTING_QUERY.search(query):
-        return Shape.SITE
+        return UrlShape.SITE
     if _POST_NUMBER.search(query):
-        return Shape.ARTICLE
+        return UrlShape.ARTICLE
     if is_front_path(path) and not re.search(r"id=\d", query):
-        return Shape.SITE
+        return UrlShape.SITE
     is_article = _ARTICLE_PATH.search(path) and not names_a_listing(url)
-    return Shape.ARTICLE if is_article else Shape.UNSURE
+    return UrlShape.ARTICLE if is_article else UrlShape.UNSURE
 
 
 def names_a_listing(url: str) -> bool:

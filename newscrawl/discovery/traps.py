@@ -18,7 +18,7 @@ _HAS_DIGIT = re.compile(r"\d")
 
 
 @dataclass(slots=True)
-class _Shape:
+class _PatternStats:
     articles: int = 0
     barren_pages: int = 0
     was_cut_off: bool = False
@@ -27,7 +27,7 @@ class _Shape:
 
 class TrapDetector:
     def __init__(self) -> None:
-        self._shapes: defaultdict[str, _Shape] = defaultdict(_Shape)
+        self._shapes: defaultdict[str, _PatternStats] = defaultdict(_PatternStats)
         self._texts: set[int] = set()
         self._has_relented = False
 

@@ -11,10 +11,10 @@ from newscrawl.ledger import queue
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.progress import Progress
 from newscrawl.ledger.queue import Outcome
-from newscrawl.ledger.sites import Beginning
+from newscrawl.ledger.sites import RunStart
 from newscrawl.records import Origin
-from newscrawl.spiders.listing_reader import Sources
-from newscrawl.stats import Tally
+from newscrawl.spiders.listing_reader import ListingReader
+from newscrawl.stats import RunStats
 from newscrawl.units import counted
 
 logger = logging.getLogger(__name__)
@@ -55,56 +55,56 @@ _LOSSES = Progress("losses", Losses)
 
 
 class HealthCheck:
-    """Watches one run of a site, and puts on its tally the reason why the site is failing, if it is."""
+    """Watches one run of a site, and puts on its stats the reason why the site is failing, if it is."""
 
-    def __init__(self, beginning: Beginning, tally: Tally) -> None:
-        self._site_id, self._tally = beginning.site_id, tally
+    def __init__(self, start: RunStart, stats: RunStats) -> None:
+        self._site_id, self._stats = start.site_id, stats
         self._new, self._retried, self._rechecked = Losses(), Losses(), Losses()
         self._has_delivered = self._has_answered = self._is_dead_end = False
 
     def note(self, outcome: Outcome) -> None:
-        ticket, drop = outcome.ticket, outcome.drop
+        queued, drop = outcome.queued, outcome.drop
         self._is_dead_end |= outcome.leads_nowhere
         if drop is None or drop.reason in _ARTICLE_DROPS:
-            is_new = outcome.version == 1 if outcome.article_id else ticket.article_key is None
+            is_new = outcome.version == 1 if outcome.article_id else queued.article_key is None
             self._has_answered |= outcome.was_visited
-            self._has_delivered |= is_new and outcome.was_visited and not ticket.stored_elsewhere
+            self._has_delivered |= is_new and outcome.was_visited and not queued.stored_elsewhere
         elif not (drop.reason.is_failure or drop.reason is Reason.ROBOTS):
             self._has_answered |= outcome.was_visited
-        elif is_start(ticket.link):
-            self._tally.error = self._tally.error or f"{ticket.link.url}: {drop}"
+        elif is_start(queued.link):
+            self._stats.error = self._stats.error or f"{queued.link.url}: {drop}"
         elif losses := self._losses_for(outcome, drop):
-            losses.count(drop, f"{ticket.link.url}: {drop}")
+            losses.count(drop, f"{queued.link.url}: {drop}")
 
-    async def conclude(self, sources: Sources, ledger: Ledger) -> None:
-        tally = self._tally
+    async def conclude(self, sources: ListingReader, ledger: Ledger) -> None:
+        stats = self._stats
         self._judge_listings(sources)
         losses = await self._losses_so_far(ledger)
-        if tally.error:
+        if stats.error:
             return
-        in_this_run = self._new.add(self._rechecked).add(Losses() if tally.known else self._retried)
-        if in_this_run.failures >= (FEW_FAILURES if tally.known else 1) and not self._has_answered:
-            tally.error = f"no page could be fetched; the first was {in_this_run.example}"
-        elif self._is_dead_end and tally.known and not tally.has_read_listings:
-            tally.error = "its start page no longer links to any page of the site"
+        in_this_run = self._new.add(self._rechecked).add(Losses() if stats.known else self._retried)
+        if in_this_run.failures >= (FEW_FAILURES if stats.known else 1) and not self._has_answered:
+            stats.error = f"no page could be fetched; the first was {in_this_run.example}"
+        elif self._is_dead_end and stats.known and not stats.has_read_listings:
+            stats.error = "its start page no longer links to any page of the site"
         elif losses.are_too_many:
-            tally.error = (
+            stats.error = (
                 f"its last {counted(losses.failures, 'new link')} gave no article; the first was {losses.example}"
             )
-        elif not (tally.known or self._has_answered) and await ledger.call(queue.has_only_failures, self._site_id):
-            tally.error = "none of its pages has ever been fetched; `newscrawl why URL` says what became of one"
+        elif not (stats.known or self._has_answered) and await ledger.call(queue.has_only_failures, self._site_id):
+            stats.error = "none of its pages has ever been fetched; `newscrawl why URL` says what became of one"
 
     def _losses_for(self, outcome: Outcome, drop: Drop) -> Losses | None:
-        ticket = outcome.ticket
-        if ticket.article_key:
+        queued = outcome.queued
+        if queued.article_key:
             # An article that was taken down is no fault of the site's.
             is_fault = drop.reason is not Reason.STAND_IN and drop.status not in GONE_STATUSES
-            return self._rechecked if is_fault and not ticket.attempts else None
+            return self._rechecked if is_fault and not queued.attempts else None
         # Pages link to much that is dead or closed to crawlers, and was never a story.
-        is_lasting = drop.reason is not Reason.ROBOTS and (ticket.link.origin is not Origin.PAGE or drop.temporary)
+        is_lasting = drop.reason is not Reason.ROBOTS and (queued.link.origin is not Origin.PAGE or drop.temporary)
         if not is_lasting:
             return self._rechecked
-        return self._new if ticket.visited_at is None else self._retried
+        return self._new if queued.visited_at is None else self._retried
 
     async def _losses_so_far(self, ledger: Ledger) -> Losses:
         earlier = await ledger.call(_LOSSES.recall, self._site_id, "") or Losses()
@@ -115,14 +115,14 @@ class HealthCheck:
             await ledger.call(_LOSSES.remember, self._site_id, "", losses)
         return losses
 
-    def _judge_listings(self, sources: Sources) -> None:
-        tally = self._tally
-        tally.has_read_listings = any(source.kind is not Kind.PAGE for source in sources.read.values())
+    def _judge_listings(self, sources: ListingReader) -> None:
+        stats = self._stats
+        stats.has_read_listings = any(source.kind is not Kind.PAGE for source in sources.read.values())
         for problem in sources.problems:
             if problem.loses_articles:
-                tally.error = tally.error or str(problem)
-            if str(problem) not in (tally.error or ""):
-                logger.warning("%s: %s", tally.site, problem)
+                stats.error = stats.error or str(problem)
+            if str(problem) not in (stats.error or ""):
+                logger.warning("%s: %s", stats.site, problem)
         for feed in sources.gapped_feeds:
-            tally.has_missed_articles = True
+            stats.has_missed_articles = True
             logger.warning("%s shares no item with its last poll, so articles were missed; poll it sooner", feed)

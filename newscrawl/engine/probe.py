@@ -16,12 +16,12 @@ from newscrawl.engine.scrapy_host import runtime
 from newscrawl.engine.scrapy_host.runtime import Services
 from newscrawl.errors import NewscrawlError
 from newscrawl.ledger.database import Ledger
-from newscrawl.ledger.listings import Source
+from newscrawl.ledger.listings import ListingState
 from newscrawl.records import Link, Page
 from newscrawl.spiders.chain import Chain
 from newscrawl.spiders.crawler import Unsupported
 from newscrawl.spiders.crawlers import AutoCrawler
-from newscrawl.spiders.listing_reader import Sources
+from newscrawl.spiders.listing_reader import ListingReader
 from newscrawl.urls import normalise
 
 Result = TypeVar("Result")
@@ -32,11 +32,11 @@ _GIVEN_A_SITE = ("RssCrawler", "SitemapCrawler", "RecursiveCrawler", "RecursiveS
 
 
 @dataclass(slots=True)
-class Survey:
+class SiteCheck:
     site: str
     crawler: str = ""
     fell_back_because: list[str] = field(default_factory=list)
-    listings: list[Source] = field(default_factory=list)
+    listings: list[ListingState] = field(default_factory=list)
     has_more_listings: bool = False
     problems: list[str] = field(default_factory=list)
     error: str | None = None
@@ -46,12 +46,12 @@ class _SeenEnoughError(Exception):
     pass
 
 
-def survey(configuration: Configuration, sites: Sequence[Site]) -> list[Survey]:
-    async def job(services: Services) -> list[Survey]:
+def survey(configuration: Configuration, sites: Sequence[Site]) -> list[SiteCheck]:
+    async def job(services: Services) -> list[SiteCheck]:
         services.access.fetcher.trust(sites)
         places = asyncio.Semaphore(configuration.settings.crawler.number_of_parallel_crawlers)
 
-        async def in_turn(site_id: int, site: Site) -> Survey:
+        async def in_turn(site_id: int, site: Site) -> SiteCheck:
             async with places:
                 return await _survey(site, site_id, services)
 
@@ -76,8 +76,8 @@ def download(configuration: Configuration, site: Site, given: Site) -> Page:
     return _without_stores(configuration, job)
 
 
-async def _survey(site: Site, site_id: int, services: Services) -> Survey:
-    result, listings = Survey(site.name), 0
+async def _survey(site: Site, site_id: int, services: Services) -> SiteCheck:
+    result, listings = SiteCheck(site.name), 0
 
     async def ignore(links: Sequence[Link]) -> int:
         return len(links)
@@ -88,7 +88,7 @@ async def _survey(site: Site, site_id: int, services: Services) -> Survey:
         if listings > MOST_LISTINGS:
             raise _SeenEnoughError
 
-    sources = Sources(site, site_id, services.access, ignore, count_listing)
+    sources = ListingReader(site, site_id, services.access, ignore, count_listing)
     chain = Chain(sources)
     try:
         await chain.discover()

@@ -25,13 +25,13 @@ async def note_removal(
 
     `seen_at` is the time of a capture.
     """
-    ticket, drop, stand_in = outcome.ticket, outcome.drop, item and item.stand_in
-    if not (drop and ticket.article_key):
+    queued, drop, stand_in = outcome.queued, outcome.drop, item and item.stand_in
+    if not (drop and queued.article_key):
         return outcome
     is_plain = stand_in.notice in TAKEDOWNS if stand_in else drop.status in GONE_STATUSES
     if not is_plain and not (stand_in and stand_in.notice is Notice.OTHER):
         return outcome
-    stored = (await resources.ledger.call(matching.newest_versions, [ticket.article_key])).get(ticket.article_key)
+    stored = (await resources.ledger.call(matching.newest_versions, [queued.article_key])).get(queued.article_key)
     # The link may be to a copy, or to an address that the article has left.
     if not stored or stored.is_pending or not any(is_same_page(normalise(url) or "", stored.found.url) for url in urls):
         return outcome
@@ -39,12 +39,12 @@ async def note_removal(
     if item and stand_in and not stand_in.redirected_to:
         seen = replace(seen, title=item.article.title, text=(item.article.maintext or "")[:LONG_NOTICE] or None)
     # A page that many addresses give is an outage, unless it outlasts every try.
-    is_outage = bool(stand_in and stand_in.is_repeated and ticket.attempts < len(RETRY_WAITS))
+    is_outage = bool(stand_in and stand_in.is_repeated and queued.attempts < len(RETRY_WAITS))
     notice = await resources.ledger.call(notices.record, seen, not is_outage)
     if notice.is_removal and stored.article.date_removed is None:
         removed = replace(stored.article, date_removed=datetime.fromtimestamp(notice.seen_at, UTC))
         try:
             await amend(resources, stored, replace(stored, article=removed))
         except StoreError as error:
-            return Outcome(ticket, Drop(Reason.STORE, str(error), temporary=True))
+            return Outcome(queued, Drop(Reason.STORE, str(error), temporary=True))
     return outcome

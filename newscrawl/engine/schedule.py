@@ -7,7 +7,7 @@ from dataclasses import replace
 from newscrawl.config.settings import CrawlerSection
 from newscrawl.config.site import Site
 from newscrawl.ledger.sites import Health
-from newscrawl.stats import Tally
+from newscrawl.stats import RunStats
 
 QUICKEST_PACE = 1 / 8
 PACE_RECOVERY = 1.25
@@ -16,26 +16,28 @@ WIDEST_SPACING = 1.0
 LEAST_LATENESS = 60
 
 
-def after_run(health: Health, site: Site, tally: Tally, started: float, now: float, settings: CrawlerSection) -> Health:
-    failures = health.failures + 1 if tally.error else 0
-    pace = max(health.pace / 2, QUICKEST_PACE) if tally.has_missed_articles else min(health.pace * PACE_RECOVERY, 1.0)
+def after_run(
+    health: Health, site: Site, stats: RunStats, started: float, now: float, settings: CrawlerSection
+) -> Health:
+    failures = health.failures + 1 if stats.error else 0
+    pace = max(health.pace / 2, QUICKEST_PACE) if stats.has_missed_articles else min(health.pace * PACE_RECOVERY, 1.0)
     next_run = None
     if site.interval:
         jitter = 1 + random.uniform(-settings.daemon_jitter, settings.daemon_jitter)
         if 0 < failures < settings.daemon_failures_before_rest:
             next_run = now + site.interval * settings.daemon_retry * jitter
         # A site whose feed still works does not rest: it would miss a day's articles for the sake of one fault.
-        elif failures and not tally.has_read_listings:
+        elif failures and not stats.has_read_listings:
             next_run = now + settings.daemon_rest
         else:
             next_run = max(started + site.interval * pace * jitter, now)
     return replace(
         health,
-        crawler=tally.crawler,
+        crawler=stats.crawler,
         unfinished_since=None,
         last_run=now,
-        last_success=health.last_success if tally.error else now,
-        last_error=tally.error,
+        last_success=health.last_success if stats.error else now,
+        last_error=stats.error,
         failures=failures,
         pace=pace,
         run_interval=site.interval,

@@ -17,13 +17,13 @@ from newscrawl.engine.visit import Visitor
 from newscrawl.errors import NewscrawlError
 from newscrawl.fetching.gate import CalledOffError
 from newscrawl.ledger import intake, queue
-from newscrawl.ledger.queue import Outcome, Ticket
+from newscrawl.ledger.queue import Outcome, QueuedLink
 from newscrawl.ledger.schema import Fate
-from newscrawl.ledger.sites import Beginning
+from newscrawl.ledger.sites import RunStart
 from newscrawl.records import Link
 from newscrawl.spiders.chain import Chain
-from newscrawl.spiders.listing_reader import Sources
-from newscrawl.stats import Tally
+from newscrawl.spiders.listing_reader import ListingReader
+from newscrawl.stats import RunStats
 from newscrawl.units import HOUR
 
 logger = logging.getLogger(__name__)
@@ -43,28 +43,28 @@ class _EnoughError(Exception):
 
 class SiteRun:
     def __init__(
-        self, site: Site, beginning: Beginning, services: Services, settler: Batcher[Outcome, None], tally: Tally
+        self, site: Site, start: RunStart, services: Services, settler: Batcher[Outcome, None], stats: RunStats
     ) -> None:
         settings = services.configuration.settings
-        self._site, self._site_id, self._tally = site, beginning.site_id, tally
+        self._site, self._site_id, self._stats = site, start.site_id, stats
         self._ledger, self._settler = services.access.ledger, settler
-        self._wanted = site.limit - beginning.already_new if site.limit else float("inf")
+        self._wanted = site.limit - start.already_new if site.limit else float("inf")
         self._scope = Scope(site, settings.scrapy)
         refresh_after = HOUR * settings.crawler.hours_to_pass_for_redownload_by_rss_crawler
-        self._intake = intake.Intake(beginning.site_id, beginning.started, refresh_after, self._scope.screen)
+        self._intake = intake.Intake(start.site_id, start.started, refresh_after, self._scope.screen)
         self._visitor = Visitor(site, services, self._scope, self._queue)
-        self._sources = Sources(site, beginning.site_id, services.access, self._queue, self._before_listing)
+        self._sources = ListingReader(site, start.site_id, services.access, self._queue, self._before_listing)
         self._chain = Chain(self._sources)
 
         # Under a beam, each page decides which comes next.
         self._width = 1 if site.beam else MOST_OPEN_LINKS * min(len(site.hosts), MOST_HOSTS_AT_ONCE)
-        self._taken: deque[Ticket] = deque()
+        self._taken: deque[QueuedLink] = deque()
         self._open_links = self._listings = 0
-        self._store_failures = StoreFailures(tally)
+        self._store_failures = StoreFailures(stats)
         self._is_discovering = self._may_have_queued = False
-        self._health = HealthCheck(beginning, tally)
+        self._health = HealthCheck(start, stats)
         self._change = asyncio.Event()
-        tally.known, tally.waiting = beginning.known, beginning.waiting
+        stats.known, stats.waiting = start.known, start.waiting
 
     async def run(self, repeats: bool) -> None:
         started, timer = time.monotonic(), None
@@ -84,11 +84,11 @@ class SiteRun:
                 timer.cancel()
         await self._chain.conclude()
         await self._health.conclude(self._sources, self._ledger)
-        self._tally.waiting = (await self._ledger.call(queue.count, self._site_id, Fate.QUEUED, Fate.TAKEN)).total()
+        self._stats.waiting = (await self._ledger.call(queue.count, self._site_id, Fate.QUEUED, Fate.TAKEN)).total()
 
     def stop(self, error: str | None = None) -> None:
         """Finish the links that are being downloaded or stored, and leave the rest in the queue."""
-        self._tally.error = self._tally.error or error
+        self._stats.error = self._stats.error or error
         self._visitor.is_stopping = True
         self._change.set()
 
@@ -100,7 +100,7 @@ class SiteRun:
         except (NewscrawlError, Drop) as error:
             self.stop(str(error))
         finally:
-            self._tally.crawler = self._chain.name
+            self._stats.crawler = self._chain.name
             self._visitor.follows_links = self._chain.follows_links
             self._is_discovering, self._may_have_queued = False, True
             self._change.set()
@@ -120,11 +120,11 @@ class SiteRun:
             unknown += added.unknown
             if self._scope.slow_pattern:
                 self.stop(str(self._scope.slow_pattern))
-            self._tally.waiting += added.queued
-            self._tally.dropped += added.skipped
+            self._stats.waiting += added.queued
+            self._stats.dropped += added.skipped
             if added.queued:
                 # What an earlier run left also waits until now, when it is known which crawler is in charge.
-                self._tally.crawler, self._visitor.follows_links = self._chain.name, self._chain.follows_links
+                self._stats.crawler, self._visitor.follows_links = self._chain.name, self._chain.follows_links
                 self._may_have_queued = True
                 self._change.set()
         return unknown
@@ -132,7 +132,7 @@ class SiteRun:
     def _has_room_for(self, link: Link) -> bool:
         """A listing's entry may hold a whole article, with its images."""
         if drop := self._ledger.backend.refusal(lambda: (link.facts, link.content)):
-            self._tally.dropped[drop.reason] += 1
+            self._stats.dropped[drop.reason] += 1
             logger.warning("%s: %s", link.url, drop)
         return not drop
 
@@ -141,7 +141,7 @@ class SiteRun:
         async with asyncio.TaskGroup() as visits:
             while not self._is_over():
                 self._change.clear()
-                if self._taken and self._open_links < min(self._width, self._wanted - self._tally.new):
+                if self._taken and self._open_links < min(self._width, self._wanted - self._stats.new):
                     self._open_links += 1
                     visits.create_task(self._visit(self._taken.popleft()))
                 elif not self._taken and self._may_have_queued and self._open_links < self._width:
@@ -152,17 +152,17 @@ class SiteRun:
                     await self._change.wait()
                 elif self._visitor.traps.has_relented():
                     await self._ledger.call(queue.reconsider, self._site_id, [Reason.TRAP])
-                    self._tally.waiting += self._tally.dropped.pop(Reason.TRAP, 0)
+                    self._stats.waiting += self._stats.dropped.pop(Reason.TRAP, 0)
                     self._may_have_queued = True
                 else:
                     return
 
     def _is_over(self) -> bool:
-        return self._visitor.is_stopping or self._tally.new >= self._wanted
+        return self._visitor.is_stopping or self._stats.new >= self._wanted
 
-    async def _visit(self, ticket: Ticket) -> None:
+    async def _visit(self, queued: QueuedLink) -> None:
         try:
-            outcome = await self._visitor.visit(ticket)
+            outcome = await self._visitor.visit(queued)
             drop = outcome and outcome.drop
             if drop and self._site.is_cut_off_by(drop):
                 self.stop(str(drop))
@@ -174,18 +174,18 @@ class SiteRun:
             self._change.set()
 
     def _count(self, outcome: Outcome) -> None:
-        tally, link, drop = self._tally, outcome.ticket.link, outcome.drop
-        tally.waiting -= 1
+        stats, link, drop = self._stats, outcome.queued.link, outcome.drop
+        stats.waiting -= 1
         self._health.note(outcome)
         if drop is None:
             self._store_failures.note_success()
             if outcome.article_id:
-                tally.new += outcome.version == 1
-                tally.updated += outcome.version > 1
+                stats.new += outcome.version == 1
+                stats.updated += outcome.version > 1
             else:
-                tally.known += outcome.ticket.article_key is None
+                stats.known += outcome.queued.article_key is None
             return
-        tally.dropped[drop.reason] += 1
+        stats.dropped[drop.reason] += 1
         if drop.reason is Reason.STORE:
             self._store_failures.note_failure(link.url, drop)
             if self._store_failures.are_too_many:

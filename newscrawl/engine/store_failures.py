@@ -3,7 +3,7 @@
 import logging
 
 from newscrawl.drops import Drop
-from newscrawl.stats import Tally
+from newscrawl.stats import RunStats
 
 logger = logging.getLogger(__name__)
 
@@ -11,8 +11,8 @@ MOST_IN_A_ROW = 10
 
 
 class StoreFailures:
-    def __init__(self, tally: Tally) -> None:
-        self._tally = tally
+    def __init__(self, stats: RunStats) -> None:
+        self._stats = stats
         self._causes: set[str] = set()
         self._in_a_row = 0
 
@@ -26,7 +26,7 @@ class StoreFailures:
         logger.log(logging.DEBUG if drop.detail in self._causes else logging.WARNING, "%s: %s", url, drop)
         self._causes.add(drop.detail)
         self._in_a_row += 1
-        self._tally.error = self._tally.error or drop.detail
+        self._stats.error = self._stats.error or drop.detail
 
     def note_success(self) -> None:
         self._in_a_row = 0

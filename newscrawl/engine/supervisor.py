@@ -10,14 +10,14 @@ from dataclasses import dataclass, field
 from newscrawl.config.folder import Configuration
 from newscrawl.config.site import Site
 from newscrawl.engine import schedule
-from newscrawl.engine.turn import Runner, Turn
+from newscrawl.engine.scheduled_run import ScheduledRun, SiteRunner
 from newscrawl.errors import ConfigError, NewscrawlError, StoreError
 from newscrawl.ledger import clock
 from newscrawl.ledger import sites as ledger_sites
 from newscrawl.ledger.commands import Orders
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.sites import Health
-from newscrawl.stats import Board, Tally
+from newscrawl.stats import RunStats, StatsBoard
 
 logger = logging.getLogger(__name__)
 
@@ -27,39 +27,41 @@ LONGEST_SLEEP = 60
 
 
 @dataclass(slots=True)
-class Grab:
+class ManualRun:
     """A run that was asked for out of turn. It may end without having begun."""
 
-    turn: Turn | None = None
+    scheduled: ScheduledRun | None = None
     ended: asyncio.Future[None] = field(default_factory=asyncio.Future)
 
 
 @dataclass(slots=True)
-class _Post:
+class _ScheduleEntry:
     """A site's place in the schedule."""
 
     site: Site
     # When its own plan wants it to run.
     due: float | None
     task: asyncio.Task[None] | None = None
-    turn: Turn | None = None
-    grab: Grab | None = None
+    scheduled: ScheduledRun | None = None
+    grab: ManualRun | None = None
     is_dismissed: bool = False
     has_news: asyncio.Event = field(default_factory=asyncio.Event)
 
     def dismiss(self) -> None:
         self.is_dismissed = True
         self.has_news.set()
-        if self.turn:
-            self.turn.must_stop.set()
+        if self.scheduled:
+            self.scheduled.must_stop.set()
 
 
 class Supervisor:
-    def __init__(self, configuration: Configuration, ledger: Ledger, runner: Runner, board: Board, once: bool) -> None:
+    def __init__(
+        self, configuration: Configuration, ledger: Ledger, runner: SiteRunner, board: StatsBoard, once: bool
+    ) -> None:
         self._configuration, self._settings = configuration, configuration.settings
         self._ledger, self._runner, self._board, self._once = ledger, runner, board, once
         self._health: dict[str, Health] = {}
-        self._posts: dict[str, _Post] = {}
+        self._entries: dict[str, _ScheduleEntry] = {}
         self._tasks = asyncio.TaskGroup()
         self._orders = Orders()
         self._clock = clock.Watch()
@@ -73,7 +75,7 @@ class Supervisor:
         self._health = await self._ledger.call(ledger_sites.health_by_name)
         try:
             async with self._tasks:
-                self._appoint(sites)
+                self._schedule(sites)
                 await self._watch_site_list(list_stamp)
         finally:
             self.stop()
@@ -81,23 +83,23 @@ class Supervisor:
     def stop(self) -> None:
         """Begin no more runs, and end those under way once their open links are done."""
         self._is_stopping, self._is_daemon = True, False
-        for post in self._posts.values():
-            post.dismiss()
+        for entry in self._entries.values():
+            entry.dismiss()
 
     def follow(self, orders: Orders) -> None:
         before, self._orders = self._orders, orders
-        for name in self._posts if before.pause != orders.pause else before.rushed ^ orders.rushed:
+        for name in self._entries if before.pause != orders.pause else before.rushed ^ orders.rushed:
             if self.has_site(name):
-                self._wake(self._posts[name])
+                self._wake(self._entries[name])
 
     def has_site(self, name: str) -> bool:
-        return name in self._posts and not self._posts[name].is_dismissed
+        return name in self._entries and not self._entries[name].is_dismissed
 
     def interval_of(self, name: str) -> float | None:
-        site = self._posts[name].site
+        site = self._entries[name].site
         return schedule.rushed_interval(site, self._settings.crawler) if self._is_rushed(site) else site.interval
 
-    def grab(self, name: str) -> Grab:
+    def grab(self, name: str) -> ManualRun:
         """Run a site now, or right after the run that it is in."""
         if self._is_stopping:
             raise NewscrawlError("the crawl is ending")
@@ -105,36 +107,36 @@ class Supervisor:
             raise NewscrawlError("the crawl is paused; resume it first")
         if not self.has_site(name):
             raise NewscrawlError("it is not among the sites of the running crawl")
-        post = self._posts[name]
-        post.grab = post.grab or Grab()
-        self._wake(post)
-        return post.grab
+        entry = self._entries[name]
+        entry.grab = entry.grab or ManualRun()
+        self._wake(entry)
+        return entry.grab
 
-    def _wake(self, post: _Post) -> None:
-        post.has_news.set()
-        if post.task and post.task.done() and self._next_run(post) is not None:
-            post.task = self._tasks.create_task(self._serve(post))
+    def _wake(self, entry: _ScheduleEntry) -> None:
+        entry.has_news.set()
+        if entry.task and entry.task.done() and self._next_run(entry) is not None:
+            entry.task = self._tasks.create_task(self._serve(entry))
 
-    def _appoint(self, sites: Sequence[Site]) -> None:
+    def _schedule(self, sites: Sequence[Site]) -> None:
         if self._is_stopping:
             return
         self._is_daemon = self._board.is_daemon = self.will_repeat(sites)
         self._runner.expect(sites)
         listed = {site.name: site for site in sites}
-        for name, post in self._posts.items():
-            if listed.get(name) != post.site:
-                post.dismiss()
+        for name, entry in self._entries.items():
+            if listed.get(name) != entry.site:
+                entry.dismiss()
             elif not self._is_daemon:
-                post.has_news.set()
+                entry.has_news.set()
         fresh = [site for site in sites if not self.has_site(site.name)]
         # An entry that was edited runs at once: the edit may well be the cure for its failures.
-        plans = {name: health for name, health in self._health.items() if name not in self._posts}
+        plans = {name: health for name, health in self._health.items() if name not in self._entries}
         times = schedule.first_runs(fresh, plans, time.time(), self._settings.crawler)
         for site, due in zip(fresh, times, strict=True):
-            predecessor = self._posts[site.name].task if site.name in self._posts else None
-            post = _Post(site, 0 if self._once else due)
-            post.task = self._tasks.create_task(self._serve(post, predecessor))
-            self._posts[site.name] = post
+            predecessor = self._entries[site.name].task if site.name in self._entries else None
+            entry = _ScheduleEntry(site, 0 if self._once else due)
+            entry.task = self._tasks.create_task(self._serve(entry, predecessor))
+            self._entries[site.name] = entry
 
     async def _watch_site_list(self, seen: object) -> None:
         configuration = self._configuration
@@ -149,7 +151,7 @@ class Supervisor:
             except ConfigError as error:
                 logger.error("%s; the old site list stays in use", error)
             else:
-                self._appoint(sites)
+                self._schedule(sites)
                 logger.info("Read %s again: %d sites", configuration.site_list, len(sites))
 
     async def _follow_clock(self) -> None:
@@ -162,59 +164,61 @@ class Supervisor:
             await self._ledger.call(clock.mend, self._settings.crawler, has_gone_back=True)
             self._health = await self._ledger.call(ledger_sites.health_by_name)
             self._has_future_times = False
-            for post in self._posts.values():
-                post.due = post.due and min(post.due, time.time())
-                post.has_news.set()
+            for entry in self._entries.values():
+                entry.due = entry.due and min(entry.due, time.time())
+                entry.has_news.set()
 
-    async def _serve(self, post: _Post, predecessor: asyncio.Task[None] | None = None) -> None:
+    async def _serve(self, entry: _ScheduleEntry, predecessor: asyncio.Task[None] | None = None) -> None:
         if predecessor:
             await predecessor
-        while not post.is_dismissed and (due := self._next_run(post)) is not None:
+        while not entry.is_dismissed and (due := self._next_run(entry)) is not None:
             wait = LONGEST_SLEEP if self._orders.pause else min(due - time.time(), LONGEST_SLEEP)
             if wait <= 0:
-                await self._take_turn(post)
+                await self._run_once(entry)
                 continue
-            post.has_news.clear()
+            entry.has_news.clear()
             with suppress(TimeoutError):
-                await asyncio.wait_for(post.has_news.wait(), wait)
-        if post.grab:
-            post.grab.ended.set_result(None)
+                await asyncio.wait_for(entry.has_news.wait(), wait)
+        if entry.grab:
+            entry.grab.ended.set_result(None)
 
-    def _next_run(self, post: _Post) -> float | None:
-        if post.grab:
+    def _next_run(self, entry: _ScheduleEntry) -> float | None:
+        if entry.grab:
             return 0
-        if not self._is_rushed(post.site):
-            return post.due
-        health = self._health.get(post.site.name, Health())
-        return schedule.rushed_run(post.site, health, post.due, self._settings.crawler)
+        if not self._is_rushed(entry.site):
+            return entry.due
+        health = self._health.get(entry.site.name, Health())
+        return schedule.rushed_run(entry.site, health, entry.due, self._settings.crawler)
 
     def _is_rushed(self, site: Site) -> bool:
         return self._is_daemon and site.name in self._orders.rushed
 
-    async def _take_turn(self, post: _Post) -> None:
-        grab, post.grab = post.grab or Grab(), None
-        post.turn = grab.turn = turn = Turn(post.site, bool(post.site.interval) and not self._once, self._board)
-        await self._runner.run(turn)
+    async def _run_once(self, entry: _ScheduleEntry) -> None:
+        grab, entry.grab = entry.grab or ManualRun(), None
+        entry.scheduled = grab.scheduled = scheduled = ScheduledRun(
+            entry.site, bool(entry.site.interval) and not self._once, self._board
+        )
+        await self._runner.run(scheduled)
         # A run that a stop cut short stays unfinished in the ledger, so that the next start takes it up at once.
-        if turn.tally and (turn.tally.error or not self._is_stopping):
-            health = await self._conclude(turn, turn.tally)
-            post.due = health.next_run if turn.repeats else None
+        if scheduled.stats and (scheduled.stats.error or not self._is_stopping):
+            health = await self._conclude(scheduled, scheduled.stats)
+            entry.due = health.next_run if scheduled.repeats else None
         grab.ended.set_result(None)
 
-    async def _conclude(self, turn: Turn, tally: Tally) -> Health:
+    async def _conclude(self, scheduled: ScheduledRun, stats: RunStats) -> Health:
         await self._follow_clock()
-        site, now = turn.site, time.time()
+        site, now = scheduled.site, time.time()
         health = self._health[site.name] = schedule.after_run(
-            self._health.get(site.name, Health()), site, tally, min(turn.started, now), now, self._settings.crawler
+            self._health.get(site.name, Health()), site, stats, min(scheduled.started, now), now, self._settings.crawler
         )
         try:
             await self._record(site.name, health)
         except StoreError as error:
-            tally.error = tally.error or str(error)
-        if tally.error:
-            logger.error("%s failed: %s (%s)", site.name, tally.error, tally)
+            stats.error = stats.error or str(error)
+        if stats.error:
+            logger.error("%s failed: %s (%s)", site.name, stats.error, stats)
         else:
-            logger.info("%s: %s", site.name, tally)
+            logger.info("%s: %s", site.name, stats)
         return health
 
     async def _record(self, name: str, health: Health) -> None:

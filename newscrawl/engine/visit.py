@@ -16,15 +16,15 @@ from newscrawl.engine.removals import note_removal
 from newscrawl.engine.scope import Scope, is_start
 from newscrawl.engine.scrapy_host.runtime import Services
 from newscrawl.errors import StoreError
-from newscrawl.extraction.identity import Found, original_of
+from newscrawl.extraction.identity import CrawledArticle, original_of
 from newscrawl.extraction.notices import Notice
 from newscrawl.extraction.stand_ins import StandIn
 from newscrawl.extraction.verdict import LISTS_OF_ARTICLES
-from newscrawl.fetching.fetcher import Terms
+from newscrawl.fetching.fetcher import FetchOptions
 from newscrawl.fetching.gate import CalledOffError
 from newscrawl.fetching.reply import Reply
 from newscrawl.ledger import articles
-from newscrawl.ledger.queue import Outcome, Ticket
+from newscrawl.ledger.queue import Outcome, QueuedLink
 from newscrawl.pipelines.item import Item
 from newscrawl.pipelines.repeats import PagesSeen
 from newscrawl.records import Link, Origin, Page
@@ -58,33 +58,33 @@ class Visitor:
         lanes = services.configuration.settings.scrapy.CONCURRENT_REQUESTS_PER_DOMAIN
         self._lanes: defaultdict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(lanes))
 
-    async def visit(self, ticket: Ticket) -> Outcome | None:
+    async def visit(self, queued: QueuedLink) -> Outcome | None:
         """None if the run stopped before the link's turn came."""
-        with self._pages_seen.expecting(ticket.id):
-            return await self._visit(ticket)
+        with self._pages_seen.expecting(queued.id):
+            return await self._visit(queued)
 
-    async def _visit(self, ticket: Ticket) -> Outcome | None:
-        link = ticket.link
+    async def _visit(self, queued: QueuedLink) -> Outcome | None:
+        link = queued.link
         urls = [link.url]
 
         def screen(target: str) -> Drop | None:
             urls.append(target)
             return self._scope.screen_redirect(link, target)
 
-        if ticket.stored_elsewhere and not self.follows_links:
-            return Outcome(ticket, article_key=ticket.stored_elsewhere)
-        if drop := self._scope.screen(link) or self._date_rejection(ticket):
-            return Outcome(ticket, drop, page_date=ticket.page_date, was_visited=False)
+        if queued.stored_elsewhere and not self.follows_links:
+            return Outcome(queued, article_key=queued.stored_elsewhere)
+        if drop := self._scope.screen(link) or self._date_rejection(queued):
+            return Outcome(queued, drop, page_date=queued.page_date, was_visited=False)
         if link.content is not None:
             # The mark keeps a charset that the content declares from outranking ours.
-            return await self._process(ticket, Reply(link.url, 200, {}, link.content.encode("utf-8-sig")), urls)
+            return await self._process(queued, Reply(link.url, 200, {}, link.content.encode("utf-8-sig")), urls)
         try:
             async with self._lanes[host_of(link.url)]:
                 if self.is_stopping:
                     return None
-                if link.origin is Origin.PAGE and ticket.visited_at is None and (drop := self.traps.rejection(link)):
-                    return Outcome(ticket, drop, was_visited=False)
-                reply = await self._services.access.fetcher.get(link.url, self._site, Terms(screen=screen))
+                if link.origin is Origin.PAGE and queued.visited_at is None and (drop := self.traps.rejection(link)):
+                    return Outcome(queued, drop, was_visited=False)
+                reply = await self._services.access.fetcher.get(link.url, self._site, FetchOptions(screen=screen))
             if not reply.is_html:
                 is_story = link.origin in (*LISTS_OF_ARTICLES, Origin.SITEMAP) and reply.is_brief_message
                 raise (
@@ -96,45 +96,47 @@ class Visitor:
             return None
         except Drop as drop:
             if self.follows_links and not drop.temporary and drop.reason is not Reason.ROBOTS:
-                self.traps.record(link, None, ticket.visited_at is not None)
-            return await note_removal(Outcome(ticket, drop), urls, self._services.resources)
+                self.traps.record(link, None, queued.visited_at is not None)
+            return await note_removal(Outcome(queued, drop), urls, self._services.resources)
         with self._services.access.fetcher.capacity.holding(len(reply.body)):
-            return await self._process(ticket, reply, urls)
+            return await self._process(queued, reply, urls)
 
-    def _date_rejection(self, ticket: Ticket) -> Drop | None:
-        return self._site.window.rejection(ticket.page_date) if ticket.page_date and not is_start(ticket.link) else None
+    def _date_rejection(self, queued: QueuedLink) -> Drop | None:
+        return self._site.window.rejection(queued.page_date) if queued.page_date and not is_start(queued.link) else None
 
-    async def _process(self, ticket: Ticket, reply: Reply, urls: list[str]) -> Outcome:
+    async def _process(self, queued: QueuedLink, reply: Reply, urls: list[str]) -> Outcome:
         """`urls` are the link's address and those that it was redirected to."""
         item = Item(
             site=self._site,
-            page=Page(normalise(reply.url), reply.body, reply.encoding, link=ticket.link, is_cut=reply.stops_midway),
-            site_id=ticket.site_id,
-            link_id=ticket.id,
+            page=Page(normalise(reply.url), reply.body, reply.encoding, link=queued.link, is_cut=reply.stops_midway),
+            site_id=queued.site_id,
+            link_id=queued.id,
             run_started=self._started,
             pages_seen=self._pages_seen,
             extraction=self._extraction,
             fetcher=self._services.access.fetcher,
-            article_key=ticket.article_key,
-            tries=ticket.attempts,
+            article_key=queued.article_key,
+            tries=queued.attempts,
             wants_links=self.follows_links,
             veto=lambda: self._scope.slow_pattern,
         )
-        outcome = await processed(item, ticket, self._services)
+        outcome = await processed(item, queued, self._services)
         drop = outcome.drop
         if drop and drop.reason is Reason.SLOW_PATTERN:
             self._scope.slow_pattern = drop
         elif item.stand_in:
             outcome = await note_removal(outcome, urls, self._services.resources, item)
-        elif outcome.article_id and (original := original_of(Found(item.article, ticket.site_id, ticket.link))):
+        elif outcome.article_id and (
+            original := original_of(CrawledArticle(item.article, queued.site_id, queued.link))
+        ):
             await self._queue([original])
         if self.follows_links:
             is_article = not drop or drop.reason in (Reason.DATE, Reason.UNDATED, Reason.PIPELINE)
             self.traps.record(
-                ticket.link, item.article.content_hash if is_article else None, ticket.visited_at is not None
+                queued.link, item.article.content_hash if is_article else None, queued.visited_at is not None
             )
-            await self._follow(ticket.link, reply.url, item.links)
-            if is_start(ticket.link) and drop and not any(map(self._scope.contains, item.links)):
+            await self._follow(queued.link, reply.url, item.links)
+            if is_start(queued.link) and drop and not any(map(self._scope.contains, item.links)):
                 return replace(outcome, leads_nowhere=True)
         return outcome
 
@@ -156,16 +158,18 @@ class Visitor:
         return [replace(each, position=-each.depth if each.url in front else 1) for each in found]
 
 
-async def processed(item: Item, ticket: Ticket, services: Services) -> Outcome:
+async def processed(item: Item, queued: QueuedLink, services: Services) -> Outcome:
     """Run a page through the pipelines, wherever it came from."""
     try:
         await services.process(item)
     except Drop as drop:
-        if item.grant and item.grant.id:
+        if item.reservation and item.reservation.id:
             # If this fails as well, the next start takes the version back.
             with suppress(StoreError):
                 working_path = services.configuration.working_path
-                await services.access.ledger.call(articles.withdraw, erase, working_path, id=item.grant.id)
-        return Outcome(ticket, drop, page_date=item.article.date_publish if drop.reason is Reason.DATE else None)
-    assert item.grant
-    return Outcome(ticket, article_key=item.grant.key, article_id=item.grant.id, version=item.article.version)
+                await services.access.ledger.call(articles.withdraw, erase, working_path, id=item.reservation.id)
+        return Outcome(queued, drop, page_date=item.article.date_publish if drop.reason is Reason.DATE else None)
+    assert item.reservation
+    return Outcome(
+        queued, article_key=item.reservation.key, article_id=item.reservation.id, version=item.article.version
+    )

@@ -77,7 +77,7 @@ class Heuristics:
             return None
         candidate = Candidate(document, article, site_url, self.min_headlines)
         wanted = dict(self.wanted)
-        findings: dict[str, _Finding] = {}
+        findings: dict[str, _HeuristicResult] = {}
 
         def passes(name: str) -> bool | None:
             if name not in findings:
@@ -119,13 +119,13 @@ def _read_wanted(name: str, setting: object) -> Wanted:
 
 
 @dataclass(frozen=True, slots=True)
-class _Finding:
+class _HeuristicResult:
     passed: bool | None
     """None if the heuristic raised an error."""
     account: str
 
 
-def _examine(name: str, wanted: Wanted, candidate: Candidate) -> _Finding:
+def _examine(name: str, wanted: Wanted, candidate: Candidate) -> _HeuristicResult:
     try:
         if name in SIGNS:
             return _compare(SIGNS[name].measure(candidate), wanted)
@@ -133,15 +133,19 @@ def _examine(name: str, wanted: Wanted, candidate: Candidate) -> _Finding:
     except Exception as error:
         account = f"failed ({type(error).__name__}: {error})"
         logger.warning("The heuristic %s %s on %s", name, account, candidate.document.page.url)
-        return _Finding(None, account)
+        return _HeuristicResult(None, account)
 
 
-def _compare(value: object, wanted: Wanted) -> _Finding:
+def _compare(value: object, wanted: Wanted) -> _HeuristicResult:
     if isinstance(value, bool) or wanted is True:
-        return _Finding(bool(value), f"is {bool(value)}")
+        return _HeuristicResult(bool(value), f"is {bool(value)}")
     if isinstance(wanted, Threshold) and isinstance(value, int | float):
         passed = _COMPARISONS[wanted.comparison](value, wanted.number)
-        return _Finding(passed, f"is {value:.4g}, which is {'' if passed else 'not '}{wanted}")
+        return _HeuristicResult(passed, f"is {value:.4g}, which is {'' if passed else 'not '}{wanted}")
     if isinstance(wanted, str) and isinstance(value, str):
-        return _Finding(True, f"is {value!r}") if value == wanted else _Finding(False, f"is {value!r}, not {wanted!r}")
+        return (
+            _HeuristicResult(True, f"is {value!r}")
+            if value == wanted
+            else _HeuristicResult(False, f"is {value!r}, not {wanted!r}")
+        )
     raise TypeError(f"its value {value!r} cannot be compared with {wanted}")

@@ -53,7 +53,7 @@ class Relation(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class CrawledArticle:
     """An article, with how the crawl came by it."""
 
     article: Article
@@ -81,13 +81,13 @@ class Found:
         return claimed if claimed and not is_front_page(claimed) else None
 
 
-def addresses(found: Found) -> list[int]:
+def addresses(found: CrawledArticle) -> list[int]:
     """The keys of the addresses where an earlier version may be stored."""
     listed = found.link.url if found.link else None
     return [url_key(url) for url in dict.fromkeys((found.url, listed or found.url, found.canonical or found.url))]
 
 
-def aliases(found: Found) -> list[int]:
+def aliases(found: CrawledArticle) -> list[int]:
     """Keys that an article shares with itself under another address, and seldom with other articles."""
     article, host, title = found.article, outlet(found.url), b" ".join(words(found.article.title)).decode()
     longest_line = max((article.maintext or "").split("\n"), key=len)
@@ -98,7 +98,7 @@ def aliases(found: Found) -> list[int]:
     return [*map(key, names), *([url_key(canonical)] if canonical and not is_same_page(canonical, found.url) else [])]
 
 
-def original_of(found: Found) -> Link | None:
+def original_of(found: CrawledArticle) -> Link | None:
     """A link to the page that a listed AMP, print or mobile page names as its original."""
     link, canonical = found.link, found.canonical
     if link is None or canonical is None or not link.is_judged or not is_copy_address(found.url):
@@ -107,7 +107,7 @@ def original_of(found: Found) -> Link | None:
     return replace(link, url=canonical) if is_original else None
 
 
-def relation(new: Found, old: Found, is_linked: bool = False) -> Relation | None:
+def relation(new: CrawledArticle, old: CrawledArticle, is_linked: bool = False) -> Relation | None:
     """None for different articles. `is_linked` says that the link to `new` gave `old` before."""
     ours, theirs = new.article, old.article
     is_same_address = identity(new.url) == identity(old.url)
@@ -134,7 +134,7 @@ def relation(new: Found, old: Found, is_linked: bool = False) -> Relation | None
     return Relation.PERHAPS_MOVED if is_alike and is_near else None
 
 
-def _is_later_story(new: Found, old: Found) -> bool:
+def _is_later_story(new: CrawledArticle, old: CrawledArticle) -> bool:
     """For another text at an address that a site may reuse."""
     ours, theirs, link = new.article, old.article, new.link
     has_same_title = have_same_words(ours.title, theirs.title)
@@ -153,7 +153,7 @@ def _is_later_story(new: Found, old: Found) -> bool:
     return _differ_in_day(ours, theirs) or (has_other_guid and not has_same_title)
 
 
-def _is_copy(new: Found, old: Found, has_same_title: bool, overlap: Overlap) -> bool:
+def _is_copy(new: CrawledArticle, old: CrawledArticle, has_same_title: bool, overlap: Overlap) -> bool:
     """For pages that no redirect or guid ties together."""
     ours, theirs = new.article, old.article
     if not ours.maintext or not theirs.maintext or overlap.of_shorter < LEAST_SHARED_BY_STORY:
@@ -172,7 +172,7 @@ def _is_copy(new: Found, old: Found, has_same_title: bool, overlap: Overlap) -> 
     return has_same_title and is_tied and overlap.of_shorter >= LEAST_SHARED_BY_COPY
 
 
-def _is_same_outlet(new: Found, old: Found) -> bool:
+def _is_same_outlet(new: CrawledArticle, old: CrawledArticle) -> bool:
     """Another outlet's copy of a story is that outlet's article."""
     if is_within(new.url, outlet(old.url)) or is_within(old.url, outlet(new.url)):
         return True
@@ -180,19 +180,19 @@ def _is_same_outlet(new: Found, old: Found) -> bool:
     return is_one_site and (original_path(new.url) == original_path(old.url) or _names(new, old) or _names(old, new))
 
 
-def _by_rank(new: Found, old: Found) -> Relation:
+def _by_rank(new: CrawledArticle, old: CrawledArticle) -> Relation:
     ours, theirs = _rank(new, old), _rank(old, new)
     if ours == theirs and is_copy_address(new.url) and original_address(new.url) == original_address(old.url):
         return Relation.COPY
     return Relation.ORIGINAL if ours > theirs else Relation.COPY if ours < theirs else Relation.TWIN
 
 
-def _rank(one: Found, other: Found) -> tuple[bool, bool, bool]:
+def _rank(one: CrawledArticle, other: CrawledArticle) -> tuple[bool, bool, bool]:
     is_own_canonical = one.canonical is None or is_same_page(one.canonical, one.url)
     return not is_copy_address(one.url), _names(other, one) and not _names(one, other), is_own_canonical
 
 
-def _names(one: Found, other: Found) -> bool:
+def _names(one: CrawledArticle, other: CrawledArticle) -> bool:
     return one.canonical is not None and is_same_page(one.canonical, other.url)
 
 

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, slots=True)
-class Recipe:
+class ExtractionOptions:
     """The part of a site that a worker needs. It travels with every page, and holds no secret."""
 
     site_url: str
@@ -59,7 +59,7 @@ class Recipe:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class Extracted:
     article: Article
     # The heuristics that failed, if the page is not an article.
     rejection: str | None
@@ -67,33 +67,33 @@ class Reading:
     suspicion: Suspicion | None = None
 
 
-def read_page(page: Page, recipe: Recipe) -> Reading:
+def extract_page(page: Page, options: ExtractionOptions) -> Extracted:
     link = page.link
-    if recipe.preprocessor and isinstance(page.body, bytes):
-        page = replace(page, body=_preprocessed(recipe.preprocessor, page.body, page.url or ""))
-    document = Document(page, recipe.locale)
-    article = extract(document, recipe.extractors)
-    for name, value in {**((link and link.facts) or {}), **recipe.labels}.items():
+    if options.preprocessor and isinstance(page.body, bytes):
+        page = replace(page, body=_preprocessed(options.preprocessor, page.body, page.url or ""))
+    document = Document(page, options.locale)
+    article = extract(document, options.extractors)
+    for name, value in {**((link and link.facts) or {}), **options.labels}.items():
         setattr(article, name, value or getattr(article, name))
-    override(article, document, recipe.selectors)
-    if recipe.keys:
-        recipe.keys.amend(document, article)
+    override(article, document, options.selectors)
+    if options.keys:
+        options.keys.amend(document, article)
     article.is_partial |= is_teaser(article)
-    links = linked_urls(document.tree, page.url or "") if recipe.wants_links or recipe.keeps_links else []
-    if recipe.keeps_links:
+    links = linked_urls(document.tree, page.url or "") if options.wants_links or options.keeps_links else []
+    if options.keeps_links:
         article.links = links
-    if recipe.wants_keywords or recipe.wants_summary:
-        from newscrawl.extraction.summary import add_gist
+    if options.wants_keywords or options.wants_summary:
+        from newscrawl.extraction.summary import add_summary_and_keywords
 
-        add_gist(article, recipe.wants_keywords, recipe.wants_summary)
+        add_summary_and_keywords(article, options.wants_keywords, options.wants_summary)
     # An article that cannot be serialised must fail here, alone, and not later with its whole batch.
     orjson.dumps(article.get_serializable_dict())
     is_judged = link is None or link.is_judged
-    rejection = recipe.heuristics.rejection(document, article, recipe.site_url) if is_judged else None
+    rejection = options.heuristics.rejection(document, article, options.site_url) if is_judged else None
     suspicion = examine(document, article, bool(rejection))
     if suspicion and suspicion.is_plain and not suspicion.may_be_article:
         article.is_article = False
-    return Reading(article, rejection, links, suspicion)
+    return Extracted(article, rejection, links, suspicion)
 
 
 def load_extractor() -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from newscrawl.extraction.page import Recipe, read_page
+from newscrawl.extraction.page import ExtractionOptions, extract_page
 from newscrawl.extraction.verdict import is_teaser
 from newscrawl.records import Article, Link, Origin, Page
 
@@ -17,13 +17,13 @@ _ASKED_FOR = ("table_name", "wikidata", "summary", "keywords", "categories", "at
 _DATING = ("date_publish", "date_source", "date_precision")
 
 
-def reread(read_saved: Callable[[], Page], old: Article, link: Link | None, recipe: Recipe) -> Article:
+def reread(read_saved: Callable[[], Page], old: Article, link: Link | None, options: ExtractionOptions) -> Article:
     was_dated_by_listing = old.date_source in tuple(Origin)
     if link:
         # The ledger has what a listing said last. This version holds what it said at the time.
         facts = {name: getattr(old, name) for name in link.facts or ()}
         link = replace(link, facts=facts, published=None if was_dated_by_listing else link.published)
-    new = read_page(replace(read_saved(), link=link), recipe).article
+    new = extract_page(replace(read_saved(), link=link), options).article
     kept = [*_FROM_THE_CRAWL, *(name for name in _ASKED_FOR if not getattr(new, name))]
     if was_dated_by_listing and new.date_publish is None:
         kept += _DATING

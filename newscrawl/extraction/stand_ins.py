@@ -129,7 +129,7 @@ def examine(document: Document, article: Article, is_rejected: bool) -> Suspicio
     # The user's own heuristics have turned an article down, or a page's link was never meant to be one.
     if is_rejected and (article.is_article or (link.origin is Origin.PAGE and link.depth and not slug(link.url))):
         return None
-    return _Answer(document, article, link, is_rejected).suspicion()
+    return _Evidence(document, article, link, is_rejected).suspicion()
 
 
 def stand_in_for(stored: Article, article: Article, link: Link | None) -> StandIn | None:
@@ -187,7 +187,7 @@ def has_listed_headline(article: Article, link: Link) -> bool:
     )
 
 
-class _Answer:
+class _Evidence:
     """One page, as an answer to one link."""
 
     def __init__(self, document: Document, article: Article, link: Link, is_rejected: bool) -> None:

@@ -18,7 +18,7 @@ LONGEST_NAME = 253
 _NAT64 = IPv6Network("64:ff9b::/96")
 
 
-class Addresses:
+class AddressGuard:
     """Both the check before a request and the connection itself resolve here, so a name cannot change in between."""
 
     def __init__(self, timeout: float, is_offline: bool = False) -> None:

@@ -5,13 +5,13 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from newscrawl.fetching.gate import Gate
+from newscrawl.fetching.gate import PauseGate
 
 LARGEST_BACKLOG = 24 * 2**20
 
 
 class Capacity:
-    def __init__(self, requests: int, gate: Gate) -> None:
+    def __init__(self, requests: int, gate: PauseGate) -> None:
         self._gate = gate
         self._requests = asyncio.Semaphore(requests or sys.maxsize)
         self._backlog = 0

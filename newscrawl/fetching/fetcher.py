@@ -15,11 +15,11 @@ from newscrawl.config.settings import Settings
 from newscrawl.config.site import Site
 from newscrawl.discovery.listing import LARGEST_LISTING
 from newscrawl.drops import Drop, Reason
-from newscrawl.fetching.address_guard import Addresses
+from newscrawl.fetching.address_guard import AddressGuard
 from newscrawl.fetching.capacity import Capacity
-from newscrawl.fetching.gate import Gate
+from newscrawl.fetching.gate import PauseGate
 from newscrawl.fetching.host import Host
-from newscrawl.fetching.reply import Form, Reply
+from newscrawl.fetching.reply import Reply, RequestSpec
 from newscrawl.fetching.robots import Robots, Rules
 from newscrawl.ledger import sites
 from newscrawl.ledger.database import Ledger
@@ -34,21 +34,21 @@ ROBOTS_REDIRECTS = 5
 _REFUSALS = (401, 403)
 
 # Sends one request, given its URL, headers, form and greatest body size, and follows no redirect.
-Send = Callable[[str, Mapping[str, str], Form, int], Awaitable[Reply]]
+Send = Callable[[str, Mapping[str, str], RequestSpec, int], Awaitable[Reply]]
 
 
 @dataclass(frozen=True, slots=True)
-class Terms:
+class FetchOptions:
     """How one URL is to be fetched. `screen` may refuse the target of a redirect."""
 
     is_listing: bool = False
     headers: Mapping[str, str] = field(default_factory=dict)
-    form: Form = field(default_factory=Form)
+    request_spec: RequestSpec = field(default_factory=RequestSpec)
     screen: Callable[[str], Drop | None] | None = None
     is_robots_file: bool = False
 
 
-_USUAL_TERMS = Terms()
+_USUAL_OPTIONS = FetchOptions()
 
 
 class HostLock(Protocol):
@@ -58,11 +58,13 @@ class HostLock(Protocol):
 
 
 class Fetcher:
-    def __init__(self, settings: Settings, send: Send, addresses: Addresses, ledger: Ledger, gate: Gate) -> None:
+    def __init__(
+        self, settings: Settings, send: Send, addresses: AddressGuard, ledger: Ledger, gate: PauseGate
+    ) -> None:
         self.capacity = Capacity(settings.scrapy.CONCURRENT_REQUESTS, gate)
         self._gate = gate
         # Set in the worker of a fleet.
-        self.tenure: HostLock | None = None
+        self.host_lock: HostLock | None = None
         self._settings, self._scrapy = settings.crawler, settings.scrapy
         self._send = send
         self._addresses = addresses
@@ -79,34 +81,36 @@ class Fetcher:
         named = (urlsplit(url).hostname or "" for site in configured for url in site.urls)
         self._addresses.trust([*named, *self._settings.allow_private_hosts])
 
-    async def get(self, url: str, site: Site, terms: Terms = _USUAL_TERMS) -> Reply:
+    async def get(self, url: str, site: Site, options: FetchOptions = _USUAL_OPTIONS) -> Reply:
         """A successful reply, or 304 to a conditional request. Anything else is a `Drop`."""
         site.check_headers()
         redirects = self._scrapy.REDIRECT_MAX_TIMES if self._scrapy.REDIRECT_ENABLED else 0
-        if terms.is_robots_file:
+        if options.is_robots_file:
             redirects = max(redirects, ROBOTS_REDIRECTS)
         for _ in range(redirects + 1):
-            if self._scrapy.ROBOTSTXT_OBEY and not terms.is_robots_file:
+            if self._scrapy.ROBOTSTXT_OBEY and not options.is_robots_file:
                 await self._ask_permission(url, site)
-            reply = await self._answer(url, site, terms)
+            reply = await self._answer(url, site, options)
             target = reply.location or (reply.refresh_target if self._scrapy.METAREFRESH_ENABLED else None)
             if not target:
-                if 200 <= reply.status < 300 or (reply.status == 304 and terms.headers):
+                if 200 <= reply.status < 300 or (reply.status == 304 and options.headers):
                     return reply
-                raise _failure(reply, terms)
+                raise _failure(reply, options)
             if (onward := absolute(target, url)) is None:
                 raise Drop(Reason.REDIRECT, "leads to something other than a valid http or https address")
-            if terms.screen and (drop := terms.screen(onward)):
+            if options.screen and (drop := options.screen(onward)):
                 raise Drop(drop.reason, f"redirects to {onward}, which {drop.detail}")
             # As in a browser, but a body may hold a secret, so it does not follow to another origin.
-            if terms.form.method != "GET" and (reply.status not in (307, 308) or root_of(onward) != root_of(url)):
-                terms = replace(terms, form=Form(timeout=terms.form.timeout))
+            if options.request_spec.method != "GET" and (
+                reply.status not in (307, 308) or root_of(onward) != root_of(url)
+            ):
+                options = replace(options, request_spec=RequestSpec(timeout=options.request_spec.timeout))
             url = onward
         raise Drop(Reason.REDIRECT, f"more than {redirects} redirects")
 
     async def robots(self, url: str, site: Site) -> Rules:
         site.check_headers()
-        get = partial(self.get, site=site, terms=Terms(is_robots_file=True))
+        get = partial(self.get, site=site, options=FetchOptions(is_robots_file=True))
         async with self._gate.waiting(site.name):
             return await self._robots[site.authorities].rules(root_of(url), get)
 
@@ -130,13 +134,13 @@ class Fetcher:
             raise Drop(Reason.ROBOTS, f"{root_of(url)}robots.txt asks for {delay:g} seconds between requests")
         self._host(host_of(url)).crawl_delay = delay
 
-    async def _answer(self, url: str, site: Site, terms: Terms) -> Reply:
+    async def _answer(self, url: str, site: Site, options: FetchOptions) -> Reply:
         """One URL's reply, after any retries."""
         host = self._host(host_of(url))
         retries = self._scrapy.RETRY_TIMES if self._scrapy.RETRY_ENABLED else 0
         while True:
             try:
-                reply = await self._request(url, host, site, terms)
+                reply = await self._request(url, host, site, options)
             except Drop as drop:
                 if not drop.temporary or drop.reason is Reason.HOST_UNAVAILABLE:
                     raise
@@ -146,28 +150,32 @@ class Fetcher:
                 retries -= 1
                 logger.debug("%s: %s; trying again", url, drop)
             else:
-                if _is_block(reply, terms):
-                    host.note_failure(_failure(reply, terms))
+                if _is_block(reply, options):
+                    host.note_failure(_failure(reply, options))
                 else:
                     host.note_answer()
                 return reply
 
-    async def _request(self, url: str, host: Host, site: Site, terms: Terms) -> Reply:
+    async def _request(self, url: str, host: Host, site: Site, options: FetchOptions) -> Reply:
         await self._addresses.check(urlsplit(url).hostname or "")
-        headers = {**site.headers_for(url), **terms.headers}
-        form = replace(terms.form, timeout=terms.form.timeout or site.timeout, authorities=site.authorities)
+        headers = {**site.headers_for(url), **options.headers}
+        request_spec = replace(
+            options.request_spec, timeout=options.request_spec.timeout or site.timeout, authorities=site.authorities
+        )
         # Jitter only lengthens the delay, which is a promise to the host.
         delay = site.delay * (1 + random.random() * self._scrapy.DOWNLOAD_DELAY_JITTER)
         async with (
             # Other sites may be waiting for the same robots.txt.
-            self._gate.waiting(None if terms.is_robots_file else site.name) as begin,
-            self.tenure.of(host) if self.tenure else nullcontext(),
-            host.turn(delay, terms.is_listing),
+            self._gate.waiting(None if options.is_robots_file else site.name) as begin,
+            self.host_lock.of(host) if self.host_lock else nullcontext(),
+            host.turn(delay, options.is_listing),
         ):
             begin()
             self._ledger.check_lease()
-            is_page = not (terms.is_listing or terms.is_robots_file)
-            reply = await self._send(url, headers, form, self._scrapy.DOWNLOAD_MAXSIZE if is_page else LARGEST_LISTING)
+            is_page = not (options.is_listing or options.is_robots_file)
+            reply = await self._send(
+                url, headers, request_spec, self._scrapy.DOWNLOAD_MAXSIZE if is_page else LARGEST_LISTING
+            )
             if wait := reply.retry_after:
                 host.paused_until = max(host.paused_until, time.time() + min(wait, LONGEST_PAUSE))
         if wait:
@@ -186,12 +194,12 @@ class Fetcher:
         return self._hosts[name]
 
 
-def _is_block(reply: Reply, terms: Terms) -> bool:
+def _is_block(reply: Reply, options: FetchOptions) -> bool:
     """Sites block crawlers for a while. For a robots.txt or a guessed path, the same statuses often mean "not here"."""
-    return reply.status in _REFUSALS and not (terms.is_listing or terms.is_robots_file)
+    return reply.status in _REFUSALS and not (options.is_listing or options.is_robots_file)
 
 
-def _failure(reply: Reply, terms: Terms) -> Drop:
+def _failure(reply: Reply, options: FetchOptions) -> Drop:
     refused = " (the site refused us)" if reply.status in _REFUSALS else ""
-    is_temporary = reply.status >= 500 or _is_block(reply, terms)
+    is_temporary = reply.status >= 500 or _is_block(reply, options)
     return Drop(Reason.STATUS, reply.status_line + refused, is_temporary, status=reply.status)

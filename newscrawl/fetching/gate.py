@@ -12,7 +12,7 @@ class CalledOffError(Exception):
     """The request was never sent. It is no `Drop`, since its link has met no fate."""
 
 
-class Gate:
+class PauseGate:
     def __init__(self) -> None:
         self.is_paused = False
         self._is_open = asyncio.Event()

@@ -21,7 +21,7 @@ _LONGEST_ENDING = 200
 
 
 @dataclass(frozen=True, slots=True)
-class Form:
+class RequestSpec:
     """What sets a request apart from a plain GET."""
 
     method: str = "GET"

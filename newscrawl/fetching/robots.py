@@ -47,7 +47,7 @@ class Rules:
 
 
 @dataclass(slots=True)
-class _Entry:
+class _CachedRules:
     rules: Rules | None = None
     failure: Drop | None = None
     expiry: float = 0.0
@@ -57,11 +57,11 @@ class _Entry:
 class Robots:
     def __init__(self, lifetime: float) -> None:
         self._lifetime = lifetime
-        self._entries: dict[str, _Entry] = {}
+        self._entries: dict[str, _CachedRules] = {}
 
     async def rules(self, root: str, get: Callable[[str], Awaitable[Reply]]) -> Rules:
         """The rules at `root`. A drop means that they cannot be known for now, so nothing there may be requested."""
-        entry = self._entries[root] = self._entries.pop(root, _Entry())
+        entry = self._entries[root] = self._entries.pop(root, _CachedRules())
         if len(self._entries) > MOST_KEPT:
             del self._entries[next(iter(self._entries))]
         if entry.expiry <= time.monotonic():
@@ -72,7 +72,7 @@ class Robots:
         assert entry.rules is not None
         return entry.rules
 
-    async def _fetch(self, entry: _Entry, root: str, get: Callable[[str], Awaitable[Reply]]) -> None:
+    async def _fetch(self, entry: _CachedRules, root: str, get: Callable[[str], Awaitable[Reply]]) -> None:
         url, text, entry.failure = f"{root}robots.txt", "", None
         try:
             text = _whole_lines((await get(url)).body).decode("utf-8-sig", errors="replace")

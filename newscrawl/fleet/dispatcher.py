@@ -88,7 +88,7 @@ class Dispatcher:
         has_room = len(self._offered) - len(unclaimed) < places
         await self._announce(await self._offer(most, places - kept if kept else most), unclaimed if has_room else [])
 
-    async def _follow(self, standings: Mapping[int, jobs.Standing]) -> None:
+    async def _follow(self, standings: Mapping[int, jobs.JobState]) -> None:
         for job_id, job in list(self._offered.items()):
             if (standing := standings.get(job_id)) is None:
                 job.note_loss()
@@ -108,7 +108,7 @@ class Dispatcher:
         if over := standings.keys() - self._offered.keys():
             await self._ledger.call(jobs.forget, over)
 
-    async def _recall(self, standings: Mapping[int, jobs.Standing], share: int | None) -> None:
+    async def _recall(self, standings: Mapping[int, jobs.JobState], share: int | None) -> None:
         """The jobs that are to stop, and those in places that are kept for urgent ones since a worker left."""
         active = {job_id: job for job_id, job in self._offered.items() if not standings[job_id].is_recalled}
         unwanted = [job_id for job_id, job in active.items() if job.must_stop.is_set()]
@@ -156,5 +156,5 @@ class Dispatcher:
                 logger.warning("Waiting for a worker; start one with `newscrawl worker -c DIR`")
 
 
-def _look(connection: Connection) -> tuple[list[Member], dict[int, jobs.Standing]]:
+def _look(connection: Connection) -> tuple[list[Member], dict[int, jobs.JobState]]:
     return members.workers(connection), {each.id: each for each in jobs.standings(connection)}

@@ -21,7 +21,7 @@ SHARE = 5.0
 
 
 @dataclass(slots=True)
-class _Lease:
+class _HostLease:
     host: Host
     # When it became ours.
     since: float | None = None
@@ -31,16 +31,16 @@ class _Lease:
     last_used: float = 0.0
 
 
-class Tenure:
+class HostLeases:
     def __init__(self, ledger: Ledger, member_id: int) -> None:
         self._ledger, self._member_id = ledger, member_id
-        self._leases: dict[str, _Lease] = {}
+        self._leases: dict[str, _HostLease] = {}
         self._has_news = asyncio.Event()
 
     @asynccontextmanager
     async def of(self, host: Host) -> AsyncIterator[None]:
         if host.name not in self._leases:
-            self._leases[host.name] = _Lease(host)
+            self._leases[host.name] = _HostLease(host)
             self._has_news.set()
         lease = self._leases[host.name]
         lease.waiting += 1

@@ -45,8 +45,8 @@ class Job:
 
     def note_loss(self) -> None:
         # A failed link is no progress, since it may be the very one that ends the workers.
-        tally = self.latest and self.latest.tally
-        has_advanced = tally and (tally.new or tally.updated or tally.skipped)
+        stats = self.latest and self.latest.stats
+        has_advanced = stats and (stats.new or stats.updated or stats.skipped)
         self.has_lost_a_worker = True
         self._fruitless_losses = 0 if has_advanced else self._fruitless_losses + 1
         if self._fruitless_losses >= MOST_FRUITLESS_LOSSES:
@@ -60,4 +60,4 @@ class Job:
     def _total(self, latest: Report) -> Report:
         if not self._earlier:
             return latest
-        return latest.model_copy(update={"tally": latest.tally.after(self._earlier.tally)})
+        return latest.model_copy(update={"stats": latest.stats.after(self._earlier.stats)})

@@ -10,17 +10,17 @@ from newscrawl.config.site import Site
 from newscrawl.discovery.window import DateWindow
 from newscrawl.engine.digests import digests
 from newscrawl.engine.local_runner import LocalRunner
+from newscrawl.engine.scheduled_run import ScheduledRun
 from newscrawl.engine.scrapy_host.runtime import Services
-from newscrawl.engine.turn import Turn
 from newscrawl.errors import ConfigError, NewscrawlError
 from newscrawl.fleet.tasks import OTHER_RELEASE, FileTask, Overrides, Report, SiteTask, Task
-from newscrawl.stats import Tally
+from newscrawl.stats import RunStats
 from newscrawl.warc.input import bookmarks
 from newscrawl.warc.input.cc_news import CcNews
 from newscrawl.warc.input.file_run import WarcRun
 from newscrawl.warc.input.files import Stage, WarcFile, files_at
-from newscrawl.warc.input.in_flight import Traffic
-from newscrawl.warc.input.record_filter import Choice
+from newscrawl.warc.input.in_flight import PagesInFlight
+from newscrawl.warc.input.record_filter import RecordFilter
 
 logger = logging.getLogger(__name__)
 
@@ -28,13 +28,13 @@ _ADVICE = "give every machine the same config folder, and restart the workers af
 
 
 @dataclass(slots=True)
-class Duty:
+class ClaimedJob:
     """A job that this worker has claimed."""
 
     # None if it cannot be read.
     task: Task | None
     must_stop: asyncio.Event = field(default_factory=asyncio.Event)
-    turn: Turn | None = None
+    scheduled: ScheduledRun | None = None
     file: WarcFile | None = None
     error: str | None = None
 
@@ -45,14 +45,16 @@ class Duty:
 
     def report(self) -> Report:
         if file := self.file:
-            report = Report(tally=replace(file.tally), stage=file.stage, position=file.position, size=file.size)
+            report = Report(stats=replace(file.stats), stage=file.stage, position=file.position, size=file.size)
         else:
-            report = Report(tally=replace(self.turn.tally) if self.turn and self.turn.tally else Tally("", ""))
-        report.tally.error = report.tally.error or self.error
+            report = Report(
+                stats=replace(self.scheduled.stats) if self.scheduled and self.scheduled.stats else RunStats("", "")
+            )
+        report.stats.error = report.stats.error or self.error
         return report
 
 
-class Duties:
+class JobRunner:
     def __init__(self, services: Services) -> None:
         self._services, self._configuration = services, services.configuration
         self._runner = LocalRunner(services)
@@ -62,14 +64,14 @@ class Duties:
         self._given: Counter[Site] = Counter()
         self._list_reading, self._file_reading = asyncio.Lock(), asyncio.Lock()
 
-    async def do(self, duty: Duty) -> None:
-        if duty.task is None:
+    async def do(self, job: ClaimedJob) -> None:
+        if job.task is None:
             raise NewscrawlError(f"worker {self._configuration.worker} {OTHER_RELEASE}")
-        if isinstance(duty.task, SiteTask):
-            await self._run_site(duty, duty.task)
+        if isinstance(job.task, SiteTask):
+            await self._run_site(job, job.task)
             return
-        reading = asyncio.create_task(self._read_file(duty, duty.task))
-        stopping = asyncio.create_task(duty.must_stop.wait())
+        reading = asyncio.create_task(self._read_file(job, job.task))
+        stopping = asyncio.create_task(job.must_stop.wait())
         stopping.add_done_callback(lambda _: reading.cancel())
         try:
             await asyncio.wait([reading])
@@ -78,18 +80,18 @@ class Duties:
         if not reading.cancelled():
             reading.result()
 
-    async def _run_site(self, duty: Duty, task: SiteTask) -> None:
+    async def _run_site(self, job: ClaimedJob, task: SiteTask) -> None:
         site = await self._site_of(task)
         ours = digests(site, self._configuration.settings, None)
         if differing := [part for part in ours if ours[part] != task.digests.get(part)]:
             raise self._mismatch(f"has other settings for it ({', '.join(differing)})")
-        duty.turn = Turn(site, task.repeats, must_stop=duty.must_stop)
+        job.scheduled = ScheduledRun(site, task.repeats, must_stop=job.must_stop)
         given = Counter([site] if task.urls else [])
         self._given += given
         try:
             if given:
                 self._runner.expect([*self._listed.values(), *self._given])
-            await self._runner.run_at_once(duty.turn)
+            await self._runner.run_at_once(job.scheduled)
         finally:
             self._given -= given
 
@@ -114,21 +116,23 @@ class Duties:
                 raise self._mismatch("does not have it in its site list")
             return self._listed[task.name]
 
-    async def _read_file(self, duty: Duty, task: FileTask) -> None:
+    async def _read_file(self, job: ClaimedJob, task: FileTask) -> None:
         configuration = self._configuration
-        choice = await asyncio.to_thread(
-            Choice, configuration, task.hosts, task.listed, DateWindow(task.since, task.until)
+        record_filter = await asyncio.to_thread(
+            RecordFilter, configuration, task.hosts, task.listed, DateWindow(task.since, task.until)
         )
         with closing(CcNews(configuration, task.keeps)) as archive:
-            duty.file = file = archive.file_at(task.identity) if task.is_remote else self._shared_file(task)
-            if choice.bookmark_name(file) != task.bookmark_name:
+            job.file = file = archive.file_at(task.identity) if task.is_remote else self._shared_file(task)
+            if record_filter.bookmark_name(file) != task.bookmark_name:
                 raise self._mismatch("has other settings or sites")
             if task.is_remote:
                 await self._services.resources.gate.opened()
                 await asyncio.to_thread(archive.fetch, file)
             async with self._file_reading:
-                bookmark = await self._services.access.ledger.call(bookmarks.recall, task.bookmark_name, choice.window)
-                await WarcRun(file, bookmark, choice, Traffic(self._services)).run()
+                bookmark = await self._services.access.ledger.call(
+                    bookmarks.recall, task.bookmark_name, record_filter.window
+                )
+                await WarcRun(file, bookmark, record_filter, PagesInFlight(self._services)).run()
             if task.is_remote and file.stage is Stage.DONE:
                 archive.release(file)
 

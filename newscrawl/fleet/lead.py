@@ -10,10 +10,10 @@ from urllib.parse import urlsplit
 from newscrawl.config.folder import Configuration
 from newscrawl.config.site import Site
 from newscrawl.control.listener import Listener
-from newscrawl.control.local_crawl import Agenda
+from newscrawl.control.local_crawl import SiteList
 from newscrawl.engine.digests import digests
 from newscrawl.engine.interruption import interruptible
-from newscrawl.engine.turn import Turn
+from newscrawl.engine.scheduled_run import ScheduledRun
 from newscrawl.engine.working_folder import working
 from newscrawl.errors import ConfigError, StoreError
 from newscrawl.fleet.broker import Broker
@@ -24,38 +24,38 @@ from newscrawl.fleet.tasks import FileTask, Overrides, Report, SiteTask, files_a
 from newscrawl.ledger import sites as ledger_sites
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.migrations import identity
-from newscrawl.stats import Board, Tally
+from newscrawl.stats import RunStats, StatsBoard
 from newscrawl.units import counted
 from newscrawl.warc.input.cc_news import CcNews
 from newscrawl.warc.input.files import Stage, WarcFile
 from newscrawl.warc.input.reading import unread
-from newscrawl.warc.input.record_filter import Choice
+from newscrawl.warc.input.record_filter import RecordFilter
 
 logger = logging.getLogger(__name__)
 
 
-def crawl(configuration: Configuration, board: Board, urls: Sequence[str] = (), once: bool = False) -> None:
+def crawl(configuration: Configuration, board: StatsBoard, urls: Sequence[str] = (), once: bool = False) -> None:
     if any(urlsplit(url).username for url in urls):
         raise ConfigError("a URL with a password is not handed to a fleet; put it in the site list")
-    agenda = Agenda(configuration, board, urls, once)
+    site_list = SiteList(configuration, board, urls, once)
 
     async def supervise(ledger: Ledger, dispatcher: Dispatcher, listener: Listener) -> None:
         runner = FleetRunner(configuration, ledger, dispatcher, is_listed=not urls, once=once)
-        await agenda.work_through(ledger, runner, listener)
+        await site_list.work_through(ledger, runner, listener)
 
-    _lead(configuration, str(agenda), supervise)
+    _lead(configuration, str(site_list), supervise)
 
 
 def read_files(
-    configuration: Configuration, choice: Choice, files: Sequence[WarcFile], archive: CcNews | None = None
+    configuration: Configuration, record_filter: RecordFilter, files: Sequence[WarcFile], archive: CcNews | None = None
 ) -> None:
     async def hand_out(ledger: Ledger, dispatcher: Dispatcher, listener: Listener) -> None:
         must_stop = asyncio.Event()
         listener.attach(must_stop.set, is_daemon=False)
         dispatcher.files_per_worker = files_at_once(is_remote=archive is not None)
         async with asyncio.TaskGroup() as reads:
-            for file, _ in unread(ledger, choice, files):
-                reads.create_task(_read(file, FileTask.of(file, choice, archive), dispatcher, must_stop))
+            for file, _ in unread(ledger, record_filter, files):
+                reads.create_task(_read(file, FileTask.of(file, record_filter, archive), dispatcher, must_stop))
 
     _lead(configuration, counted(len(files), "WARC file"), hand_out)
 
@@ -70,47 +70,47 @@ class FleetRunner:
     def expect(self, sites: Sequence[Site]) -> None:
         self._dispatcher.urgent_demand = 0 if self._once else sum(1 for site in sites if site.interval)
 
-    async def run(self, turn: Turn) -> None:
-        site = turn.site
+    async def run(self, scheduled: ScheduledRun) -> None:
+        site = scheduled.site
         task = SiteTask(
             name=site.name,
             urls=() if self._is_listed else site.urls,
-            repeats=turn.repeats,
+            repeats=scheduled.repeats,
             overrides=self._overrides,
             digests=digests(site, self._settings, None),
         )
 
         def follow(report: Report) -> None:
-            (turn.tally or turn.begin()).become(report.tally)
+            (scheduled.stats or scheduled.begin()).become(report.stats)
 
-        job = Job(site.name, task, follow, turn.must_stop, is_urgent=turn.repeats)
+        job = Job(site.name, task, follow, scheduled.must_stop, is_urgent=scheduled.repeats)
         await self._dispatcher.carry_out(job)
         if job.failure:
-            (turn.tally or turn.begin()).error = job.failure
-        if tally := turn.tally:
-            tally.is_running = False
+            (scheduled.stats or scheduled.begin()).error = job.failure
+        if stats := scheduled.stats:
+            stats.is_running = False
             if job.has_lost_a_worker:
-                await self._recount(job, tally)
+                await self._recount(job, stats)
 
-    async def _recount(self, job: Job, tally: Tally) -> None:
+    async def _recount(self, job: Job, stats: RunStats) -> None:
         """A worker that died had stored more than it had reported."""
-        last = job.latest.tally if job.latest else tally
+        last = job.latest.stats if job.latest else stats
         with suppress(StoreError):  # A count that is too low is no failure of the site.
             stored = await self._ledger.call(ledger_sites.count_new, job.label, job.created)
-            tally.new, tally.known = stored, max(0, last.known + last.new - stored)
+            stats.new, stats.known = stored, max(0, last.known + last.new - stored)
 
 
 async def _read(file: WarcFile, task: FileTask, dispatcher: Dispatcher, must_stop: asyncio.Event) -> None:
     def follow(report: Report) -> None:
-        file.tally = replace(report.tally)
+        file.stats = replace(report.stats)
         file.stage, file.position, file.size = report.stage, report.position, report.size
 
     job = Job(file.name, task, follow, must_stop)
     await dispatcher.carry_out(job)
-    if error := job.failure or file.tally.error:
+    if error := job.failure or file.stats.error:
         file.fail(error)
     elif file.stage is Stage.DONE:
-        logger.info("%s is done: %s", file.name, file.tally)
+        logger.info("%s is done: %s", file.name, file.stats)
 
 
 def _lead(

@@ -6,10 +6,10 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, TypeAdapter
 
-from newscrawl.stats import Tally
+from newscrawl.stats import RunStats
 from newscrawl.warc.input.cc_news import CcNews
 from newscrawl.warc.input.files import Stage, WarcFile
-from newscrawl.warc.input.record_filter import Choice
+from newscrawl.warc.input.record_filter import RecordFilter
 
 OTHER_RELEASE = "runs another release of newscrawl than the lead; install the same on every machine"
 
@@ -51,17 +51,17 @@ class FileTask(BaseModel):
     bookmark_name: str
 
     @classmethod
-    def of(cls, file: WarcFile, choice: Choice, archive: CcNews | None) -> Self:
+    def of(cls, file: WarcFile, record_filter: RecordFilter, archive: CcNews | None) -> Self:
         return cls(
             path=file.path.absolute(),
             identity=file.identity,
             is_remote=archive is not None,
             keeps=bool(archive and archive.keeps),
-            hosts=tuple(choice.given_hosts),
-            listed=choice.listed,
-            since=choice.window.start,
-            until=choice.window.end,
-            bookmark_name=choice.bookmark_name(file),
+            hosts=tuple(record_filter.given_hosts),
+            listed=record_filter.listed,
+            since=record_filter.window.start,
+            until=record_filter.window.end,
+            bookmark_name=record_filter.bookmark_name(file),
         )
 
 
@@ -70,7 +70,7 @@ read_task = TypeAdapter[Task](Annotated[Task, Field(discriminator="kind")]).vali
 
 
 class Report(BaseModel):
-    tally: Tally
+    stats: RunStats
     # Of a file.
     stage: Stage = Stage.WAITING
     position: int = 0

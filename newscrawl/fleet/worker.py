@@ -17,7 +17,7 @@ from newscrawl.engine.scrapy_host import runtime
 from newscrawl.errors import ConfigError, NewscrawlError, StoreError
 from newscrawl.fleet.broker import Broker
 from newscrawl.fleet.shared_stores import undo_late_writes
-from newscrawl.fleet.worker_session import Shift
+from newscrawl.fleet.worker_session import WorkerSession
 from newscrawl.ledger import commands, members
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.lease import Lease
@@ -33,7 +33,7 @@ _NAME = re.compile(r"[A-Za-z0-9][\w.-]{0,63}", re.ASCII)
 
 
 @dataclass(slots=True)
-class _Career:
+class RestartState:
     """What a worker carries from one beginning into the next."""
 
     name: str | None
@@ -47,46 +47,46 @@ def work(configuration: Configuration, name: str | None) -> None:
     """A first start fails on whatever is out of reach. After that, a worker waits for it to come back."""
     if not configuration.fleet.broker:
         raise ConfigError(f"{configuration.folder / SETTINGS_FILE}: a worker needs [Fleet] broker and ledger")
-    career = _Career(**json.loads(state)) if (state := make_restartable()) else _Career(name)
-    with _named(configuration, career.name) as configuration:
-        career.name, began = configuration.worker, time.monotonic()
+    state = RestartState(**json.loads(state)) if (state := make_restartable()) else RestartState(name)
+    with _named(configuration, state.name) as configuration:
+        state.name, began = configuration.worker, time.monotonic()
         try:
             with open_ledger(configuration) as ledger:
-                _work_a_shift(configuration, ledger, career)
+                _run_session(configuration, ledger, state)
         except StoreError as error:
-            if not career.has_worked:
+            if not state.has_worked:
                 raise
             is_brief = time.monotonic() - began < 2 * LONGEST_WAIT
-            _begin_again(career, error, career.wait if is_brief else SHORTEST_WAIT)
+            _begin_again(state, error, state.wait if is_brief else SHORTEST_WAIT)
 
 
-def _work_a_shift(configuration: Configuration, ledger: Ledger, career: _Career) -> None:
+def _run_session(configuration: Configuration, ledger: Ledger, state: RestartState) -> None:
     assert configuration.worker
-    if not career.has_worked:
-        career.last_ending = ledger.read(commands.last_ending)
-    if _has_missed_the_end(ledger, career):
+    if not state.has_worked:
+        state.last_ending = ledger.read(commands.last_ending)
+    if _has_missed_the_end(ledger, state):
         return
     broker = Broker(configuration.fleet, ledger.read(identity))
     broker.check()
-    shift = Shift(ledger, broker, configuration.worker, configuration.fleet.sites_per_worker)
+    session = WorkerSession(ledger, broker, configuration.worker, configuration.fleet.sites_per_worker)
 
     async def serve(services: runtime.Services) -> None:
-        career.has_worked = True
-        listener.attach(shift.stop, is_daemon=True, resources=services.resources)
-        await shift.run(services)
+        state.has_worked = True
+        listener.attach(session.stop, is_daemon=True, resources=services.resources)
+        await session.run(services)
 
     try:
-        with _lease(configuration, ledger, shift), Listener(configuration, ledger) as listener:
+        with _lease(configuration, ledger, session), Listener(configuration, ledger) as listener:
             # Only from here on do commands reach it.
-            if not _has_missed_the_end(ledger, career):
+            if not _has_missed_the_end(ledger, state):
                 runtime.run(configuration, ledger, serve)
     finally:
         # One that was told to stop does not come back, whatever failed on its way out.
-        career.has_worked &= not shift.is_stopping
+        state.has_worked &= not session.is_stopping
 
 
-def _has_missed_the_end(ledger: Ledger, career: _Career) -> bool:
-    if has_missed := ledger.read(commands.last_ending) != career.last_ending:
+def _has_missed_the_end(ledger: Ledger, state: RestartState) -> bool:
+    if has_missed := ledger.read(commands.last_ending) != state.last_ending:
         logger.info("The fleet was stopped while this worker was away, so it ends too")
     return has_missed
 
@@ -107,11 +107,11 @@ def _named(configuration: Configuration, given: str | None) -> Iterator[Configur
 
 
 @contextmanager
-def _lease(configuration: Configuration, ledger: Ledger, shift: Shift) -> Iterator[None]:
+def _lease(configuration: Configuration, ledger: Ledger, session: WorkerSession) -> Iterator[None]:
     name, fleet = configuration.worker or "", configuration.fleet
     has_joined = False
     try:
-        with Lease(ledger, name, fleet.lease_seconds, fleet.sites_per_worker, shift.is_responsive):
+        with Lease(ledger, name, fleet.lease_seconds, fleet.sites_per_worker, session.is_responsive):
             has_joined = True
             undo_late_writes(configuration, ledger, name)
             yield
@@ -122,8 +122,8 @@ def _lease(configuration: Configuration, ledger: Ledger, shift: Shift) -> Iterat
                 undo_late_writes(configuration, ledger, name)
 
 
-def _begin_again(career: _Career, cause: StoreError, wait: float) -> NoReturn:
+def _begin_again(state: RestartState, cause: StoreError, wait: float) -> NoReturn:
     """As a new program: Twisted runs once in a process, and no thread of the old lease may live on."""
     logger.warning("%s; beginning again in %d s", cause, wait)
     time.sleep(wait)
-    restart(json.dumps(asdict(replace(career, wait=min(2 * wait, LONGEST_WAIT)))))
+    restart(json.dumps(asdict(replace(state, wait=min(2 * wait, LONGEST_WAIT)))))

@@ -10,8 +10,8 @@ from functools import partial
 from newscrawl.engine.scrapy_host.runtime import Services
 from newscrawl.errors import StoreError, explained
 from newscrawl.fleet.broker import Broker
-from newscrawl.fleet.host_lease import Tenure
-from newscrawl.fleet.job_runner import Duties, Duty
+from newscrawl.fleet.host_lease import HostLeases
+from newscrawl.fleet.job_runner import ClaimedJob, JobRunner
 from newscrawl.fleet.tasks import FileTask, SiteTask, files_at_once, read_task
 from newscrawl.ledger import jobs
 from newscrawl.ledger.database import Ledger
@@ -23,7 +23,7 @@ REPORT_INTERVAL = 0.5
 PASSING_MEMORY = 1.0
 
 
-class Shift:
+class WorkerSession:
     def __init__(self, ledger: Ledger, broker: Broker, name: str, places: int) -> None:
         self.is_stopping = False
         self._ledger, self._broker, self._name, self._places = ledger, broker, name, places
@@ -33,7 +33,7 @@ class Shift:
         self._ended: Future[None] = Future()
         self._arrivals: asyncio.Queue[tuple[int, Future[None]]] = asyncio.Queue()
         self._claiming = asyncio.Lock()
-        self._held: dict[int, Duty] = {}
+        self._held: dict[int, ClaimedJob] = {}
         self._reported: dict[int, str] = {}
         self._passed_on: set[int] = set()
 
@@ -50,11 +50,11 @@ class Shift:
     async def run(self, services: Services) -> None:
         """Until stopped, or until the ledger fails, when it is unknown what was committed."""
         assert self._ledger.writer
-        self._loop, self._member_id, self._duties = asyncio.get_running_loop(), self._ledger.writer, Duties(services)
-        services.access.fetcher.tenure = tenure = Tenure(self._ledger, self._member_id)
+        self._loop, self._member_id, self._jobs = asyncio.get_running_loop(), self._ledger.writer, JobRunner(services)
+        services.access.fetcher.host_lock = host_lock = HostLeases(self._ledger, self._member_id)
         try:
             async with asyncio.TaskGroup() as tasks:
-                endless = [tasks.create_task(tenure.run()), tasks.create_task(self._admit(tasks))]
+                endless = [tasks.create_task(host_lock.run()), tasks.create_task(self._admit(tasks))]
                 consumer = self._broker.consume(self._name, self._places, self._receive)
                 logger.info("Worker %s takes up to %d sites from %s", self._name, self._places, self._broker)
                 while self._held or not self.is_stopping:
@@ -72,8 +72,8 @@ class Shift:
     def stop(self) -> None:
         """Finish the links under way. What is left of each job goes to another worker."""
         self.is_stopping = True
-        for duty in self._held.values():
-            duty.must_stop.set()
+        for job in self._held.values():
+            job.must_stop.set()
 
     def _receive(self, job_id: int) -> None:
         """On one of Celery's threads, which stands for a place until this returns."""
@@ -89,36 +89,36 @@ class Shift:
             tasks.create_task(self._carry_out(job_id)).add_done_callback(partial(_mark, is_over))
 
     async def _carry_out(self, job_id: int) -> None:
-        if (duty := await self._claim(job_id)) is None:
+        if (job := await self._claim(job_id)) is None:
             return
         try:
-            await self._duties.do(duty)
+            await self._jobs.do(job)
         except Exception as error:
-            duty.error = explained(error)
+            job.error = explained(error)
         # An error of the ledger is this worker's, and not the job's.
         self._ledger.check_sound()
-        report = duty.report()
+        report = job.report()
         await self._ledger.call(jobs.report, {job_id: report.model_dump_json()}, is_finished=not self.is_stopping)
         del self._held[job_id]
         self._reported.pop(job_id, None)
-        if isinstance(duty.task, SiteTask):
-            logger.info("%s: %s", duty.task.name, report.tally.error or report.tally)
-        if duty.has_dropped_pages and not self.is_stopping:
+        if isinstance(job.task, SiteTask):
+            logger.info("%s: %s", job.task.name, report.stats.error or report.stats)
+        if job.has_dropped_pages and not self.is_stopping:
             # What is still being written can only be taken back once this lease is over.
             raise StoreError("the lead has called back a file that was being read")
 
-    async def _claim(self, job_id: int) -> Duty | None:
+    async def _claim(self, job_id: int) -> ClaimedJob | None:
         if self.is_stopping or (text := await self._ledger.call(jobs.open_task, job_id)) is None:
             return None
-        duty = Duty(None)
+        job = ClaimedJob(None)
         with suppress(ValueError):
-            duty.task = read_task(text)
-        if not isinstance(duty.task, FileTask):
-            return await self._hold(job_id, duty)
+            job.task = read_task(text)
+        if not isinstance(job.task, FileTask):
+            return await self._hold(job_id, job)
         async with self._claiming:
             files = sum(isinstance(each.task, FileTask) for each in self._held.values())
-            if files < files_at_once(duty.task.is_remote):
-                return await self._hold(job_id, duty)
+            if files < files_at_once(job.task.is_remote):
+                return await self._hold(job_id, job)
         await self._pass_on(job_id)
         return None
 
@@ -129,20 +129,20 @@ class Shift:
             with suppress(StoreError):  # The lead announces it again.
                 await asyncio.to_thread(self._broker.announce, [job_id])
 
-    async def _hold(self, job_id: int, duty: Duty) -> Duty | None:
+    async def _hold(self, job_id: int, job: ClaimedJob) -> ClaimedJob | None:
         if not await self._ledger.call(jobs.claim, job_id, self._member_id) or self.is_stopping:
             return None
-        self._held[job_id] = duty
-        return duty
+        self._held[job_id] = job
+        return job
 
     async def _report(self) -> None:
         self._ledger.check_sound()
         if not self._held:
             return
         for job_id in await asyncio.to_thread(self._ledger.read, jobs.recalled, self._member_id):
-            if duty := self._held.get(job_id):
-                duty.must_stop.set()
-        reports = {job_id: duty.report().model_dump_json() for job_id, duty in self._held.items()}
+            if job := self._held.get(job_id):
+                job.must_stop.set()
+        reports = {job_id: job.report().model_dump_json() for job_id, job in self._held.items()}
         if news := {job_id: text for job_id, text in reports.items() if text != self._reported.get(job_id)}:
             self._reported = reports
             await self._ledger.call(jobs.report, news)

@@ -10,7 +10,7 @@ from newscrawl.config.files import blaming, read_text
 from newscrawl.config.site_entry import SiteEntry
 from newscrawl.errors import ConfigError
 from newscrawl.importers.imported import Imported
-from newscrawl.importers.saffron_source import Field, Request, SkipRule, Source
+from newscrawl.importers.saffron_source import SaffronField, SaffronRequest, SaffronSkipRule, SaffronSource
 from newscrawl.spiders.structured.entry_keys import path_to
 
 Keys = dict[str, Any]
@@ -45,7 +45,7 @@ def import_file(path: Path) -> Imported:
         place = name if name and isinstance(name, str) else f"source {number}"
         try:
             with blaming(f"{place} is left out"):
-                source = Source.model_validate(given)
+                source = SaffronSource.model_validate(given)
                 SiteEntry.parse(entry := _entry(source))
         except ConfigError as error:
             imported.left_out += str(error).splitlines()
@@ -55,7 +55,7 @@ def import_file(path: Path) -> Imported:
     return imported
 
 
-def _entry(source: Source) -> Keys:
+def _entry(source: SaffronSource) -> Keys:
     if source.type == "dynamic":
         raise ValueError("a dynamic source is JavaScript; write it as a crawler of your own (see docs/crawlers.md)")
     is_wordpress = source.type == "wordpress-v2"
@@ -84,7 +84,7 @@ def _entry(source: Source) -> Keys:
     return {key: value for key, value in keys.items() if value}
 
 
-def _losses(source: Source) -> Iterator[str]:
+def _losses(source: SaffronSource) -> Iterator[str]:
     if source.retry_interval is not None:
         yield "retryInterval: the daemon has its own schedule for a site that fails"
     if source.ignore_certificates:
@@ -102,12 +102,12 @@ def _losses(source: Source) -> Iterator[str]:
             yield "scrape.articles.disableThumbnail: the address of the image is always stored"
 
 
-def _with_parameters(place: list[str], request: Request) -> list[str]:
+def _with_parameters(place: list[str], request: SaffronRequest) -> list[str]:
     *categories, url = place
     return [*categories, f"{url}{'&' if '?' in url else '?'}{urlencode(request.params)}" if request.params else url]
 
 
-def _request_keys(request: Request) -> Keys:
+def _request_keys(request: SaffronRequest) -> Keys:
     return {} if request.method.upper() == "GET" else {"method": request.method.upper(), "body": request.data}
 
 
@@ -115,14 +115,14 @@ def _seconds(milliseconds: float) -> float:
     return int(milliseconds // 1000) if milliseconds % 1000 == 0 else milliseconds / 1000
 
 
-def _feed_keys(source: Source) -> Keys:
+def _feed_keys(source: SaffronSource) -> Keys:
     # Without it we would prefer `content:encoded`. Atom has no such element, and keeps its content.
     assigned = {"content": "description"} | source.scrape.assign_fields
     kept = {name: name for name in source.scrape.extra_fields}
     return _sorted_fields(assigned, extras=kept)
 
 
-def _wordpress_keys(source: Source) -> Keys:
+def _wordpress_keys(source: SaffronSource) -> Keys:
     articles = source.scrape.articles
     given = {name: value for name, value in articles.filter.items() if value not in (None, "")}
     return {
@@ -133,7 +133,7 @@ def _wordpress_keys(source: Source) -> Keys:
     } | {_FILTER_DATES[name]: value for name, value in given.items() if name in _FILTER_DATES}
 
 
-def _listing_keys(source: Source) -> Keys:
+def _listing_keys(source: SaffronSource) -> Keys:
     scrape = source.scrape
     if scrape.container is None or not scrape.article:
         raise ValueError(f"a source of type {source.type} needs scrape.container and scrape.article")
@@ -160,7 +160,7 @@ def _sorted_fields(described: Keys, extras: Keys) -> Keys:
     }
 
 
-def _part(source: Source, name: str, field: Field) -> object:
+def _part(source: SaffronSource, name: str, field: SaffronField) -> object:
     if field.static is not None:
         return {"static": field.static}
     if source.type != "html":
@@ -174,7 +174,7 @@ def _part(source: Source, name: str, field: Field) -> object:
     return {"find": place, "multiple": True} if field.multiple and name not in _FIELDS else place
 
 
-def _skip_rule(source: Source, rule: SkipRule) -> Keys:
+def _skip_rule(source: SaffronSource, rule: SaffronSkipRule) -> Keys:
     if rule.position is not None:
         return {"position": rule.position}
     place = rule.selector if source.type == "html" else _path(source, rule.find)
@@ -182,7 +182,7 @@ def _skip_rule(source: Source, rule: SkipRule) -> Keys:
     return {key: value for key, value in keys.items() if value is not None}
 
 
-def _path(source: Source, given: Sequence[str | int]) -> str | list[str]:
+def _path(source: SaffronSource, given: Sequence[str | int]) -> str | list[str]:
     steps = [str(step) for step in given if source.type != "xml" or step not in _XML_TEXT]
     dotted = ".".join(steps)
     return dotted if path_to(dotted).steps == tuple(steps) else steps

@@ -21,7 +21,7 @@ class _Keys(BaseModel):
         return {key: value for key, value in data.items() if value is not None} if isinstance(data, dict) else data
 
 
-class Field(_Keys):
+class SaffronField(_Keys):
     css: str = pydantic.Field(default="", alias="class")
     find: list[str | int] = []
     attributes: list[str] = []
@@ -36,7 +36,7 @@ class Field(_Keys):
         return self
 
 
-class SkipRule(_Keys):
+class SaffronSkipRule(_Keys):
     position: int | None = None
     selector: str = ""
     find: list[str | int] = []
@@ -44,7 +44,7 @@ class SkipRule(_Keys):
     type: Literal["exact", "contains"] = "exact"
 
 
-class Paths(_Keys):
+class SaffronPaths(_Keys):
     posts: str | None = None
     categories: str | None = None
 
@@ -58,16 +58,16 @@ class Articles(_Keys):
 
 class Scrape(_Keys):
     container: str | list[str | int] | None = None
-    article: dict[str, Field] = {}
-    skip: list[SkipRule] = []
+    article: dict[str, SaffronField] = {}
+    skip: list[SaffronSkipRule] = []
     unpaired_tags: list[str] = []
     extra_fields: list[str] = []
     assign_fields: dict[str, str] = {}
-    paths: Paths = pydantic.Field(default_factory=Paths)
+    paths: SaffronPaths = pydantic.Field(default_factory=SaffronPaths)
     articles: Articles = pydantic.Field(default_factory=Articles)
 
 
-class Request(_Keys):
+class SaffronRequest(_Keys):
     model_config = ConfigDict(extra="allow")
 
     headers: dict[str, str] = {}
@@ -77,7 +77,7 @@ class Request(_Keys):
     timeout: Milliseconds = 0
 
 
-class Source(_Keys):
+class SaffronSource(_Keys):
     name: Name
     type: Literal["html", "rss", "wordpress-v2", "json", "xml", "dynamic"]
     # Each is a URL after its categories.
@@ -91,7 +91,7 @@ class Source(_Keys):
     ignore_certificates: bool = False
     include_content_attachments: bool = True
     include_category_urls_in: Literal["categories", "extras"] = "categories"
-    axios: Request = pydantic.Field(default_factory=Request)
+    axios: SaffronRequest = pydantic.Field(default_factory=SaffronRequest)
     extra: Any = None
     scrape: Scrape = pydantic.Field(default_factory=Scrape)
 

@@ -21,7 +21,7 @@ _INDENT = "  "
 _PLAIN_KEY = re.compile(r"\w+", re.ASCII)
 
 
-class SiteList:
+class SiteListBuilder:
     def __init__(self) -> None:
         self._settings = Settings()
         self._entries: dict[str, Mapping[str, object]] = {}

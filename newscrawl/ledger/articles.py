@@ -16,8 +16,8 @@ from typing import Any
 import orjson
 from sqlalchemy import BigInteger, Connection, bindparam, delete, func, insert, select, union_all, update
 
-from newscrawl.extraction.identity import Found, Relation
-from newscrawl.ledger.matching import Candidates, Match, Search
+from newscrawl.extraction.identity import CrawledArticle, Relation
+from newscrawl.ledger.matching import ArticleLookup, Candidates, Match
 from newscrawl.ledger.schema import Standing, abandoned, articles
 from newscrawl.records import Article
 from newscrawl.units import HOUR
@@ -33,10 +33,10 @@ _SIDECAR = re.compile(r"(?:\.json|\.part)+$")
 
 
 @dataclass(frozen=True, slots=True)
-class Claim:
+class VersionRequest:
     """An article that asks to be stored."""
 
-    search: Search
+    search: ArticleLookup
     # Gives the article the nth possible path, and returns that path.
     place: Callable[[int], Path]
     encoding: str | None = None
@@ -46,7 +46,7 @@ class Claim:
 
 
 @dataclass(slots=True)
-class Grant:
+class Reservation:
     """A new version to write at `path`, if it has an `id`. A `match` is for the caller to judge, and claim again."""
 
     key: int
@@ -56,41 +56,41 @@ class Grant:
 
 
 def reserve(
-    connection: Connection, claims: Sequence[Claim], working_path: Path, writer: int | None = None
-) -> list[Grant]:
-    candidates = Candidates(connection, [claim.search for claim in claims])
-    likely_paths = [claim.place(0) for claim in claims]
-    paths = _Paths(connection, likely_paths)
-    grants, rows, unchanged = [], [], []
-    for claim, likely in zip(claims, likely_paths, strict=True):
-        found, match = claim.search.found, candidates.match(claim.search)
+    connection: Connection, requests: Sequence[VersionRequest], working_path: Path, writer: int | None = None
+) -> list[Reservation]:
+    candidates = Candidates(connection, [request.search for request in requests])
+    likely_paths = [request.place(0) for request in requests]
+    paths = _FreePaths(connection, likely_paths)
+    reservations, rows, unchanged = [], [], []
+    for request, likely in zip(requests, likely_paths, strict=True):
+        found, match = request.search.found, candidates.match(request.search)
         if match and _is_unchanged(found, match):
-            grants.append(Grant(match.stored.key))
-            reading = {"guid": found.guid or match.stored.guid, "extraction": claim.extraction}
+            reservations.append(Reservation(match.stored.key))
+            reading = {"guid": found.guid or match.stored.guid, "extraction": request.extraction}
             if not match.stored.is_pending and list(reading.values()) != [match.stored.guid, match.stored.extraction]:
                 unchanged.append(reading | {"version_id": match.stored.id})
-                candidates.note_aliases(claim.search, match.stored.key)
-        elif match and (match.stored.is_pending or match.stored.id != claim.follows):
-            grants.append(Grant(match.stored.key, match=match))
+                candidates.note_aliases(request.search, match.stored.key)
+        elif match and (match.stored.is_pending or match.stored.id != request.follows):
+            reservations.append(Reservation(match.stored.key, match=match))
         else:
             article_key = match.stored.key if match else candidates.free_key(found)
             found.article.version = match.stored.article.version + 1 if match else 1
-            path = paths.first_free(chain([likely], map(claim.place, count(1))))
-            rows.append(_pending_row(claim, article_key, path, working_path) | {"writer": writer})
-            candidates.note_pending(claim.search, article_key)
-            grants.append(Grant(article_key, path=path))
+            path = paths.first_free(chain([likely], map(request.place, count(1))))
+            rows.append(_pending_row(request, article_key, path, working_path) | {"writer": writer})
+            candidates.note_pending(request.search, article_key)
+            reservations.append(Reservation(article_key, path=path))
     candidates.save_aliases()
     if unchanged:
         connection.execute(_UPDATE, unchanged)
     if rows:
         connection.execute(insert(articles), rows)
         ids = {row.path_key: row.id for row in connection.execute(_IDS, {"keys": [row["path_key"] for row in rows]})}
-        for grant in grants:
-            grant.id = ids[_path_key(grant.path)] if grant.path else None
-    return grants
+        for reservation in reservations:
+            reservation.id = ids[_path_key(reservation.path)] if reservation.path else None
+    return reservations
 
 
-def _is_unchanged(found: Found, match: Match) -> bool:
+def _is_unchanged(found: CrawledArticle, match: Match) -> bool:
     """Whether nothing is left to judge. A page that two links lead to at once is stored by the first."""
     stored = match.stored
     is_same_text = stored.article.content_hash == found.article.content_hash and not match.has_notice
@@ -145,7 +145,7 @@ def count_new(connection: Connection, site_id: int, since: float) -> int:
     return connection.execute(query).scalar_one()
 
 
-class _Paths:
+class _FreePaths:
     """Finds each article a path that no other has, in the ledger or on the disk."""
 
     def __init__(self, connection: Connection, likely: Sequence[Path]) -> None:
@@ -185,18 +185,18 @@ def derived_columns(article: Article) -> dict[str, Any]:
     }
 
 
-def _pending_row(claim: Claim, article_key: int, path: Path, working_path: Path) -> dict[str, Any]:
-    found = claim.search.found
+def _pending_row(request: VersionRequest, article_key: int, path: Path, working_path: Path) -> dict[str, Any]:
+    found = request.search.found
     return derived_columns(found.article) | {
         "key": article_key,
         "version": found.article.version,
         "standing": Standing.PENDING,
         "site_id": found.site_id,
         "guid": found.guid,
-        "extraction": claim.extraction,
+        "extraction": request.extraction,
         "path_key": _path_key(path),
         # Relative where it can be, so that the folder can be moved.
         "path": str(path).removeprefix(f"{working_path}{os.sep}").replace(os.sep, "/"),
-        "encoding": claim.encoding,
+        "encoding": request.encoding,
         "stored_at": time.time(),
     }

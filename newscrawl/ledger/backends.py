@@ -113,7 +113,7 @@ class Sqlite(Backend):
             connection.execute(f"PRAGMA {pragma}")
 
 
-class _Server(Backend):
+class _ServerBackend(Backend):
     def __init__(self, url: URL, lease: float) -> None:
         super().__init__()
         self._url, self._lease = url, math.ceil(lease)
@@ -142,7 +142,7 @@ class _Server(Backend):
                 raise ConfigError(f"[Fleet] ledger: an option in the URL cannot be used: {error}") from None
 
 
-class Postgresql(_Server):
+class Postgresql(_ServerBackend):
     # Advisory locks belong to one database. The number is "newscraw" in ASCII.
     _LOCK = "SELECT pg_advisory_xact_lock(7954895453340885367)"
     # Ending another user's connection would take a privilege.
@@ -183,7 +183,7 @@ class Postgresql(_Server):
         return f"newscrawl {token}"
 
 
-class MySQL(_Server):
+class MySQL(_ServerBackend):
     # Named locks belong to the whole server, and their names are short.
     _LOCK_NAME = "CONCAT('newscrawl ', SHA1(DATABASE()))"
     _READERS_IDLE_LIMIT = 28800

@@ -11,7 +11,7 @@ _THIS = jobs.c.id == bindparam("job_id")
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class JobState:
     """A job as the lead sees it. Without a `worker`, it waits for one."""
 
     id: int
@@ -44,10 +44,10 @@ def report(connection: Connection, reports: Mapping[int, str], is_finished: bool
     connection.execute(update(jobs).where(_THIS, ~jobs.c.is_finished), rows)
 
 
-def standings(connection: Connection) -> list[Standing]:
+def standings(connection: Connection) -> list[JobState]:
     columns = (jobs.c.id, jobs.c.label, members.c.name, *jobs.c["report", "is_finished", "is_recalled"])
     query = select(*columns).outerjoin(members, members.c.id == jobs.c.member).order_by(jobs.c.id)
-    return [Standing(*row) for row in connection.execute(query)]
+    return [JobState(*row) for row in connection.execute(query)]
 
 
 def recall(connection: Connection, job_ids: Collection[int]) -> None:

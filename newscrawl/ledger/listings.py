@@ -11,7 +11,7 @@ from newscrawl.records import Link
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class ListingState:
     """`kind` is None when nothing was there. `size` counts its links, which are kept only if it is polled."""
 
     url: str
@@ -43,17 +43,17 @@ class Source:
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class FoundListings:
     """The feeds, sitemaps or API endpoints that a site last led to, for when its page or robots.txt names none."""
 
     urls: list[str]
 
 
-_LISTINGS = Progress("listing", Source)
+_LISTINGS = Progress("listing", ListingState)
 recall = _LISTINGS.recall
 # By the kind of listing, and the address that led to them.
-FOUND = Progress("found", Found)
+FOUND = Progress("found", FoundListings)
 
 
-def remember(connection: Connection, site_id: int, source: Source) -> None:
+def remember(connection: Connection, site_id: int, source: ListingState) -> None:
     _LISTINGS.remember(connection, site_id, source.url, source)

@@ -10,7 +10,7 @@ from sqlalchemy import BigInteger, Connection, Row, bindparam, delete, func, ins
 
 from newscrawl.batching import chunks
 from newscrawl.extraction import identity
-from newscrawl.extraction.identity import Found, Relation
+from newscrawl.extraction.identity import CrawledArticle, Relation
 from newscrawl.ledger import notices
 from newscrawl.ledger.schema import Standing, aliases, articles
 from newscrawl.records import Article, Link
@@ -48,8 +48,8 @@ class StoredVersion:
         return cls(row.key, article, row.site_id, row.guid, is_pending, *written)
 
     @property
-    def found(self) -> Found:
-        return Found(self.article, self.site_id, Link(self.article.url or "", guid=self.guid))
+    def found(self) -> CrawledArticle:
+        return CrawledArticle(self.article, self.site_id, Link(self.article.url or "", guid=self.guid))
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,10 +63,10 @@ class Match:
 
 
 @dataclass(frozen=True, slots=True)
-class Search:
+class ArticleLookup:
     """A page to find among the stored articles, with the keys that may lead to it."""
 
-    found: Found
+    found: CrawledArticle
     addresses: list[int]
     aliases: list[int]
     # The article that the page's link gave last time.
@@ -77,14 +77,14 @@ class Search:
     dismissed: frozenset[int] = frozenset()
 
     @classmethod
-    def of(cls, found: Found, linked: int | None = None, moved_before: float = 0) -> Self:
+    def of(cls, found: CrawledArticle, linked: int | None = None, moved_before: float = 0) -> Self:
         return cls(found, identity.addresses(found), identity.aliases(found), linked, moved_before)
 
 
 class Candidates:
     """The stored articles that a batch of pages may be, and those that the batch itself adds."""
 
-    def __init__(self, connection: Connection, searches: Sequence[Search]) -> None:
+    def __init__(self, connection: Connection, searches: Sequence[ArticleLookup]) -> None:
         self._connection = connection
         addresses = [each for search in searches for each in search.addresses]
         names = [*addresses, *(each for search in searches for each in search.aliases)]
@@ -96,7 +96,7 @@ class Candidates:
         self._with_notice = notices.open_for(connection, list(self._newest))
         self._new_aliases: dict[int, int] = {}
 
-    def match(self, search: Search) -> Match | None:
+    def match(self, search: ArticleLookup) -> Match | None:
         at_addresses = map(self._at.get, search.addresses)
         keys = dict.fromkeys([*at_addresses, search.linked, *map(self._holders.get, search.addresses + search.aliases)])
         matches = []
@@ -108,20 +108,20 @@ class Candidates:
                     matches.append(Match(stored, relation, each in self._with_notice))
         return min(matches, key=lambda match: _SUREST_FIRST.index(match.relation), default=None)
 
-    def free_key(self, found: Found) -> int:
+    def free_key(self, found: CrawledArticle) -> int:
         """The key for a new article."""
         if (usual := url_key(found.url)) not in self._newest:
             return usual
         others = (key(f"{found.url} {found.article.content_hash} {number}") for number in count())
         return next(each for each in others if not newest_versions(self._connection, [each]))
 
-    def note_pending(self, search: Search, article_key: int) -> None:
+    def note_pending(self, search: ArticleLookup, article_key: int) -> None:
         found = search.found
         self._newest[article_key] = StoredVersion(article_key, found.article, found.site_id, found.guid)
         self._at[search.addresses[0]] = article_key
         self.note_aliases(search, article_key)
 
-    def note_aliases(self, search: Search, article_key: int) -> None:
+    def note_aliases(self, search: ArticleLookup, article_key: int) -> None:
         changed = {alias: article_key for alias in search.aliases if self._holders.get(alias) != article_key}
         self._holders |= changed
         self._new_aliases |= changed

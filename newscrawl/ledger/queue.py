@@ -37,7 +37,7 @@ _TAKE = update(links).where(links.c.id.in_(bindparam("ids", expanding=True))).va
 
 
 @dataclass(frozen=True, slots=True)
-class Ticket:
+class QueuedLink:
     """A link that is out of the queue, with its history."""
 
     id: int
@@ -56,7 +56,7 @@ class Ticket:
 class Outcome:
     """`article_key` is the article that the page is. `article_id` is a new version of it, which every store now has."""
 
-    ticket: Ticket
+    queued: QueuedLink
     drop: Drop | None = None
     article_key: int | None = None
     article_id: int | None = None
@@ -69,7 +69,7 @@ class Outcome:
     @property
     def was_known(self) -> bool:
         """Whether the page was read, and is an article that had been stored before."""
-        return not (self.drop or self.ticket.stored_elsewhere or (self.article_id and self.version == 1))
+        return not (self.drop or self.queued.stored_elsewhere or (self.article_id and self.version == 1))
 
     def __post_init__(self) -> None:
         if self.drop:
@@ -77,14 +77,14 @@ class Outcome:
             self.drop.__traceback__ = None
 
 
-def take(connection: Connection, site_id: int, count: int) -> list[Ticket]:
+def take(connection: Connection, site_id: int, count: int) -> list[QueuedLink]:
     rows = connection.execute(_NEXT, {"site_id": site_id, "count": count}).all()
     if not rows:
         return []
     connection.execute(_TAKE, {"ids": [row.id for row in rows]})
     stored = articles.keys_by_url(connection, [row.key for row in rows if row.article_key is None])
     return [
-        Ticket(
+        QueuedLink(
             id=row.id,
             site_id=site_id,
             link=link_of(row),
@@ -162,34 +162,34 @@ def _requeue(connection: Connection, site_id: int, *conditions: Any) -> None:
 
 
 def _settled(outcome: Outcome, now: float) -> dict[str, Any]:
-    ticket, drop = outcome.ticket, outcome.drop
+    queued, drop = outcome.queued, outcome.drop
     # A page may be listed before it is published.
     is_missing = (
-        drop is not None and drop.status == 404 and outcome.was_visited and ticket.link.origin is not Origin.PAGE
+        drop is not None and drop.status == 404 and outcome.was_visited and queued.link.origin is not Origin.PAGE
     )
     is_temporary = drop is not None and drop.temporary
     # A store's failure says nothing about the link, so it uses up none of its tries.
-    attempts = ticket.attempts + (drop.reason is not Reason.STORE) if drop and (is_temporary or is_missing) else 0
+    attempts = queued.attempts + (drop.reason is not Reason.STORE) if drop and (is_temporary or is_missing) else 0
     retry_at = None
     if (is_temporary and attempts <= len(RETRY_WAITS)) or (is_missing and attempts == 1):
-        fate, retry_at = Fate.RETRY, now + (RETRY_WAITS[attempts - 1] if attempts > ticket.attempts else 0)
-    elif drop is None or ticket.article_key:
+        fate, retry_at = Fate.RETRY, now + (RETRY_WAITS[attempts - 1] if attempts > queued.attempts else 0)
+    elif drop is None or queued.article_key:
         # What is stored stays stored, whatever becomes of its page.
         fate = Fate.STORED
     else:
         fate = Fate.FAILED if drop.reason.is_failure else Fate.SKIPPED
-    is_futile = ticket.visited_at is not None and not outcome.article_id and not is_temporary
+    is_futile = queued.visited_at is not None and not outcome.article_id and not is_temporary
     return {
-        "link_id": ticket.id,
+        "link_id": queued.id,
         "fate": fate,
         "reason": drop and drop.reason,
         "detail": drop and drop.detail,
-        "visited_at": now if outcome.was_visited else ticket.visited_at,
+        "visited_at": now if outcome.was_visited else queued.visited_at,
         "retry_at": retry_at,
         "attempts": attempts,
-        "futile_visits": 0 if outcome.article_id else ticket.futile_visits + is_futile,
+        "futile_visits": 0 if outcome.article_id else queued.futile_visits + is_futile,
         "page_date": outcome.page_date and outcome.page_date.isoformat(),
-        "article_key": outcome.article_key or ticket.article_key,
+        "article_key": outcome.article_key or queued.article_key,
     }
 
 

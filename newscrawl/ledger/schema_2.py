@@ -46,7 +46,7 @@ def _describe_articles(connection: Connection) -> None:
         for row in rows:
             if row.standing == Standing.CURRENT:
                 article = Article.from_record(orjson.loads(row.record))
-                holders |= dict.fromkeys(identity.aliases(identity.Found(article, row.site_id)), row.key)
+                holders |= dict.fromkeys(identity.aliases(identity.CrawledArticle(article, row.site_id)), row.key)
                 teasers += [row.id] if is_teaser(article) else []
         save_aliases(connection, holders)
         connection.execute(update(articles).where(articles.c.id.in_(teasers)).values(is_partial=True))

@@ -41,7 +41,7 @@ class Health:
 
 
 @dataclass(frozen=True, slots=True)
-class Beginning:
+class RunStart:
     """A run that takes over from an unfinished one keeps that one's start, and counts what it had stored."""
 
     site_id: int
@@ -53,13 +53,13 @@ class Beginning:
     may_have_pending: bool = False
 
 
-def begin_run(connection: Connection, name: str, digests: Mapping[str, str]) -> Beginning:
+def begin_run(connection: Connection, name: str, digests: Mapping[str, str]) -> RunStart:
     """`digests` has one entry for each part of the configuration. Links that a changed part dropped are reopened."""
     row = connection.execute(_BY_KEY, {"site_key": key(name)}).first()
     if row is None:
         now = time.time()
         connection.execute(insert(sites), {"key": key(name), "name": name, "digests": digests, "unfinished_since": now})
-        return Beginning(connection.execute(_BY_KEY, {"site_key": key(name)}).one().id, now)
+        return RunStart(connection.execute(_BY_KEY, {"site_key": key(name)}).one().id, now)
     # Most runs are polls that find nothing left over, and each statement counts when thousands of sites are polled.
     fates = queue.count(connection, row.id, Fate.STORED, Fate.QUEUED, Fate.TAKEN, Fate.RETRY)
     has_loose_ends = bool(fates[Fate.TAKEN] or fates[Fate.RETRY])
@@ -85,7 +85,7 @@ def begin_run(connection: Connection, name: str, digests: Mapping[str, str]) -> 
     if has_loose_ends or changed or reasons:
         fates = queue.count(connection, row.id, Fate.STORED, Fate.QUEUED)
     known = fates[Fate.STORED] + (queue.count_rechecks(connection, row.id) if has_loose_ends or changed else 0)
-    return Beginning(row.id, started, known, fates[Fate.QUEUED], already_new, has_loose_ends)
+    return RunStart(row.id, started, known, fates[Fate.QUEUED], already_new, has_loose_ends)
 
 
 def count_new(connection: Connection, name: str, since: float) -> int:

@@ -21,7 +21,18 @@ from tempfile import mkdtemp
 from typing import Any
 
 from newscrawl.errors import ConfigError, NewscrawlError
-from newscrawl.library.messages import Answer, Call, Crawl, Discover, Fetch, FetchResult, LogLine, Request, Setup, Step
+from newscrawl.library.messages import (
+    Call,
+    Crawl,
+    Discover,
+    EngineReply,
+    EngineRequest,
+    Fetch,
+    FetchResult,
+    LogLine,
+    Setup,
+    Step,
+)
 from newscrawl.library.options import Config, FilePath
 from newscrawl.processes.child import Child
 from newscrawl.records import Link
@@ -80,7 +91,7 @@ class Engine:
     def open(self, call: Call) -> int:
         """Start a call, and give the number by which to `follow` it."""
         number = next(self._numbers)
-        message = _pickled(Request(number, call))
+        message = _pickled(EngineRequest(number, call))
         inbox = self._inboxes[number] = SimpleQueue()
         self._outbox.put(message)
         if self._ending:
@@ -112,7 +123,7 @@ class Engine:
 
     def _send(self, number: int, step: Step) -> None:
         if self.is_running:
-            self._outbox.put(pickle.dumps(Request(number, step)))
+            self._outbox.put(pickle.dumps(EngineRequest(number, step)))
 
     def _write(self) -> None:
         # The reader closes the pipe when the process ends.
@@ -128,9 +139,9 @@ class Engine:
                     match self._child.receive():
                         case LogLine(logger, level, text):
                             logging.getLogger(logger).log(level, "%s", text)
-                        case Answer(None, body):
+                        case EngineReply(None, body):
                             last_word = body
-                        case Answer(int(number), body) if inbox := self._inboxes.get(number):
+                        case EngineReply(int(number), body) if inbox := self._inboxes.get(number):
                             inbox.put(body)
         finally:
             status = self._child.close()

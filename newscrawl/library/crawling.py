@@ -14,7 +14,7 @@ from newscrawl.library.call_settings import sites_for
 from newscrawl.library.lookups import relayed
 from newscrawl.library.messages import Crawl, FetchResult
 from newscrawl.pipelines.item import Item
-from newscrawl.stats import Board
+from newscrawl.stats import StatsBoard
 
 # Downloads pause while this many articles wait for the caller.
 READ_AHEAD = 16
@@ -26,7 +26,7 @@ class CrawlStream:
 
     def __init__(self, services: Services, call: Crawl) -> None:
         self._services, self._call = services, call
-        self._board = Board()
+        self._board = StatsBoard()
         self._waiting: asyncio.Queue[tuple[FetchResult, asyncio.Event]] = asyncio.Queue()
         self._handed_over = 0
 
@@ -43,14 +43,14 @@ class CrawlStream:
                     yield result
             finally:
                 await self._settled()
-        tallies = self._board.totals()
+        all_stats = self._board.totals()
         # Every failure is logged. To raise after some articles would cost `list(crawl(...))` all of them.
-        if tallies and not self._handed_over and all(tally.error for tally in tallies):
-            raise NewscrawlError("\n".join(f"{tally.site}: {tally.error}" for tally in tallies))
+        if all_stats and not self._handed_over and all(stats.error for stats in all_stats):
+            raise NewscrawlError("\n".join(f"{stats.site}: {stats.error}" for stats in all_stats))
 
     async def _process(self, item: Item) -> None:
         await self._services.process(item)
-        if not (item.grant and item.grant.id):
+        if not (item.reservation and item.reservation.id):
             return
         article = item.article if self._call.output else replace(item.article, filename=None, localpath=None)
         result = FetchResult(article.url or "", article, item.page if self._call.wants_pages else None)

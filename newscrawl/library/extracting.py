@@ -42,9 +42,9 @@ def article_of(
     names = DEFAULT_EXTRACTORS if extractors is None else _extractor_names(extractors)
     article = extract(Document(page, Locale(language and _language_code(language))), names)
     if keywords or summary:
-        from newscrawl.extraction.summary import add_gist
+        from newscrawl.extraction.summary import add_summary_and_keywords
 
-        add_gist(article, bool(keywords), bool(summary))
+        add_summary_and_keywords(article, bool(keywords), bool(summary))
     return article
 
 

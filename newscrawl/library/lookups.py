@@ -16,13 +16,13 @@ from newscrawl.drops import Drop, Reason
 from newscrawl.engine.scope import Scope, is_start
 from newscrawl.engine.scrapy_host.runtime import Services
 from newscrawl.errors import NewscrawlError
-from newscrawl.extraction.page import Recipe, read_page
+from newscrawl.extraction.page import ExtractionOptions, extract_page
 from newscrawl.ledger.database import Ledger
 from newscrawl.library.call_settings import page_sites, sites_for, with_reading
 from newscrawl.library.messages import Call, Fetch, FetchError, FetchResult
 from newscrawl.records import Link, Page
 from newscrawl.spiders.chain import Chain
-from newscrawl.spiders.listing_reader import Sources
+from newscrawl.spiders.listing_reader import ListingReader
 from newscrawl.urls import identity, normalise
 
 logger = logging.getLogger(__name__)
@@ -91,8 +91,8 @@ class Lookups:
                 raise Drop(Reason.NOT_HTML, reply.media_type, status=reply.status)
             page = Page(normalise(reply.url), reply.body, reply.encoding, link=Link(site.url))
             with self._access.fetcher.capacity.holding(len(reply.body)):
-                recipe = replace(Recipe.of(site, extractors), labels={})
-                reading = await self._access.workers.call(read_page, page, recipe)
+                options = replace(ExtractionOptions.of(site, extractors), labels={})
+                reading = await self._access.workers.call(extract_page, page, options)
         except Drop as drop:
             return FetchResult(url, FetchError.of(url, drop))
         return FetchResult(url, reading.article, page if call.wants_pages else None)
@@ -122,7 +122,7 @@ class Lookups:
             Ledger(Path(folder)) as ledger,
         ):
             # A slow caller is waited for between listings, where the wait holds nothing that other calls need.
-            sources = Sources(site, 0, replace(self._access, ledger=ledger), offer, batches.join)
+            sources = ListingReader(site, 0, replace(self._access, ledger=ledger), offer, batches.join)
             async with aclosing(relayed(batches, _discover(sources))) as stream:
                 async for batch in stream:
                     yield batch
@@ -134,7 +134,7 @@ def _is_wanted(link: Link, site: Site, scope: Scope) -> bool:
     return link.published is None or site.window.rejection(link.published) is None
 
 
-async def _discover(sources: Sources) -> None:
+async def _discover(sources: ListingReader) -> None:
     site, chain = sources.site, Chain(sources)
     try:
         await chain.discover()

@@ -1,6 +1,6 @@
 """What a program and its engine say to each other, as pickles over the engine's standard input and output.
 
-A call is a stream that the caller pulls: each `Step.NEXT` gets one `Answer`, so the engine cannot flood a slow caller.
+A call is a stream that the caller pulls: each `Step.NEXT` gets one `EngineReply`, so no slow caller is flooded.
 """
 
 import re
@@ -95,7 +95,7 @@ class Step(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class EngineRequest:
     """A message to the engine. A `Call` opens a stream under this number, and asks for its first answer."""
 
     number: int
@@ -103,7 +103,7 @@ class Request:
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class EngineReply:
     """`body` is the stream's next value, `Step.END`, or an error to raise. With no number, it ends every call."""
 
     number: int | None

@@ -13,7 +13,7 @@ Moment = str | date
 Config = FilePath | Mapping[str, Mapping[str, Any]]
 
 
-class Reading(TypedDict, total=False):
+class ExtractArguments(TypedDict, total=False):
     """Options for extracting an article."""
 
     language: str | None
@@ -22,7 +22,7 @@ class Reading(TypedDict, total=False):
     summary: bool | None
 
 
-class Requesting(TypedDict, total=False):
+class RequestArguments(TypedDict, total=False):
     """Options for making requests."""
 
     headers: Mapping[str, str] | None
@@ -31,7 +31,7 @@ class Requesting(TypedDict, total=False):
     config: Config | None
 
 
-class Finding(Requesting, total=False):
+class DiscoverArguments(RequestArguments, total=False):
     """The options of `discover`."""
 
     crawler: str | None
@@ -43,7 +43,7 @@ class Finding(Requesting, total=False):
     site: Mapping[str, Any] | None
 
 
-class Fetching(Reading, Requesting, total=False):
+class FetchArguments(ExtractArguments, RequestArguments, total=False):
     """The options of `from_url`, `from_urls` and `from_file`."""
 
     timezone: str | None
@@ -51,7 +51,7 @@ class Fetching(Reading, Requesting, total=False):
     keep_links: bool | None
 
 
-class Crawling(Fetching, Finding, total=False):
+class CrawlArguments(FetchArguments, DiscoverArguments, total=False):
     """The options of `crawl`."""
 
     beam: int | None

@@ -20,7 +20,7 @@ from newscrawl.errors import NewscrawlError
 from newscrawl.library.call_settings import configuration_for
 from newscrawl.library.crawling import CrawlStream
 from newscrawl.library.lookups import Lookups
-from newscrawl.library.messages import Answer, Call, Crawl, LogLine, Request, Setup, Step
+from newscrawl.library.messages import Call, Crawl, EngineReply, EngineRequest, LogLine, Setup, Step
 from newscrawl.processes.current import interrupt_self
 from newscrawl.processes.parent import Parent
 
@@ -38,9 +38,9 @@ class Caller(logging.Handler):
     def __init__(self, parent: Parent) -> None:
         super().__init__(logging.INFO)
         self._parent = parent
-        self._inbox: SimpleQueue[Request] = SimpleQueue()
+        self._inbox: SimpleQueue[EngineRequest] = SimpleQueue()
 
-    def send(self, message: Answer | LogLine) -> None:
+    def send(self, message: EngineReply | LogLine) -> None:
         assert self.lock
         with self.lock:
             self._parent.send(message)
@@ -53,9 +53,9 @@ class Caller(logging.Handler):
         _in_background(self._collect)
         self._parent.on_end(self._quit)
 
-    def requests(self) -> asyncio.Queue[Request]:
+    def requests(self) -> asyncio.Queue[EngineRequest]:
         """For the running event loop. The last is `Step.QUIT`."""
-        loop, requests = asyncio.get_running_loop(), asyncio.Queue[Request]()
+        loop, requests = asyncio.get_running_loop(), asyncio.Queue[EngineRequest]()
 
         def forward() -> None:
             with suppress(RuntimeError):  # The loop has closed.
@@ -67,8 +67,8 @@ class Caller(logging.Handler):
 
     def end_with(self, last_word: object) -> None:
         """Quit in good time. The caller hears `last_word` once the process is gone."""
-        self.send(Answer(None, last_word))
-        self._inbox.put(Request(0, Step.QUIT))
+        self.send(EngineReply(None, last_word))
+        self._inbox.put(EngineRequest(0, Step.QUIT))
 
     def _collect(self) -> None:
         try:
@@ -77,11 +77,11 @@ class Caller(logging.Handler):
         except EOFError:
             pass
         except Exception as error:
-            self.send(Answer(None, NewscrawlError(f"the engine could not read a call: {error}")))
+            self.send(EngineReply(None, NewscrawlError(f"the engine could not read a call: {error}")))
         self._quit()
 
     def _quit(self) -> None:
-        self._inbox.put(Request(0, Step.QUIT))
+        self._inbox.put(EngineRequest(0, Step.QUIT))
         time.sleep(PATIENCE)
         interrupt_self()
 
@@ -98,11 +98,11 @@ def serve(parent: Parent) -> None:
     setup: Setup = parent.receive()
     try:
         with suppress(KeyboardInterrupt, EOFError):
-            first: Request = parent.receive()
+            first: EngineRequest = parent.receive()
             caller.listen()
             _run(setup, first, caller)
     except NewscrawlError as error:
-        caller.send(Answer(None, error))
+        caller.send(EngineReply(None, error))
     finally:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
         shutil.rmtree(setup.scratch, ignore_errors=True)
@@ -110,7 +110,7 @@ def serve(parent: Parent) -> None:
     os._exit(0)
 
 
-def _run(setup: Setup, first: Request, caller: Caller) -> None:
+def _run(setup: Setup, first: EngineRequest, caller: Caller) -> None:
     crawl = first.body if isinstance(first.body, Crawl) else None
     configuration = configuration_for(setup, crawl)
 
@@ -125,12 +125,12 @@ def _run(setup: Setup, first: Request, caller: Caller) -> None:
     with working(configuration) as ledger:
         if not runtime.run(configuration, ledger, job):
             # A Scrapy extension has closed the crawl, as CLOSESPIDER_ITEMCOUNT does.
-            caller.send(Answer(None, Step.END if crawl else NewscrawlError("a Scrapy extension closed the crawl")))
+            caller.send(EngineReply(None, Step.END if crawl else NewscrawlError("a Scrapy extension closed the crawl")))
         # What was stored and never handed over comes again next time.
         take_back_unfinished(ledger)
 
 
-async def _answer_requests(request: Request, caller: Caller, stream_for: Callable[[Call], _Stream]) -> None:
+async def _answer_requests(request: EngineRequest, caller: Caller, stream_for: Callable[[Call], _Stream]) -> None:
     requests = caller.requests()
     calls: dict[int, tuple[asyncio.Task[None], asyncio.Semaphore]] = {}
     async with asyncio.TaskGroup() as tasks:
@@ -164,9 +164,9 @@ async def _answer(stream: _Stream, demand: asyncio.Semaphore, send: Callable[[ob
         send(Step.END)
 
 
-def _send(caller: Caller, opening: Request, body: object) -> None:
+def _send(caller: Caller, opening: EngineRequest, body: object) -> None:
     if isinstance(opening.body, Crawl) and (body is Step.END or isinstance(body, NewscrawlError)):
         # A crawl is over only when its stores have closed and its uploads are done, which may yet fail.
         caller.end_with(body)
     else:
-        caller.send(Answer(opening.number, body))
+        caller.send(EngineReply(opening.number, body))

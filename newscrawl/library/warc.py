@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Protocol, Unpack, overload
 
 from newscrawl.drops import Drop
 from newscrawl.library.extracting import article_of
-from newscrawl.library.options import FilePath, Reading, given
+from newscrawl.library.options import ExtractArguments, FilePath, given
 from newscrawl.records import Article, Page
 
 if TYPE_CHECKING:
@@ -21,20 +21,20 @@ class WarcioRecord(Protocol):
 
 @overload
 def from_warc(
-    warc_record: FilePath, decode_errors: str = ..., fetch_images: bool = ..., **options: Unpack[Reading]
+    warc_record: FilePath, decode_errors: str = ..., fetch_images: bool = ..., **options: Unpack[ExtractArguments]
 ) -> Generator[Article, None, None]: ...
 @overload
 def from_warc(
     warc_record: "WarcRecord | WarcioRecord",
     decode_errors: str = ...,
     fetch_images: bool = ...,
-    **options: Unpack[Reading],
+    **options: Unpack[ExtractArguments],
 ) -> Article: ...
 def from_warc(
     warc_record: "FilePath | WarcRecord | WarcioRecord",
     decode_errors: str = "replace",
     fetch_images: bool = True,
-    **options: Unpack[Reading],
+    **options: Unpack[ExtractArguments],
 ) -> Article | Generator[Article, None, None]:
     """The article in a record of warcio or FastWARC, or else `FetchError`. Given a file, yields all its articles.
 
@@ -42,7 +42,7 @@ def from_warc(
     """
     from newscrawl.library import warc_pages
 
-    reading = given(options, Reading)
+    reading = given(options, ExtractArguments)
     if isinstance(warc_record, str | PathLike):
         return _articles(warc_pages.in_file(warc_record), reading)
     return article_of(warc_pages.in_record(warc_record), **reading)

@@ -7,14 +7,17 @@ from typing import Any, Unpack
 
 from newscrawl.errors import ConfigError
 from newscrawl.library.messages import FetchError
-from newscrawl.library.options import Crawling, Fetching, FilePath, Finding, Moment, given
+from newscrawl.library.options import CrawlArguments, DiscoverArguments, FetchArguments, FilePath, Moment, given
 from newscrawl.records import Article, Link
 
 _REQUEST_ARGS = ("headers", "timeout")
 
 
 def from_url(
-    url: str, request_args: Mapping[str, Any] | None = None, fetch_images: bool = True, **options: Unpack[Fetching]
+    url: str,
+    request_args: Mapping[str, Any] | None = None,
+    fetch_images: bool = True,
+    **options: Unpack[FetchArguments],
 ) -> Article:
     """Download one page and extract its article, or raise `FetchError`."""
     (outcome,) = from_urls([url], request_args, **options).values()
@@ -27,7 +30,7 @@ def from_urls(
     urls: Iterable[str],
     request_args: Mapping[str, Any] | None = None,
     fetch_images: bool = True,
-    **options: Unpack[Fetching],
+    **options: Unpack[FetchArguments],
 ) -> dict[str, Article | FetchError]:
     """Every URL given, in that order, with its article or the reason why there is none.
 
@@ -35,11 +38,11 @@ def from_urls(
     """
     from newscrawl.library.client import fetched
 
-    results = fetched(urls, _translated(request_args or {}) | given(options, Fetching))
+    results = fetched(urls, _translated(request_args or {}) | given(options, FetchArguments))
     return {url: result.outcome for url, result in results.items()}
 
 
-def from_file(path: FilePath, **options: Unpack[Fetching]) -> dict[str, Article | FetchError]:
+def from_file(path: FilePath, **options: Unpack[FetchArguments]) -> dict[str, Article | FetchError]:
     """`from_urls` for a file with one URL a line. Blank lines, and those that start with `#`, are skipped."""
     from pathlib import Path
 
@@ -53,12 +56,12 @@ def discover(
     since: Moment | None = None,
     until: Moment | None = None,
     limit: int | None = None,
-    **options: Unpack[Finding],
+    **options: Unpack[DiscoverArguments],
 ) -> Generator[Link, None, None]:
     """The article links of a site, feed or sitemap, each once. No article is downloaded."""
     from newscrawl.library.client import discovered
 
-    batches = discovered(url, given(options, Finding) | _bounds(since, until, limit))
+    batches = discovered(url, given(options, DiscoverArguments) | _bounds(since, until, limit))
 
     def links() -> Generator[Link, None, None]:
         with closing(batches):
@@ -74,7 +77,7 @@ def crawl(
     until: Moment | None = None,
     limit: int | None = None,
     output: FilePath | None = None,
-    **options: Unpack[Crawling],
+    **options: Unpack[CrawlArguments],
 ) -> Generator[Article, None, None]:
     """Crawl sites as `newscrawl crawl` does, and yield their articles as they arrive. `limit` is for each site.
 
@@ -82,7 +85,7 @@ def crawl(
     """
     from newscrawl.library.client import crawled
 
-    results = crawled(urls, given(options, Crawling) | _bounds(since, until, limit), output)
+    results = crawled(urls, given(options, CrawlArguments) | _bounds(since, until, limit), output)
 
     def articles() -> Generator[Article, None, None]:
         with closing(results):
@@ -113,7 +116,7 @@ def _translated(request_args: Mapping[str, Any]) -> dict[str, Any]:
         raise ConfigError(
             f"request_args takes headers and timeout, not {', '.join(others)}; docs/library.md says what replaces them"
         )
-    options = given(request_args, Fetching)
+    options = given(request_args, FetchArguments)
     if isinstance(timeout := options.get("timeout"), tuple):  # To connect, and to read.
         options["timeout"] = sum(filter(None, timeout)) or None
     return options

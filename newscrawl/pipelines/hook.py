@@ -6,11 +6,11 @@ from functools import partial
 
 from newscrawl.batching import Batcher
 from newscrawl.names import load
-from newscrawl.pipelines.item import Item, Resources, Step
+from newscrawl.pipelines.item import Item, Pipeline, Resources
 from newscrawl.records import Article
 
 
-class OnArticles(Step):
+class OnArticles(Pipeline):
     def __init__(self, resources: Resources) -> None:
         super().__init__(resources)
         # One thread, so that a hook need not be safe to call from several.

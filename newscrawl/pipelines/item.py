@@ -12,8 +12,8 @@ from newscrawl.config.folder import Configuration
 from newscrawl.config.site import Site
 from newscrawl.extraction.stand_ins import StandIn
 from newscrawl.fetching.fetcher import Fetcher
-from newscrawl.fetching.gate import Gate
-from newscrawl.ledger.articles import Grant
+from newscrawl.fetching.gate import PauseGate
+from newscrawl.ledger.articles import Reservation
 from newscrawl.ledger.commands import Verb
 from newscrawl.ledger.database import Ledger
 from newscrawl.pipelines.repeats import PagesSeen
@@ -51,7 +51,7 @@ class Item:
     # The title and text before any user's pipeline.
     extracted: tuple[str | None, str | None] = (None, None)
     stand_in: StandIn | None = None
-    grant: Grant | None = None
+    reservation: Reservation | None = None
 
     def set_aside(self) -> AbstractContextManager[None]:
         """While the item waits for other downloads, its page must not count towards the backlog that holds them up."""
@@ -65,7 +65,7 @@ class AlreadyStored(Exception):  # noqa: N818 - it is good news
     """Ends the pipelines for an article that needs no new version."""
 
 
-class Archivist(Protocol):
+class WarcCommands(Protocol):
     """A pipeline that writes WARC files."""
 
     async def carry_out(self, verb: Verb) -> str:
@@ -85,15 +85,15 @@ class Resources:
     interrupted: asyncio.Event = field(default_factory=asyncio.Event)
     # Set by `ctl stop` as well: work that a later run can take up is left to it.
     stopping: asyncio.Event = field(default_factory=asyncio.Event)
-    gate: Gate = field(default_factory=Gate)
+    gate: PauseGate = field(default_factory=PauseGate)
     # Each writes one entry to a store.
     writers: list[Callable[[Entry], Awaitable[None]]] = field(default_factory=list)
-    archivists: list[Archivist] = field(default_factory=list)
+    warc_commands: list[WarcCommands] = field(default_factory=list)
     # Scrapy only logs what goes wrong while a pipeline closes. These end the command with an error.
     late_failures: list[str] = field(default_factory=list)
 
 
-class Step:
+class Pipeline:
     """A built-in pipeline."""
 
     def __init__(self, resources: Resources) -> None:

@@ -11,13 +11,13 @@ from newscrawl.drops import Drop, Reason
 from newscrawl.extraction import edits
 from newscrawl.extraction.identity import Relation
 from newscrawl.extraction.overlap import Overlap
-from newscrawl.extraction.page import Recipe
+from newscrawl.extraction.page import ExtractionOptions
 from newscrawl.extraction.rereading import reread
 from newscrawl.extraction.stand_ins import GONE_STATUSES, stand_in_for
-from newscrawl.fetching.fetcher import Terms
+from newscrawl.fetching.fetcher import FetchOptions
 from newscrawl.fetching.gate import CalledOffError
 from newscrawl.ledger import articles, matching, revisions
-from newscrawl.ledger.articles import Claim
+from newscrawl.ledger.articles import VersionRequest
 from newscrawl.ledger.matching import Match, StoredVersion
 from newscrawl.pipelines.item import AlreadyStored, Item, Resources
 from newscrawl.records import Article, Origin, Page
@@ -42,7 +42,7 @@ class MatchReview:
         # A watched page is kept as it is, whatever it shows.
         self._is_watched = item.page.link is not None and item.page.link.origin is Origin.WATCHED_PAGE
 
-    async def next_claim(self, claim: Claim, match: Match) -> Claim:
+    async def next_request(self, request: VersionRequest, match: Match) -> VersionRequest:
         """What to ask of the ledger now. Raises if there is no version to store."""
         stored, relation, article = match.stored, match.relation, self._item.article
         if relation in (Relation.TWIN, Relation.PERHAPS_MOVED) and await self._has_moved(match):
@@ -50,20 +50,20 @@ class MatchReview:
         elif relation is Relation.TWIN and extends(stored.found.url, self._url):
             relation = Relation.ORIGINAL
         if relation is Relation.PERHAPS_MOVED:
-            return replace(claim, search=replace(claim.search, dismissed=claim.search.dismissed | {stored.key}))
+            return replace(request, search=replace(request.search, dismissed=request.search.dismissed | {stored.key}))
         if relation is Relation.COPY or (relation is Relation.TWIN and await self._adds_nothing(stored)):
             raise Drop(Reason.COPY, f"the same article as {stored.article.url}")
         if stored.is_pending:
             await self._wait_for(stored)
-            return claim
+            return request
         if not self._is_watched and (stand_in := stand_in_for(stored.article, article, self._item.page.link)):
             self._item.stand_in = stand_in
             raise stand_in.drop()
         overlap = Overlap.between(article.maintext, stored.article.maintext)
         if relation is Relation.ORIGINAL and overlap.of_old >= LEAST_KEPT_OF_COPY:
-            await self._replace(stored, claim)
-        if await self._is_edited(stored, claim):
-            return replace(claim, follows=stored.id)
+            await self._replace(stored, request)
+        if await self._is_edited(stored, request):
+            return replace(request, follows=stored.id)
         if relation is Relation.TWIN:
             raise Drop(Reason.COPY, f"the same article as {stored.article.url}")
         if relation is not Relation.SAME_PAGE or match.has_notice:
@@ -81,10 +81,12 @@ class MatchReview:
         if is_twin and is_within(self._url, item.site.host) and not is_within(old_url, item.site.host):
             return True
         arrived = Drop(Reason.COPY, "is the page at hand")
-        terms = Terms(screen=lambda target: arrived if is_same_page(normalise(target) or "", self._url) else None)
+        options = FetchOptions(
+            screen=lambda target: arrived if is_same_page(normalise(target) or "", self._url) else None
+        )
         try:
             with item.set_aside():
-                await item.fetcher.get(old_url, item.site, terms)
+                await item.fetcher.get(old_url, item.site, options)
         except CalledOffError:
             raise Drop(Reason.CONNECTION, f"the run stopped before {old_url} was asked", temporary=True) from None
         except Drop as drop:
@@ -107,7 +109,7 @@ class MatchReview:
             raise Drop(Reason.TIMEOUT, f"{stored.article.url}, the same article, is still being stored", temporary=True)
         await asyncio.sleep(PENDING_PAUSE)
 
-    async def _is_edited(self, stored: StoredVersion, claim: Claim) -> bool:
+    async def _is_edited(self, stored: StoredVersion, request: VersionRequest) -> bool:
         """Whether it was the publisher who changed the words, and not a counter, a pipeline or a better extractor."""
         item = self._item
         if not await self._differ(stored.article, item.article):
@@ -115,10 +117,10 @@ class MatchReview:
         if earlier := await self._read_again(stored):
             title, text = item.extracted
             return await self._differ(earlier, Article(title=title, maintext=text))
-        was_read_otherwise = stored.extraction != claim.extraction and not stored.article.is_partial
+        was_read_otherwise = stored.extraction != request.extraction and not stored.article.is_partial
         if was_read_otherwise and await self._resources.workers.call(edits.still_shows, item.page, stored.article):
             # With no saved page, a longer text may be an addition or a better reading. Neither is lost this way.
-            await self._replace(stored, claim)
+            await self._replace(stored, request)
         return True
 
     async def _differ(self, old: Article, new: Article) -> bool:
@@ -132,21 +134,21 @@ class MatchReview:
         """What today's extractor makes of the page that the version came from."""
         item, settings = self._item, self._resources.configuration.settings
         if saved := await asyncio.to_thread(self._saved_page, stored):
-            recipe = Recipe.of(item.site, settings.article_master_extractor.extractors)
+            options = ExtractionOptions.of(item.site, settings.article_master_extractor.extractors)
             with suppress(Drop):
-                return await self._resources.workers.call(reread, saved.read, stored.article, item.page.link, recipe)
+                return await self._resources.workers.call(reread, saved.read, stored.article, item.page.link, options)
         return None
 
     def _saved_page(self, stored: StoredVersion) -> SavedPage | None:
         with closing(SavedPages(self._resources.configuration)) as pages:
             return pages.find(Entry(stored.key, stored.article, self._ledger.folder / stored.path), stored.encoding)
 
-    async def _replace(self, stored: StoredVersion, claim: Claim) -> NoReturn:
+    async def _replace(self, stored: StoredVersion, request: VersionRequest) -> NoReturn:
         """Put the item in the stored version's place, under its number and path."""
         old, page = stored.article, self._item.page
         article = replace(self._item.article, version=old.version, filename=old.filename, localpath=old.localpath)
-        guid = claim.search.found.guid or stored.guid
-        new = replace(stored, article=article, guid=guid, encoding=page.encoding, extraction=claim.extraction)
+        guid = request.search.found.guid or stored.guid
+        new = replace(stored, article=article, guid=guid, encoding=page.encoding, extraction=request.extraction)
         await amend(self._resources, stored, new, page)
         raise AlreadyStored
 

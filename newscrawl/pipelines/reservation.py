@@ -5,21 +5,21 @@ from functools import partial
 from pathlib import Path
 
 from newscrawl.batching import LINGER, Batcher
-from newscrawl.extraction.identity import Found
+from newscrawl.extraction.identity import CrawledArticle
 from newscrawl.ledger import articles
-from newscrawl.ledger.matching import Search
-from newscrawl.pipelines.item import AlreadyStored, Item, Resources, Step
+from newscrawl.ledger.matching import ArticleLookup
+from newscrawl.pipelines.item import AlreadyStored, Item, Pipeline, Resources
 from newscrawl.pipelines.matches import MatchReview
 
 
-class Reservation(Step):
+class ReserveVersion(Pipeline):
     """Runs just before the first store: lets only new text through, with a version number and a path of its own."""
 
     def __init__(self, resources: Resources) -> None:
         super().__init__(resources)
         configuration = resources.configuration
         self._template, self._working_path = configuration.save_path, configuration.working_path
-        self._claims: Batcher[articles.Claim, articles.Grant] = Batcher(
+        self._requests: Batcher[articles.VersionRequest, articles.Reservation] = Batcher(
             self._reserve, linger=0 if resources.is_offline else LINGER, can_wait=resources.workers.has_backlog
         )
         files = configuration.settings.files
@@ -33,24 +33,24 @@ class Reservation(Step):
     async def process_item(self, item: Item) -> Item:
         if drop := self.resources.ledger.backend.refusal(item.article.get_serializable_dict):
             raise drop
-        found = Found(item.article, item.site_id, item.page.link)
-        search = Search.of(found, item.article_key, item.run_started.timestamp() if item.fetcher else 0)
-        claim = articles.Claim(search, partial(self._place, item), item.page.encoding, item.extraction)
+        found = CrawledArticle(item.article, item.site_id, item.page.link)
+        search = ArticleLookup.of(found, item.article_key, item.run_started.timestamp() if item.fetcher else 0)
+        request = articles.VersionRequest(search, partial(self._place, item), item.page.encoding, item.extraction)
         review = MatchReview(item, self.resources)
-        item.grant = await self._claims.submit(claim)
-        while match := item.grant.match:
-            claim = await review.next_claim(claim, match)
-            item.grant = await self._claims.submit(claim)
-        if item.grant.id is None:
+        item.reservation = await self._requests.submit(request)
+        while match := item.reservation.match:
+            request = await review.next_request(request, match)
+            item.reservation = await self._requests.submit(request)
+        if item.reservation.id is None:
             raise AlreadyStored
         return item
 
     async def close_spider(self) -> None:
-        await self._claims.finish()
+        await self._requests.finish()
 
-    async def _reserve(self, claims: list[articles.Claim]) -> list[articles.Grant]:
+    async def _reserve(self, requests: list[articles.VersionRequest]) -> list[articles.Reservation]:
         ledger = self.resources.ledger
-        return await ledger.call(articles.reserve, claims, self._working_path, ledger.writer)
+        return await ledger.call(articles.reserve, requests, self._working_path, ledger.writer)
 
     def _place(self, item: Item, variant: int) -> Path:
         path = self._template.render(item.page.url or "", item.page.downloaded, item.run_started, variant)

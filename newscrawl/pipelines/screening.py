@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from newscrawl.discovery.url_shapes import is_copy_address, is_same_page
-from newscrawl.extraction.identity import Found
+from newscrawl.extraction.identity import CrawledArticle
 from newscrawl.extraction.notices import Notice
-from newscrawl.extraction.page import Reading
+from newscrawl.extraction.page import Extracted
 from newscrawl.extraction.stand_ins import StandIn, Suspicion, has_own_date, stand_in_for
 from newscrawl.ledger import articles, matching
 from newscrawl.ledger.database import Ledger
@@ -17,7 +17,7 @@ ARTICLES_SAMPLED = 3
 _VAGUE = (Notice.OTHER, Notice.REPLACED_TEXT)
 
 
-async def find_stand_in(item: Item, reading: Reading, ledger: Ledger) -> StandIn | None:
+async def find_stand_in(item: Item, reading: Extracted, ledger: Ledger) -> StandIn | None:
     """What the page is, if it only stands in for the article."""
     seen, suspicion, stand_in = item.pages_seen, reading.suspicion, None
     if item.article.is_article and _is_dated_by_template(item.article):
@@ -38,7 +38,7 @@ async def find_stand_in(item: Item, reading: Reading, ledger: Ledger) -> StandIn
 
 async def _verdict(item: Item, suspicion: Suspicion, is_rejected: bool, ledger: Ledger) -> StandIn | None:
     seen, page = item.pages_seen, (item.site_id, suspicion.fingerprints)
-    listed, own = item.page.urls[-1], Found(item.article, item.site_id).canonical or item.page.urls[0]
+    listed, own = item.page.urls[-1], CrawledArticle(item.article, item.site_id).canonical or item.page.urls[0]
     seen.add(*page, {listed: own})
     is_first = all(count == 1 for count in seen.counts(*page).values())
     if is_first and not (suspicion.is_doubtful or item.article_key):

@@ -3,20 +3,20 @@
 from urllib.parse import urlsplit
 
 from newscrawl.drops import Drop, Reason
-from newscrawl.extraction.page import Recipe, read_page
-from newscrawl.pipelines.item import Item, Step
+from newscrawl.extraction.page import ExtractionOptions, extract_page
+from newscrawl.pipelines.item import Item, Pipeline
 from newscrawl.pipelines.screening import find_stand_in
 from newscrawl.records import Origin
 
 
-class ArticleMasterExtractor(Step):
+class ArticleMasterExtractor(Pipeline):
     """Extracts the article, and drops a page that is none or only stands in for one."""
 
     async def process_item(self, item: Item) -> Item:
         site, page = item.site, item.page
         extractors = self.resources.configuration.settings.article_master_extractor.extractors
         reading = await self.resources.workers.call(
-            read_page, page, Recipe.of(site, extractors, item.wants_links), unless=item.veto
+            extract_page, page, ExtractionOptions.of(site, extractors, item.wants_links), unless=item.veto
         )
         item.article, item.links = reading.article, reading.links
         item.extracted = reading.article.title, reading.article.maintext
@@ -32,7 +32,7 @@ class ArticleMasterExtractor(Step):
         return item
 
 
-class DateFilter(Step):
+class DateFilter(Pipeline):
     def process_item(self, item: Item) -> Item:
         if drop := item.site.window.rejection(item.article.date_publish):
             raise drop

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from newscrawl.batching import Batcher
 from newscrawl.errors import StoreError
-from newscrawl.pipelines.item import Item, Resources, Step
+from newscrawl.pipelines.item import Item, Pipeline, Resources
 from newscrawl.registry import STORES, imported
 from newscrawl.storage.lookup import make_store
 from newscrawl.storage.refill import refill_if_requested
@@ -17,7 +17,7 @@ from newscrawl.storage.store import Entry, write_each
 Result = TypeVar("Result")
 
 
-class StorePipeline(Step):
+class StorePipeline(Pipeline):
     """Writes to the store that is registered under the name of its class."""
 
     def __init__(self, resources: Resources) -> None:
@@ -35,9 +35,9 @@ class StorePipeline(Step):
         resources.writers.append(self.write)
 
     async def process_item(self, item: Item) -> Item:
-        assert item.grant
-        assert item.grant.path
-        await self.write(Entry(item.grant.key, item.article, item.grant.path, item.page))
+        assert item.reservation
+        assert item.reservation.path
+        await self.write(Entry(item.reservation.key, item.article, item.reservation.path, item.page))
         return item
 
     async def write(self, entry: Entry) -> None:

@@ -26,7 +26,7 @@ LARGEST_HANDFUL = 16
 
 
 @dataclass(frozen=True, slots=True)
-class _Call:
+class _PendingCall:
     """A job that waits for a worker, and the future that gets its result."""
 
     job: Job
@@ -45,7 +45,7 @@ class WorkerPool:
         for worker in self._workers:
             self._idle.put(worker)
         self._threads = ThreadPoolExecutor(size, "worker")
-        self._waiting: deque[_Call] = deque()
+        self._waiting: deque[_PendingCall] = deque()
         self._is_closed = False
 
     def __enter__(self) -> Self:
@@ -63,7 +63,7 @@ class WorkerPool:
     async def call(self, function: Callable[..., Result], *arguments: object, unless: Veto | None = None) -> Result:
         """`function` must be importable. Whatever goes wrong in it is raised as a `Drop`."""
         answer: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
-        self._waiting.append(_Call((function, arguments), unless, answer))
+        self._waiting.append(_PendingCall((function, arguments), unless, answer))
         if not self._idle.empty():
             self._threads.submit(self._serve)
         return await answer
@@ -97,7 +97,7 @@ class WorkerPool:
         finally:
             self._idle.put(worker)
 
-    def _handful(self) -> list[_Call]:
+    def _handful(self) -> list[_PendingCall]:
         """Half of a worker's share of the backlog, so that handfuls shrink and all workers finish together."""
         calls = []
         with suppress(IndexError):
@@ -105,7 +105,7 @@ class WorkerPool:
                 calls.append(self._waiting.popleft())  # noqa: PERF401 - another thread may take the last one
         return calls
 
-    def _run(self, worker: Worker, calls: list[_Call]) -> None:
+    def _run(self, worker: Worker, calls: list[_PendingCall]) -> None:
         calls = [call for call in calls if not (self._is_closed or _is_called_off(call))]
         if not calls:
             return
@@ -126,13 +126,13 @@ class WorkerPool:
                 self._threads.submit(self._serve)
 
 
-def _is_called_off(call: _Call) -> bool:
+def _is_called_off(call: _PendingCall) -> bool:
     if drop := call.unless and call.unless():
         _answer([call], [Drop(*drop.args)])
     return bool(drop) or call.answer.cancelled()
 
 
-def _answer(calls: list[_Call], outcomes: list[object]) -> None:
+def _answer(calls: list[_PendingCall], outcomes: list[object]) -> None:
     """From any thread."""
 
     def settle() -> None:

@@ -6,7 +6,7 @@ from datetime import datetime
 from pathlib import Path
 
 from newscrawl.save_path.file_names import MAX_NAME_BYTES, digest, portable_name
-from newscrawl.save_path.tokens import Download, TextToken, Token, read_pieces
+from newscrawl.save_path.tokens import PathSubject, TextToken, Token, read_pieces
 
 DEFAULT_TEMPLATE = (
     "%working_path/data/%time_execution(%Y)/%time_execution(%m)/%time_execution(%d)/%appendmd5_full_domain(32)/"
@@ -59,7 +59,7 @@ class PathTemplate:
 
     def render(self, url: str, downloaded: datetime, started: datetime, variant: int = 0) -> Path:
         """The absolute path for a page. If it is taken, each higher `variant` gives another."""
-        *folders, stem = self._filled(Download(url, downloaded, started)).split("/")
+        *folders, stem = self._filled(PathSubject(url, downloaded, started)).split("/")
         stem = portable_name(stem, MAX_NAME_BYTES - _VARIANT_LENGTH - len(self._extension))
         if stem[-5:].lower() == ".json":
             # Under a template with no extension, this would be the JSON file of another page.
@@ -68,7 +68,7 @@ class PathTemplate:
             stem += _variant_suffix(url, variant)
         return self.root / "/".join([*map(portable_name, folders), stem + self._extension])
 
-    def _filled(self, download: Download) -> str:
+    def _filled(self, download: PathSubject) -> str:
         texts = ["" if index in self._elastic else token.text(download) for index, token in enumerate(self._tokens)]
         if self._elastic:
             share = (self._room - len(self._layout.format(*texts))) // len(self._elastic)

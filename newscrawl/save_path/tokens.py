@@ -17,7 +17,7 @@ _PORT = re.compile(r":\d*\Z")
 _EXTENSION = re.compile(r"(?<=.)\.[A-Za-z][A-Za-z0-9]{0,7}\Z")
 
 
-class Download:
+class PathSubject:
     """What tokens are filled from. URL parts stay percent-encoded, and times are in UTC."""
 
     def __init__(self, url: str, downloaded: datetime, started: datetime) -> None:
@@ -70,7 +70,7 @@ class TextToken:
     elastic: bool = False
     length: int = 1024
 
-    def text(self, download: Download, room: int | None = None) -> str:
+    def text(self, download: PathSubject, room: int | None = None) -> str:
         length = self.length if room is None else min(self.length, room)
         return without_forbidden(self.shorten(getattr(download, self.part), length))
 
@@ -82,7 +82,7 @@ class TimeToken:
     moment: str
     time_format: str = DEFAULT_TIME_FORMAT
 
-    def text(self, download: Download) -> str:
+    def text(self, download: PathSubject) -> str:
         moment: datetime = getattr(download, self.moment)
         return moment.strftime(self.time_format)
 

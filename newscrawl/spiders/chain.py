@@ -7,13 +7,13 @@ from newscrawl.errors import NewscrawlError
 from newscrawl.names import load
 from newscrawl.registry import CRAWLERS, imported
 from newscrawl.spiders.crawler import Crawler, Unsupported
-from newscrawl.spiders.listing_reader import Sources
+from newscrawl.spiders.listing_reader import ListingReader
 
 logger = logging.getLogger(__name__)
 
 
 class Chain:
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: ListingReader) -> None:
         self._sources = sources
         self.name = sources.site.crawlers[0]
         self.follows_links = False

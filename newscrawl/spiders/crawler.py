@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     # Worker processes import the parsers in this package, and have no use for the ledger.
-    from newscrawl.spiders.listing_reader import Sources
+    from newscrawl.spiders.listing_reader import ListingReader
 
 
 class Unsupported(Exception):  # noqa: N818 - the next crawler takes over
@@ -22,7 +22,7 @@ class Crawler(ABC):
     # Whether the links on each downloaded page are crawled in turn.
     follows_links = False
 
-    def __init__(self, sources: "Sources") -> None:
+    def __init__(self, sources: "ListingReader") -> None:
         self.sources = sources
         self.site = sources.site
 

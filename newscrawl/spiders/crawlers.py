@@ -6,16 +6,16 @@ from functools import partial
 
 from newscrawl.discovery.formats import parse_listing
 from newscrawl.discovery.listing import Kind
-from newscrawl.discovery.shapes import Shape, shape_of
+from newscrawl.discovery.shapes import UrlShape, shape_of
 from newscrawl.errors import NewscrawlError
 from newscrawl.extraction.master import DEFAULT_EXTRACTORS
-from newscrawl.extraction.page import Recipe
-from newscrawl.fetching.reply import Form
-from newscrawl.ledger.listings import Source, recall
+from newscrawl.extraction.page import ExtractionOptions
+from newscrawl.fetching.reply import RequestSpec
+from newscrawl.ledger.listings import ListingState, recall
 from newscrawl.records import Link, Origin
 from newscrawl.spiders.crawler import Crawler, Unsupported
 from newscrawl.spiders.listing_reader import is_retired
-from newscrawl.spiders.reader import USUAL_READER, Reader
+from newscrawl.spiders.listing_spec import USUAL_SPEC, ListingSpec
 from newscrawl.spiders.sitemap import SITEMAP_KINDS, SitemapCrawler
 from newscrawl.spiders.start_page import parse_start
 from newscrawl.spiders.structured.entry_crawler import EntryCrawler
@@ -39,15 +39,15 @@ class RssCrawler(EntryCrawler):
             raise Unsupported("its feed is empty", is_empty=True)
         await self.add_merged(feeds)
 
-    async def _feeds_at(self, url: str) -> list[Source | None]:
+    async def _feeds_at(self, url: str) -> list[ListingState | None]:
         keys = self.site.keys if type(self.site.keys) is FeedKeys else FeedKeys()
-        reader = self.reader(keys, partial(parse_listing, layout=keys.layout(url, self.site.locale)), queues=False)
-        start = await self.sources.listing(url, (Kind.FEED, Kind.PAGE), reader=reader)
+        spec = self.spec(keys, partial(parse_listing, layout=keys.layout(url, self.site.locale)), queues=False)
+        start = await self.sources.listing(url, (Kind.FEED, Kind.PAGE), spec=spec)
         if (start and start.kind is Kind.FEED) or (start is None and self.sources.lost_at(url)):
             return [start]
         # A body may hold a secret, and is meant for the user's own URL.
-        reader = replace(reader, form=Form(timeout=reader.form.timeout))
-        read = partial(self.sources.listing, wanted=(Kind.FEED,), reader=reader)
+        spec = replace(spec, request_spec=RequestSpec(timeout=spec.request_spec.timeout))
+        read = partial(self.sources.listing, wanted=(Kind.FEED,), spec=spec)
         advertised = [child.url for child in start.children if child.origin is Origin.FEED] if start else []
         feeds = [await read(each, is_advertised=True) for each in advertised[:MOST_FEEDS]]
         if working := [feed.url for feed in feeds if feed and feed.size]:
@@ -85,20 +85,20 @@ class AutoCrawler(Crawler):
         if all(failures):
             raise Unsupported(", and ".join(map(str, failures)))
 
-    async def _start(self) -> Source | None:
+    async def _start(self) -> ListingState | None:
         """Only a page's first reading asks whether it is an article, so that no site turns into one later."""
-        url, reader = self.site.url, USUAL_READER
-        if shape_of(url) is not Shape.SITE:
+        url, spec = self.site.url, USUAL_SPEC
+        if shape_of(url) is not UrlShape.SITE:
             last = await self.sources.access.ledger.call(recall, self.sources.site_id, url)
             if last and last.kind is Kind.ARTICLE:
                 return last
             if last is None or last.kind is None:
                 # The listing's reader has applied the preprocessor already.
-                recipe = replace(Recipe.of(self.site, DEFAULT_EXTRACTORS), preprocessor=None)
-                reader = Reader(partial(parse_start, recipe))
-        return await self.sources.listing(url, (Kind.PAGE, Kind.ARTICLE, *SITEMAP_KINDS), reader=reader)
+                options = replace(ExtractionOptions.of(self.site, DEFAULT_EXTRACTORS), preprocessor=None)
+                spec = ListingSpec(partial(parse_start, options))
+        return await self.sources.listing(url, (Kind.PAGE, Kind.ARTICLE, *SITEMAP_KINDS), spec=spec)
 
-    async def _may_use_api(self, start: Source | None) -> bool:
+    async def _may_use_api(self, start: ListingState | None) -> bool:
         """An API is no way round a listing that is down or blocked."""
         if await self.sources.found_before(Kind.API_PAGE, self.site.url):
             return True

@@ -10,8 +10,8 @@ from newscrawl.drops import Drop, Reason
 from newscrawl.ledger.listings import recall
 from newscrawl.ledger.progress import Progress
 from newscrawl.spiders.crawler import Crawler, Unsupported
+from newscrawl.spiders.listing_spec import ListingSpec
 from newscrawl.spiders.problems import Problem
-from newscrawl.spiders.reader import Reader
 
 logger = logging.getLogger(__name__)
 
@@ -22,11 +22,11 @@ LONGEST_WAIT = timedelta(days=1)
 MOST_FAILURES = 5
 # When this many of the newest exports are all missing, that is no hole but an outage.
 LONGEST_HOLE = 8
-_READER = Reader(is_remembered=False)
+_READER = ListingSpec(is_remembered=False)
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class GdeltPosition:
     """How far a series of exports is read. Its times come from their names, so this machine's clock has no say."""
 
     newest: datetime
@@ -34,7 +34,7 @@ class Place:
     # Those of the unread that were asked for, and were missing or broken.
     missed: list[datetime] = field(default_factory=list)
 
-    def advanced(self, newest: datetime) -> "Place":
+    def advanced(self, newest: datetime) -> "GdeltPosition":
         """With the exports up to `newest`, newest first."""
         oldest = newest - FURTHEST_BACK
         fresh = (newest - STEP * number for number in range(FURTHEST_BACK // STEP))
@@ -42,15 +42,15 @@ class Place:
         unread |= {each for each in fresh if each > self.newest}
         # A listing may go back in time: a stale copy, or the first after one with a wrong date.
         unread |= {newest} if newest < self.newest else set()
-        return Place(newest, sorted(unread, reverse=True), [each for each in self.missed if each in unread])
+        return GdeltPosition(newest, sorted(unread, reverse=True), [each for each in self.missed if each in unread])
 
-    def without(self, moment: datetime) -> "Place":
+    def without(self, moment: datetime) -> "GdeltPosition":
         unread, missed = ([each for each in moments if each != moment] for moments in (self.unread, self.missed))
-        return Place(self.newest, unread, missed)
+        return GdeltPosition(self.newest, unread, missed)
 
 
 # By the address of an export, less its time.
-_PLACES = Progress("GDELT", Place)
+_PLACES = Progress("GDELT", GdeltPosition)
 
 
 class GdeltCrawler(Crawler):
@@ -75,7 +75,7 @@ class GdeltCrawler(Crawler):
     async def _catch_up(self, newest: Export, named_before: datetime | None) -> None:
         ledger, site_id = self.sources.access.ledger, self.sources.site_id
         known = await ledger.call(_PLACES.recall, site_id, newest.series)
-        place = known or Place((named_before or newest.time) - STEP)
+        place = known or GdeltPosition((named_before or newest.time) - STEP)
         if min([place.newest + STEP, *place.unread]) <= newest.time - FURTHEST_BACK:
             logger.warning("%s: exports more than %d days old are left unread", self.site.name, FURTHEST_BACK.days)
         if (place := place.advanced(newest.time)) != known:
@@ -99,7 +99,7 @@ class GdeltCrawler(Crawler):
 
     async def _problem_with(self, url: str) -> Problem | None:
         problems, earlier = self.sources.problems, len(self.sources.problems)
-        if await self.sources.listing(url, (Kind.GDELT_EXPORT,), reader=_READER):
+        if await self.sources.listing(url, (Kind.GDELT_EXPORT,), spec=_READER):
             return None
         problem = problems[-1] if len(problems) > earlier else None
         if problem and problem.drop.status in (401, 403):

@@ -16,14 +16,14 @@ from newscrawl.discovery.listing import Kind, Listing, hosts_in_turn
 from newscrawl.discovery.page_links import api_in_header
 from newscrawl.drops import Drop, Reason
 from newscrawl.extraction.page import read_listing
-from newscrawl.fetching.fetcher import Fetcher, Terms
+from newscrawl.fetching.fetcher import Fetcher, FetchOptions
 from newscrawl.fetching.reply import Reply
 from newscrawl.ledger.database import Ledger
-from newscrawl.ledger.listings import FOUND, Found, Source, recall, remember
+from newscrawl.ledger.listings import FOUND, FoundListings, ListingState, recall, remember
 from newscrawl.processes.pool import WorkerPool
 from newscrawl.records import Link
+from newscrawl.spiders.listing_spec import USUAL_SPEC, ListingSpec
 from newscrawl.spiders.problems import Problem, WrongAnswer
-from newscrawl.spiders.reader import USUAL_READER, Reader
 from newscrawl.urls import host_of, identity, is_within, key, normalise, path_of, registered_domain
 
 logger = logging.getLogger(__name__)
@@ -44,7 +44,7 @@ class Access:
     large_listings: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(2))
 
 
-class Sources:
+class ListingReader:
     def __init__(
         self,
         site: Site,
@@ -57,7 +57,7 @@ class Sources:
         self.settings = access.settings
         self.problems: list[Problem] = []
         self.gapped_feeds: list[str] = []
-        self.read: dict[str, Source] = {}
+        self.read: dict[str, ListingState] = {}
         # Where the start page turned out to be.
         self._home = site.host
         self._failed: set[str] = set()
@@ -99,7 +99,7 @@ class Sources:
     async def note_found(self, kind: Kind, start: str, urls: list[str]) -> None:
         if urls and urls != await self.found_before(kind, start):
             self._found[f"{kind} {start}"] = urls
-            await self.access.ledger.call(FOUND.remember, self.site_id, f"{kind} {start}", Found(urls))
+            await self.access.ledger.call(FOUND.remember, self.site_id, f"{kind} {start}", FoundListings(urls))
 
     def note_working(self) -> None:
         """A listing works, though it gives no link that this run wants."""
@@ -111,7 +111,7 @@ class Sources:
             if problem.may_be_retired:
                 self.problems[number] = replace(problem, lost=None, may_be_retired=False)
                 if problem.url in self._unnamed:
-                    await self._remember(Source(problem.url, kind=None))
+                    await self._remember(ListingState(problem.url, kind=None))
 
     async def add(self, links: Iterable[Link]) -> int:
         """Queue links, which may be relative to the site's URL, and count the unknown ones. Only http(s) is taken."""
@@ -123,7 +123,7 @@ class Sources:
         await self._before_listing()
         if (whole := normalise(url, self.site.url)) is None:
             raise Drop(Reason.IGNORED, f"{url} is not an http or https address")
-        return await self.access.fetcher.get(whole, self.site, Terms(is_listing=True))
+        return await self.access.fetcher.get(whole, self.site, FetchOptions(is_listing=True))
 
     async def declared_sitemaps(self, root: str) -> list[str]:
         """The sitemaps that a robots.txt names. If it cannot be read, the requests that follow will say so."""
@@ -140,9 +140,9 @@ class Sources:
         is_guess: bool = False,
         is_advertised: bool = False,
         listed: datetime | None = None,
-        rests: Callable[[Source], bool] | None = None,
-        reader: Reader = USUAL_READER,
-    ) -> Source | None:
+        rests: Callable[[ListingState], bool] | None = None,
+        spec: ListingSpec = USUAL_SPEC,
+    ) -> ListingState | None:
         """Read the listing at `url` once a run, and queue its links. None if no listing of a wanted kind is there.
 
         `listed` is the date that its index gives. `rests` says whether its last reading spares the request.
@@ -158,7 +158,7 @@ class Sources:
                     return None
                 source = last
             else:
-                source = await self._refreshed(url, wanted, last, listed, reader)
+                source = await self._refreshed(url, wanted, last, listed, spec)
             if source.kind not in wanted:
                 raise Drop(Reason.UNREADABLE, _mismatch(source.kind, wanted[0]))
         except Drop as drop:
@@ -174,26 +174,28 @@ class Sources:
         return source
 
     async def _refreshed(
-        self, url: str, wanted: Sequence[Kind], last: Source | None, listed: datetime | None, reader: Reader
-    ) -> Source:
+        self, url: str, wanted: Sequence[Kind], last: ListingState | None, listed: datetime | None, spec: ListingSpec
+    ) -> ListingState:
         await self._before_listing()
         last = last if last and last.kind in wanted else None
-        validators = last.validators if last and reader.form.method == "GET" else {}
-        terms = Terms(is_listing=True, headers=validators, form=reader.form)
-        reply = await self.access.fetcher.get(url, self.site, terms)
+        validators = last.validators if last and spec.request_spec.method == "GET" else {}
+        options = FetchOptions(is_listing=True, headers=validators, request_spec=spec.request_spec)
+        reply = await self.access.fetcher.get(url, self.site, options)
         if url == self.site.url:
             self._home = host_of(reply.url)
         digest = sha256(reply.body).hexdigest()
         if last and (reply.status == 304 or digest == last.digest):
             # An unchanged feed is offered again, because its items come due for another look.
-            await self._queue(last.links if reader.queues else [])
+            await self._queue(last.links if spec.queues else [])
             source = replace(last, validators=reply.validators or last.validators, listed=listed)
             if source == last and last.kind and last.kind.is_polled:
                 return last
         else:
-            listing = await self._queued(url, reply, wanted, reader)
+            listing = await self._queued(url, reply, wanted, spec)
             links, kept = listing.links, listing.links if listing.kind.is_polled else []
-            source = Source(url, listing.kind, len(links), kept, listing.children, digest, reply.validators, listed)
+            source = ListingState(
+                url, listing.kind, len(links), kept, listing.children, digest, reply.validators, listed
+            )
             fingerprint = key("\n".join(sorted({link.url for link in links})))
             source = replace(source, fingerprint=fingerprint, was_filled=bool(last and last.has_delivered))
             if _is_placeholder(listing):
@@ -208,24 +210,24 @@ class Sources:
             if listing.is_cut:
                 drop = Drop(Reason.UNREADABLE, f"the {listing.kind} is cut off, so links are missing", temporary=True)
                 self.problems.append(Problem(url, drop, was_read_before=True))
-                if reader.is_remembered:
+                if spec.is_remembered:
                     await self._remember(replace(last or source, digest=None, validators={}, listed=None))
                 return source
             if last and kept and last.links and _marks(kept).isdisjoint(_marks(last.links)):
                 self.gapped_feeds.append(url)
         # Only now that its links are safe in the queue may the listing count as read.
-        if reader.is_remembered:
+        if spec.is_remembered:
             await self._remember(source)
         return source
 
-    async def _queued(self, url: str, reply: Reply, wanted: Sequence[Kind], reader: Reader) -> Listing:
+    async def _queued(self, url: str, reply: Reply, wanted: Sequence[Kind], spec: ListingSpec) -> Listing:
         """Parse a listing, and queue the links that the site takes from it."""
         is_large = len(reply.body) > LARGE_BODY or reply.body.startswith((b"\x1f\x8b", b"PK"))
         with self.access.fetcher.capacity.holding(len(reply.body)):
             async with self.access.large_listings if is_large else nullcontext():
                 try:
                     listing = await self.access.workers.call(
-                        read_listing, reader.parse, reply.body, reply.url, reply.encoding, self.site.preprocessor
+                        read_listing, spec.parse, reply.body, reply.url, reply.encoding, self.site.preprocessor
                     )
                 except Drop as drop:
                     if drop.reason is not Reason.UNREADABLE or drop.temporary:
@@ -237,7 +239,7 @@ class Sources:
                     in_header = api_in_header(reply.headers.get("link", ""), reply.url)
                     listing.children += [root for root in in_header if root not in listing.children]
                 listing.links = self._on_site(listing, reply.url)
-                await self._queue(listing.links if reader.queues else [])
+                await self._queue(listing.links if spec.queues else [])
         return listing
 
     def _on_site(self, listing: Listing, url: str) -> list[Link]:
@@ -266,9 +268,9 @@ class Sources:
             if is_guess:
                 self._unnamed.add(problem.url)
         elif not problem.drop.temporary and problem.drop.reason is not Reason.ROBOTS:
-            await self._remember(Source(problem.url, kind=None))
+            await self._remember(ListingState(problem.url, kind=None))
 
-    async def _remember(self, source: Source) -> None:
+    async def _remember(self, source: ListingState) -> None:
         # A listing that the ledger has no room for is read anew each time.
         if not self.access.ledger.backend.refusal(lambda: source):
             await self.access.ledger.call(remember, self.site_id, replace(source, read_at=time.time()))
@@ -279,7 +281,7 @@ def parent_host(host: str) -> str:
     return host if name.count(".") < 2 or name.replace(".", "").isdigit() else registered_domain(name) + colon + port
 
 
-def is_retired(last: Source) -> bool:
+def is_retired(last: ListingState) -> bool:
     return last.kind is None
 
 

@@ -8,10 +8,10 @@ from functools import partial
 
 from newscrawl.discovery.listing import Kind
 from newscrawl.drops import Drop, Reason
-from newscrawl.ledger.listings import Source
+from newscrawl.ledger.listings import ListingState
 from newscrawl.records import Link
 from newscrawl.spiders.crawler import Crawler, Unsupported
-from newscrawl.spiders.listing_reader import Sources, is_retired, parent_host
+from newscrawl.spiders.listing_reader import ListingReader, is_retired, parent_host
 from newscrawl.spiders.problems import Problem
 from newscrawl.units import DAY
 from newscrawl.urls import absolute, path_of, root_of
@@ -36,7 +36,7 @@ SITEMAP_KINDS = (Kind.SITEMAP, Kind.SITEMAP_INDEX, Kind.FEED)
 
 
 class SitemapCrawler(Crawler):
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: ListingReader) -> None:
         super().__init__(sources)
         self._visited: set[str] = set()
         # The sitemaps that no index led to, and that have listed something.
@@ -95,7 +95,7 @@ class SitemapCrawler(Crawler):
         *,
         is_guess: bool = False,
         listed: datetime | None = None,
-        rests: Callable[[Source], bool] | None = None,
+        rests: Callable[[ListingState], bool] | None = None,
     ) -> None:
         if url in self._visited:
             return
@@ -125,7 +125,7 @@ class SitemapCrawler(Crawler):
                 await self._walk(child.url, depth + 1, listed=child.modified, rests=rests)
 
 
-def _is_settled(last: Source, listed: datetime | None = None) -> bool:
+def _is_settled(last: ListingState, listed: datetime | None = None) -> bool:
     """Whether asking again is not worth a request. Indexes misreport dates, so nothing rests for long."""
     age = time.time() - last.read_at
     if last.kind is None:

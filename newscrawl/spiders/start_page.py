@@ -2,8 +2,8 @@
 
 from newscrawl.discovery.formats import parse_listing
 from newscrawl.discovery.listing import Kind, Listing
-from newscrawl.discovery.shapes import Shape, names_a_listing, shape_of
-from newscrawl.extraction.page import Recipe, read_page
+from newscrawl.discovery.shapes import UrlShape, names_a_listing, shape_of
+from newscrawl.extraction.page import ExtractionOptions, extract_page
 from newscrawl.records import Link, Origin, Page
 from newscrawl.urls import path_of
 
@@ -11,16 +11,16 @@ from newscrawl.urls import path_of
 LARGEST_ARTICLE = 8 * 2**20
 
 
-def parse_start(recipe: Recipe, body: bytes, url: str, encoding: str | None) -> Listing:
+def parse_start(options: ExtractionOptions, body: bytes, url: str, encoding: str | None) -> Listing:
     """`url` is where the site's own address led."""
-    listing, given = parse_listing(body, url, encoding), recipe.site_url
+    listing, given = parse_listing(body, url, encoding), options.site_url
     if listing.kind is not Kind.PAGE or len(body) > LARGEST_ARTICLE:
         return listing
-    if shape_of(given) is Shape.ARTICLE:
+    if shape_of(given) is UrlShape.ARTICLE:
         is_article = True
     elif path_of(url) == "/":
         # Links to withdrawn articles lead to the front page, and so do addresses such as /news.
         is_article = "/" in path_of(given).strip("/") and not names_a_listing(given)
     else:
-        is_article = not read_page(Page(url, body, encoding, link=Link(given, Origin.SITEMAP)), recipe).rejection
+        is_article = not extract_page(Page(url, body, encoding, link=Link(given, Origin.SITEMAP)), options).rejection
     return Listing(Kind.ARTICLE) if is_article else listing

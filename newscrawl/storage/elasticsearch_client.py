@@ -11,7 +11,7 @@ from elasticsearch import Elasticsearch, TransportError
 from newscrawl.config.folder import Configuration
 from newscrawl.config.stores import reveal
 from newscrawl.errors import ConfigError, StoreError
-from newscrawl.storage.server import ANSWER_TIMEOUT, Server
+from newscrawl.storage.server import ANSWER_TIMEOUT, StoreServer
 from newscrawl.storage.tls import tls_context
 
 UNEXPECTED = "not the answer expected"
@@ -30,7 +30,7 @@ class Client:
         # The HTTP library's own complaint would quote it.
         if api_key and not (api_key.isascii() and api_key.isprintable()):
             raise ConfigError("[Elasticsearch] api_key: give the key in Base64, on one line")
-        self.server = Server(section)
+        self.server = StoreServer(section)
         self._headers = {"accept": "application/json"}
         if api_key or login:
             self._headers["authorization"] = f"ApiKey {api_key}" if api_key else f"Basic {login}"

@@ -20,7 +20,7 @@ from newscrawl.errors import ConfigError
 from newscrawl.names import load
 from newscrawl.storage.documents import KEY_FIELD, Document, changes
 from newscrawl.storage.field_types import DEFAULTS
-from newscrawl.storage.server import ANSWER_TIMEOUT, CONNECT_TIMEOUT, Server
+from newscrawl.storage.server import ANSWER_TIMEOUT, CONNECT_TIMEOUT, StoreServer
 from newscrawl.storage.store import Entry
 
 logger = logging.getLogger(__name__)
@@ -43,7 +43,7 @@ class RedisStore:
         secrets: dict[str, Any] = {
             key: reveal(getattr(section, key), f"[Redis] {key}") for key in ("password", "ssl_password")
         }
-        self._server = Server(section)
+        self._server = StoreServer(section)
         # xz is most of the work. It frees Python's lock, which a lone thread would wait to regain for each article.
         self._xz = ThreadPoolExecutor(XZ_THREADS, "xz")
         self._ttl = section.ttl if section.ttl > 0 else None

@@ -9,7 +9,7 @@ ANSWER_TIMEOUT = 30
 LONGEST_REASON = 400
 
 
-class Server:
+class StoreServer:
     """Words a server's failures as one line that names it."""
 
     def __init__(self, section: object) -> None:

@@ -15,7 +15,7 @@ from sqlalchemy.schema import CreateColumn
 
 from newscrawl.ledger.drivers import reason_of
 from newscrawl.storage.field_types import FIELD_TYPES
-from newscrawl.storage.server import ANSWER_TIMEOUT, Server
+from newscrawl.storage.server import ANSWER_TIMEOUT, StoreServer
 from newscrawl.storage.sql_tables import OLD_NAMES, TELLING_COLUMNS, default_clause, versions_table
 from newscrawl.storage.store import Entry
 
@@ -27,7 +27,7 @@ _DATES = [name for name, kind in FIELD_TYPES.items() if kind is datetime]
 _NEVER_ALTERED = TELLING_COLUMNS - {"url"}
 
 
-class _Version(NamedTuple):
+class _VersionRow(NamedTuple):
     key: int
     number: int
     id: int
@@ -41,7 +41,7 @@ class SqlStore(ABC):
     _current: Table
     _archive: Table
 
-    def __init__(self, server: Server, database: str, schema: str | None = None) -> None:
+    def __init__(self, server: StoreServer, database: str, schema: str | None = None) -> None:
         self._server, self._database, self._schema = server, database, schema
         self._engine = self._make_engine(database, ANSWER_TIMEOUT)
 
@@ -87,9 +87,9 @@ class SqlStore(ABC):
         row |= {name: row[name] and datetime.fromisoformat(row[name]) for name in _DATES}
         return row | {old: row[name] for old, name in OLD_NAMES.items()} | {"article_key": entry.key}
 
-    def _versions(self, connection: Connection, keys: Collection[int]) -> list[_Version]:
+    def _versions(self, connection: Connection, keys: Collection[int]) -> list[_VersionRow]:
         versions = [
-            _Version(key, number, row_id, (ancestor, descendant), table)
+            _VersionRow(key, number, row_id, (ancestor, descendant), table)
             for table in (self._current, self._archive)
             for key, number, row_id, ancestor, descendant in connection.execute(
                 select(*table.c["article_key", "version", "id", "ancestor", "descendant"]).where(

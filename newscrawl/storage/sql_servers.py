@@ -11,7 +11,7 @@ from sqlalchemy.schema import CreateColumn, CreateSchema
 from newscrawl.config.folder import Configuration
 from newscrawl.config.stores import reveal
 from newscrawl.ledger.drivers import encoding_problem, mysql_options, postgresql_options
-from newscrawl.storage.server import Server
+from newscrawl.storage.server import StoreServer
 from newscrawl.storage.sql import SqlStore
 from newscrawl.storage.store import Entry
 from newscrawl.storage.tls import tls_context
@@ -32,7 +32,7 @@ class MySQLStore(SqlStore):
         self._password = reveal(section.password, "[MySQL] password")
         self._tls = tls_context(configuration, section, "[MySQL]")
         self._idle_limit = _idle_limit(configuration)
-        super().__init__(Server(section), section.db)
+        super().__init__(StoreServer(section), section.db)
 
     def _make_engine(self, database: str | None, timeout: int | None) -> Engine:
         section = self._section
@@ -75,7 +75,7 @@ class PostgresqlStore(SqlStore):
         self._section = section = configuration.settings.postgresql
         self._password = reveal(section.password, "[Postgresql] password")
         self._idle_limit = _idle_limit(configuration)
-        super().__init__(Server(section), section.database, section.schema_)
+        super().__init__(StoreServer(section), section.database, section.schema_)
 
     def _make_engine(self, database: str | None, timeout: int | None) -> Engine:
         section = self._section

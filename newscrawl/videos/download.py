@@ -13,7 +13,7 @@ from newscrawl.processes.child import Child
 
 
 @dataclass(frozen=True, slots=True)
-class Order:
+class VideoRequest:
     """The page whose videos are wanted, and the rules for downloading them."""
 
     url: str
@@ -28,14 +28,14 @@ class Order:
 
 
 @dataclass(frozen=True, slots=True)
-class Failure:
+class VideoFailure:
     """Why some of a page's videos are missing. If it is temporary, another try may do better."""
 
     cause: str
     is_temporary: bool = False
 
 
-async def download(order: Order, folder: Path, time_limit: float) -> Failure | None:
+async def download(order: VideoRequest, folder: Path, time_limit: float) -> VideoFailure | None:
     # The order is a message and the folder is the current one, so neither can be read as an option.
     child = Child("newscrawl.videos.yt_dlp_main", own_session=True, folder=folder, is_silent=True)
     # On Windows, the event loop that Twisted needs cannot wait on a pipe.
@@ -44,7 +44,7 @@ async def download(order: Order, folder: Path, time_limit: float) -> Failure | N
         async with asyncio.timeout(time_limit):
             return await asyncio.wrap_future(thread.submit(_ask, child, order))
     except TimeoutError:
-        return Failure(f"took over {time_limit:g} seconds", is_temporary=True)
+        return VideoFailure(f"took over {time_limit:g} seconds", is_temporary=True)
     finally:
         end_with_helpers(child.process.pid)
         closing = thread.submit(child.close)
@@ -52,12 +52,12 @@ async def download(order: Order, folder: Path, time_limit: float) -> Failure | N
         await asyncio.shield(asyncio.wrap_future(closing))
 
 
-def _ask(child: Child, order: Order) -> Failure | None:
+def _ask(child: Child, order: VideoRequest) -> VideoFailure | None:
     child.send(order)
     try:
-        failure: Failure | None = child.receive()
+        failure: VideoFailure | None = child.receive()
     except EOFError:
-        return Failure("yt-dlp crashed", is_temporary=True)
+        return VideoFailure("yt-dlp crashed", is_temporary=True)
     return failure
 
 

@@ -40,7 +40,7 @@ class VideoFolder:
     def add(self, page: VideoPage) -> bool:
         """Let the page wait, unless it does so already or has had its turn."""
         with reporting(self._root):
-            if self._ticket(page).exists() or self._is_done(page):
+            if self._queue_file(page).exists() or self._is_done(page):
                 return False
         self.keep_waiting(page)
         return True
@@ -52,7 +52,7 @@ class VideoFolder:
 
     def keep_waiting(self, page: VideoPage) -> None:
         with reporting(self._root):
-            write_json(self._ticket(page), page)
+            write_json(self._queue_file(page), page)
 
     def finish(self, page: VideoPage, error: str | None) -> list[str]:
         """Record the whole files that the page gave in all its tries, and delete the pieces of any others."""
@@ -65,11 +65,11 @@ class VideoFolder:
                     files.append(path.name)
             flush(folder / name for name in files)
             write_json(folder / PAGE_FILE, {"url": page.url, "site": page.site, "files": files, "error": error})
-            self._ticket(page).unlink(missing_ok=True)
+            self._queue_file(page).unlink(missing_ok=True)
         return files
 
     def _is_done(self, page: VideoPage) -> bool:
         return (self.folder_of(page) / PAGE_FILE).exists()
 
-    def _ticket(self, page: VideoPage) -> Path:
+    def _queue_file(self, page: VideoPage) -> Path:
         return self._root / _WAITING / f"{page.mark}.json"

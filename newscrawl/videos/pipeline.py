@@ -11,12 +11,12 @@ from newscrawl.drops import Drop
 from newscrawl.errors import StoreError
 from newscrawl.names import path_in
 from newscrawl.pipelines.background import unless_interrupted
-from newscrawl.pipelines.item import Item, Resources, Step
+from newscrawl.pipelines.item import Item, Pipeline, Resources
 from newscrawl.spiders.watch.keys import WatchKeys
 from newscrawl.spiders.watch.parsing import UrlPatterns
 from newscrawl.storage.durable import reporting
 from newscrawl.units import HOUR
-from newscrawl.videos.download import Failure, Order, download
+from newscrawl.videos.download import VideoFailure, VideoRequest, download
 from newscrawl.videos.folder import VideoFolder, VideoPage
 
 logger = logging.getLogger(__name__)
@@ -26,7 +26,7 @@ MOST_FAILURES = 3
 RETRY_AFTER = HOUR
 
 
-class Videos(Step):
+class Videos(Pipeline):
     def __init__(self, resources: Resources) -> None:
         super().__init__(resources)
         self._settings = resources.configuration.settings
@@ -97,9 +97,9 @@ class Videos(Step):
             finally:
                 self._queue.task_done()
 
-    async def _download(self, page: VideoPage) -> Failure | None:
+    async def _download(self, page: VideoPage) -> VideoFailure | None:
         crawler, scrapy, video = self._settings.crawler, self._settings.scrapy, self._settings.video
-        order = Order(
+        order = VideoRequest(
             url=page.url,
             trusted=[*page.trusted, *crawler.allow_private_hosts],
             user_agent=scrapy.USER_AGENT,
@@ -113,7 +113,7 @@ class Videos(Step):
             folder.mkdir(parents=True, exist_ok=True)
             return await download(order, folder, video.timeout)
 
-    async def _settle(self, page: VideoPage, failure: Failure | None) -> None:
+    async def _settle(self, page: VideoPage, failure: VideoFailure | None) -> None:
         if failure:
             logger.warning("%s: video failed: %s", page.url, failure.cause)
         if failure and failure.is_temporary and page.failures + 1 < MOST_FAILURES:

@@ -1,4 +1,4 @@
-"""The process that runs yt-dlp. It receives an `Order`, and answers with a `Failure` or None."""
+"""The process that runs yt-dlp. It receives an `VideoRequest`, and answers with a `VideoFailure` or None."""
 
 import asyncio
 import os
@@ -11,9 +11,9 @@ from yt_dlp.networking.exceptions import HTTPError
 from yt_dlp.utils import DownloadCancelled, DownloadError, UnsupportedError
 
 from newscrawl.drops import Drop, Reason
-from newscrawl.fetching.address_guard import Addresses, is_public
+from newscrawl.fetching.address_guard import AddressGuard, is_public
 from newscrawl.processes.parent import Parent
-from newscrawl.videos.download import Failure, Order, end_with_helpers
+from newscrawl.videos.download import VideoFailure, VideoRequest, end_with_helpers
 
 MOST_VIDEOS_ON_A_PAGE = 10
 RETRIES = 2
@@ -22,9 +22,9 @@ RETRIES = 2
 class _Guard:
     """An audit hook, which holds every request, redirect and connection to the crawl's rule on private addresses."""
 
-    def __init__(self, order: Order) -> None:
+    def __init__(self, order: VideoRequest) -> None:
         self.refusal: Drop | None = None
-        self._addresses = Addresses(order.patience)
+        self._addresses = AddressGuard(order.patience)
         self._addresses.trust(order.trusted)
         self._loop = asyncio.new_event_loop()
         self._allowed: list[str] = []
@@ -46,10 +46,10 @@ class _Guard:
             raise PermissionError(str(drop)) from None
 
 
-class _Downloader(YoutubeDL):  # type: ignore[misc]
+class _GuardedYoutubeDL(YoutubeDL):  # type: ignore[misc]
     """yt-dlp, set up for one order. It keeps its errors in place of printing them."""
 
-    def __init__(self, order: Order) -> None:
+    def __init__(self, order: VideoRequest) -> None:
         self.errors: list[tuple[str, BaseException | None]] = []
         self._max_size = order.max_size
         super().__init__(
@@ -89,24 +89,24 @@ class _Downloader(YoutubeDL):  # type: ignore[misc]
             raise DownloadCancelled(f"larger than [Video] max_size, {self._max_size:,} bytes")
 
 
-def _download(order: Order) -> Failure | None:
+def _download(order: VideoRequest) -> VideoFailure | None:
     sys.addaudithook(guard := _Guard(order))
     try:
-        downloader = _Downloader(order)
+        downloader = _GuardedYoutubeDL(order)
     except SyntaxError:
-        return Failure(f"[Video] format: yt-dlp cannot read {order.format!r}", is_temporary=True)
+        return VideoFailure(f"[Video] format: yt-dlp cannot read {order.format!r}", is_temporary=True)
     try:
         downloader.extract_info(order.url)
     except (DownloadCancelled, DownloadError) as error:
-        return Failure(str(error))
+        return VideoFailure(str(error))
     if not downloader.errors:
         return None
     if guard.refusal:
-        return Failure(str(guard.refusal), guard.refusal.temporary)
+        return VideoFailure(str(guard.refusal), guard.refusal.temporary)
     message, cause = downloader.errors[0]
     if isinstance(cause, UnsupportedError):
         return None  # The page has no video.
-    return Failure(Drop(Reason.UNREADABLE, message).detail, not _is_refusal(cause))
+    return VideoFailure(Drop(Reason.UNREADABLE, message).detail, not _is_refusal(cause))
 
 
 def _is_refusal(error: BaseException | None) -> bool:

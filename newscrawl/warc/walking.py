@@ -24,7 +24,7 @@ _CUT_SHORT = "it is cut short"
 
 
 @dataclass(slots=True)
-class Found:
+class RawRecord:
     """A record, or else damaged bytes after the record with this `number`, counted from 1."""
 
     number: int
@@ -35,7 +35,7 @@ class Found:
     damage: str | None = None
 
 
-def walk(file: BinaryIO, size: int, wants: Callable[[int, WarcRecord], bool]) -> Iterator[Found]:
+def walk(file: BinaryIO, size: int, wants: Callable[[int, WarcRecord], bool]) -> Iterator[RawRecord]:
     """`wants` sees a record's number and WARC headers, and says whether to keep its content."""
     is_gzipped = file.read(len(_GZIP)) == _GZIP
     start: int | None = 0
@@ -43,14 +43,14 @@ def walk(file: BinaryIO, size: int, wants: Callable[[int, WarcRecord], bool]) ->
     while start is not None:
         file.seek(start)
         # A wrong length shows only at the next record, so each is held back until then.
-        held: Found | None = None
+        held: RawRecord | None = None
         is_inside = False
         try:
             for record in ArchiveIterator(file, parse_http=False, max_header_len=LONGEST_HEADERS):
                 if held:
                     yield held
                 number += 1
-                held, is_inside = Found(number, record.stream_pos, record), True
+                held, is_inside = RawRecord(number, record.stream_pos, record), True
                 held.block = _content(record, wants(number, record))
                 is_inside = False
             if is_gzipped:
@@ -63,7 +63,7 @@ def walk(file: BinaryIO, size: int, wants: Callable[[int, WarcRecord], bool]) ->
             if held:
                 yield held
             if (held and not held.damage) or (not held and start == 0):
-                yield Found(number, held.offset if held else 0, damage=str(error))
+                yield RawRecord(number, held.offset if held else 0, damage=str(error))
         else:
             if held:
                 yield held
@@ -93,7 +93,7 @@ def _content(record: WarcRecord, is_wanted: bool) -> bytes | None:
     return block
 
 
-def _has_wrong_length(found: Found) -> bool:
+def _has_wrong_length(found: RawRecord) -> bool:
     """For a record that no other follows. Digests are asked only then, as some writers get them wrong."""
     if found.record is None or found.block is None:
         return False

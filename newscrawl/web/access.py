@@ -35,7 +35,7 @@ _HOW_TO_MAKE_ONE = "`openssl rand -hex 24` makes a good one"
 
 
 @dataclass(frozen=True, slots=True)
-class Gate:
+class AccessGuard:
     """`address` is the one that the server listens on."""
 
     address: str

@@ -9,14 +9,14 @@ from werkzeug.exceptions import HTTPException, ServiceUnavailable
 from newscrawl.errors import NewscrawlError
 from newscrawl.web import access, metrics
 from newscrawl.web.article_pages import ArticlePages
-from newscrawl.web.dashboard_data import NotCountedError, Source
+from newscrawl.web.dashboard_data import DashboardData, NotCountedError
 from newscrawl.web.rendering import Renderer
 from newscrawl.web.site_pages import SitePages
 
 _Answer = tuple[str, int, list[tuple[str, str]]]
 
 
-def create_app(source: Source, gate: access.Gate) -> Flask:
+def create_app(source: DashboardData, gate: access.AccessGuard) -> Flask:
     app = Flask(__name__, static_folder=None)
     render = Renderer(source)
     sites, articles = SitePages(source, render), ArticlePages(source, render)
@@ -68,7 +68,7 @@ def create_app(source: Source, gate: access.Gate) -> Flask:
     return app
 
 
-def _metrics(source: Source) -> Response:
+def _metrics(source: DashboardData) -> Response:
     try:
         figures = source.figures()
     except NewscrawlError as error:

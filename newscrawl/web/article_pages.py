@@ -23,7 +23,7 @@ from newscrawl.ledger.database import Ledger
 from newscrawl.urls import normalise
 from newscrawl.web import asking
 from newscrawl.web.asking import Paging
-from newscrawl.web.dashboard_data import Source
+from newscrawl.web.dashboard_data import DashboardData
 from newscrawl.web.rendering import Renderer, link, this_page_with
 
 HITS_ON_A_PAGE = 20
@@ -32,7 +32,7 @@ MOST_SITES_SUGGESTED = 1000
 
 
 @dataclass(frozen=True, slots=True)
-class _Found:
+class _SearchResults:
     """`behind` counts the changes to the ledger that the index has yet to take in."""
 
     total: int = 0
@@ -43,7 +43,7 @@ class _Found:
 
 @dataclass(frozen=True, slots=True)
 class ArticlePages:
-    source: Source
+    source: DashboardData
     render: Renderer
 
     def search(self) -> Response | tuple[str, int]:
@@ -85,34 +85,34 @@ class ArticlePages:
                 return url if ledger.read(article_key_at, url) else None
         return None
 
-    def _search(self, words: str, selection: Selection, paging: Paging) -> _Found:
+    def _search(self, words: str, selection: Selection, paging: Paging) -> _SearchResults:
         try:
             with self.source.opened() as ledger:
                 return self._find(ledger, words, selection, paging)
         except NotCrawledError:
-            return _Found()
+            return _SearchResults()
         except ConfigError as error:
             raise BadRequest(str(error)) from None
 
-    def _find(self, ledger: Ledger, words: str, selection: Selection, paging: Paging) -> _Found:
+    def _find(self, ledger: Ledger, words: str, selection: Selection, paging: Paging) -> _SearchResults:
         if not words:
-            return _Found(*ledger.read(newest, selection, paging.size, paging.offset))
+            return _SearchResults(*ledger.read(newest, selection, paging.size, paging.offset))
         query, filters = parse_query(words), ledger.read(selection.filters, documents)
         if not query.wanted:
-            return _Found()
+            return _SearchResults()
         with Index(ledger).as_it_is(FullText()) as (snapshot, behind):
             asked = Search(query, filters, paging.size, paging.offset, is_hurried=True)
             total, hits = matching(snapshot, asked) if snapshot else (0, [])
-        return _Found(total, hits, behind, self._indexing_problem())
+        return _SearchResults(total, hits, behind, self._indexing_problem())
 
-    def _copies(self, ledger: Ledger, key: int) -> _Found:
+    def _copies(self, ledger: Ledger, key: int) -> _SearchResults:
         """The article itself can be read whatever is wrong with the index."""
         try:
             with Index(ledger).as_it_is(Grouping()) as (snapshot, behind):
                 total, copies = copies_of(snapshot, key, MOST_COPIES) if snapshot else (0, [])
         except StoreError as error:
-            return _Found(problem=str(error))
-        return _Found(total, copies, behind, self._indexing_problem())
+            return _SearchResults(problem=str(error))
+        return _SearchResults(total, copies, behind, self._indexing_problem())
 
     def _indexing_problem(self) -> str | None:
         problem = self.source.indexing.problem

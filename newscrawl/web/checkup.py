@@ -34,13 +34,13 @@ class Checkup:
 
 
 @dataclass(frozen=True, slots=True)
-class _SiteList:
+class _CachedSites:
     stamp: str
     configuration: Configuration = field(compare=False)
 
 
 def take_checkup(configuration: Configuration) -> Checkup:
-    listed = _read_sites(_SiteList(repr((configuration.site_list, configuration.site_list_stamp())), configuration))
+    listed = _read_sites(_CachedSites(repr((configuration.site_list, configuration.site_list_stamp())), configuration))
     now = time.time()
     statuses = {each.site: each for each in site_statuses(configuration, now, list(listed.values()))}
     health: dict[str, Health] = {}
@@ -55,7 +55,7 @@ def take_checkup(configuration: Configuration) -> Checkup:
 
 
 @lru_cache(maxsize=1)
-def _read_sites(site_list: _SiteList) -> dict[str, Site]:
+def _read_sites(site_list: _CachedSites) -> dict[str, Site]:
     """Only after an edit, because a long list takes seconds. A corpus from the command line has none."""
     configuration = site_list.configuration
     sites, files = configuration.read_sites(required=False), configuration.settings.files

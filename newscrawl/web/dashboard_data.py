@@ -16,7 +16,7 @@ from newscrawl.ledger.database import Ledger
 from newscrawl.web.checkup import Checkup, take_checkup
 from newscrawl.web.routine import Routine
 from newscrawl.web.site_rows import SiteRow, SiteTotals
-from newscrawl.web.totals import Survey, take_survey
+from newscrawl.web.totals import Totals, take_survey
 
 # Long enough to read a small corpus afresh.
 PATIENCE = 0.07
@@ -32,7 +32,7 @@ class NotCountedError(NewscrawlError):
 @dataclass(frozen=True, slots=True)
 class Figures:
     checkup: Checkup
-    survey: Survey
+    survey: Totals
 
     def row(self, name: str) -> SiteRow:
         return SiteRow(name, self.checkup.sites[name], self.survey.sites.get(name, _NOTHING_YET))
@@ -41,7 +41,7 @@ class Figures:
         return map(self.row, self.checkup.sites)
 
 
-class Source:
+class DashboardData:
     def __init__(self, configuration: Configuration) -> None:
         self.configuration = configuration
         self._kept: Ledger | None = None

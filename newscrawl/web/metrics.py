@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from prometheus_client import generate_latest
 from prometheus_client.core import GaugeMetricFamily
 
-from newscrawl.corpus.coverage import Counts
+from newscrawl.corpus.coverage import CoverageCounts
 from newscrawl.corpus.fleet_status import WorkerStatus
 from newscrawl.drops import Reason
 from newscrawl.version import __version__
@@ -53,7 +53,7 @@ def health_metrics(sites: Mapping[str, SiteHealth], workers: Sequence[WorkerStat
     return generate_latest(_Collector(gauges))
 
 
-def count_metrics(sites: Mapping[str, SiteTotals], total: Counts, taken: float) -> bytes:
+def count_metrics(sites: Mapping[str, SiteTotals], total: CoverageCounts, taken: float) -> bytes:
     dropped = ((reason.value, total.dropped.get(reason, 0)) for reason in Reason)
     gauges = [
         GaugeMetricFamily("newscrawl_counted_timestamp_seconds", "When articles and links were counted.", taken),

@@ -12,7 +12,7 @@ from newscrawl.corpus.differences import changed_paragraphs
 from newscrawl.corpus.html import templates
 from newscrawl.units import DAY, HOUR
 from newscrawl.urls import absolute
-from newscrawl.web.dashboard_data import Source
+from newscrawl.web.dashboard_data import DashboardData
 
 _RIGHT_TO_LEFT = frozenset(("ar", "ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi"))
 # What a list is chosen and ordered by. Its links repeat these values, and no others.
@@ -22,7 +22,7 @@ _UNITS = (("days", DAY), ("h", HOUR), ("min", 60))
 
 
 class Renderer:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: DashboardData) -> None:
         self._source = source
         self._templates = _environment()
         # Compiling one takes longer than any page may.

@@ -12,9 +12,9 @@ from waitress.server import create_server
 
 from newscrawl.config.folder import Configuration
 from newscrawl.errors import ConfigError, NewscrawlError
-from newscrawl.web.access import Gate, token_of
+from newscrawl.web.access import AccessGuard, token_of
 from newscrawl.web.app import create_app
-from newscrawl.web.dashboard_data import Source
+from newscrawl.web.dashboard_data import DashboardData
 
 THREADS = 8
 # The port is open meanwhile, and requests wait.
@@ -24,9 +24,9 @@ LARGEST_BODY = 4096
 
 
 @dataclass(frozen=True, slots=True)
-class Server:
+class DashboardServer:
     url: str
-    _source: Source
+    _source: DashboardData
     _loop: Callable[[], None]
 
     def run(self) -> None:
@@ -36,17 +36,17 @@ class Server:
 
 
 @contextmanager
-def dashboard_at(configuration: Configuration, host: str, port: int) -> Iterator[Server]:
+def dashboard_at(configuration: Configuration, host: str, port: int) -> Iterator[DashboardServer]:
     with ExitStack() as held:
         with _blaming(host, port):
             family, kind, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
-            gate = Gate(str(address[0]), token_of(configuration.settings.dashboard))
+            gate = AccessGuard(str(address[0]), token_of(configuration.settings.dashboard))
             listener = held.enter_context(socket.socket(family, kind))
             # On Windows this option would let two servers take one port.
             if sys.platform != "win32":
                 listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
             listener.bind(address)
-        source = held.enter_context(closing(Source(configuration)))
+        source = held.enter_context(closing(DashboardData(configuration)))
         app = create_app(source, gate)
         # It warns whenever two requests arrive together.
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
@@ -54,7 +54,7 @@ def dashboard_at(configuration: Configuration, host: str, port: int) -> Iterator
             server = create_server(
                 app, sockets=[listener], threads=THREADS, ident="newscrawl", max_request_body_size=LARGEST_BODY
             )
-        yield Server(f"http://{_with_port(*listener.getsockname()[:2])}/", source, server.run)
+        yield DashboardServer(f"http://{_with_port(*listener.getsockname()[:2])}/", source, server.run)
 
 
 @contextmanager

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from werkzeug.exceptions import NotFound
 
 from newscrawl.corpus import charts
-from newscrawl.corpus.activity import Failure, last_stored, some_failures
+from newscrawl.corpus.activity import FailedLink, last_stored, some_failures
 from newscrawl.corpus.citations import Citation
 from newscrawl.corpus.opening import NotCrawledError
 from newscrawl.web import asking
 from newscrawl.web.asking import Paging
-from newscrawl.web.dashboard_data import Source
+from newscrawl.web.dashboard_data import DashboardData
 from newscrawl.web.rendering import Renderer
 from newscrawl.web.site_rows import ORDERS, STATES
 
@@ -22,7 +22,7 @@ FAILURES_OF_A_KIND = 3
 
 @dataclass(frozen=True, slots=True)
 class SitePages:
-    source: Source
+    source: DashboardData
     render: Renderer
 
     def overview(self) -> str:
@@ -56,7 +56,7 @@ class SitePages:
         covered = figures.survey.coverage_of(name)
         reasons = [reason for reason, _ in covered.total.reasons() if charts.series_of(reason) == "failed"]
         latest: list[Citation] = []
-        failures: list[Failure] = []
+        failures: list[FailedLink] = []
         with suppress(NotCrawledError), self.source.opened() as ledger:
             latest = ledger.read(last_stored, name, LATEST_ARTICLES)
             failures = ledger.read(some_failures, name, reasons, FAILURES_OF_A_KIND)

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, select
 from newscrawl.config.folder import Configuration
 from newscrawl.corpus import charts
 from newscrawl.corpus.activity import Activity, activity_by_site
-from newscrawl.corpus.coverage import Counts, Coverage, SiteCoverage, coverage
+from newscrawl.corpus.coverage import Coverage, CoverageCounts, SiteCoverage, coverage
 from newscrawl.corpus.opening import NotCrawledError, existing_ledger
 from newscrawl.corpus.selection import Selection
 from newscrawl.ledger.schema import Standing, articles
@@ -19,7 +19,7 @@ from newscrawl.web.site_rows import SiteTotals
 
 
 @dataclass(frozen=True, slots=True)
-class Survey:
+class Totals:
     """`coverage` leaves out its sites. Unpacking those of thousands would stall the server, so each stays packed."""
 
     taken: float
@@ -37,18 +37,18 @@ class Survey:
 
     def coverage_of(self, name: str) -> SiteCoverage:
         found: SiteCoverage | None = pickle.loads(self._packed[name]) if name in self._packed else None
-        return found or SiteCoverage(name, Counts(), {}, [])
+        return found or SiteCoverage(name, CoverageCounts(), {}, [])
 
 
-def take_survey(configuration: Configuration) -> Survey:
+def take_survey(configuration: Configuration) -> Totals:
     now = time.time()
     try:
         with existing_ledger(configuration) as ledger:
             report, activity, languages = ledger.read(_count, now)
     except NotCrawledError:
-        report, activity, languages = Coverage(Selection(), "day", None, None, Counts(), 0, {}, []), {}, []
+        report, activity, languages = Coverage(Selection(), "day", None, None, CoverageCounts(), 0, {}, []), {}, []
     sites = {each.site: SiteTotals.of(each, activity[each.site]) for each in report.sites}
-    return Survey(
+    return Totals(
         taken=now,
         sites=sites,
         activity=Activity.sum_of(activity.values()),

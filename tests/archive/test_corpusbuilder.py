@@ -8,7 +8,7 @@ from support.dated_archive import picked_page
 from support.web import Answer
 
 from newscrawl.importers.corpusbuilder import import_file
-from newscrawl.importers.site_list import SiteList
+from newscrawl.importers.site_list import SiteListBuilder
 
 
 @pytest.fixture
@@ -98,7 +98,7 @@ def test_a_site_whose_tags_are_unusable_is_imported_without_them(config, file, o
 
 def test_the_files_that_a_config_names_are_not_reported_as_left_out(config):
     config.with_name("other.yaml").write_text("a: b")
-    remarks = SiteList().take_in(*sorted(config.parent.iterdir()))
+    remarks = SiteListBuilder().take_in(*sorted(config.parent.iterdir()))
     assert {Path(each.partition(": ")[0]).name for each in remarks} == {"crawl.yaml", "other.yaml"}
 
 

@@ -11,12 +11,12 @@ from support.pages import article
 from newscrawl.config.settings import Settings
 from newscrawl.config.sites import build_sites
 from newscrawl.errors import ConfigError
-from newscrawl.extraction.page import Recipe, read_page
+from newscrawl.extraction.page import ExtractionOptions, extract_page
 from newscrawl.records import Page
 from newscrawl.spiders.date_archive.keys import ArchiveKeys
 from newscrawl.spiders.date_archive.parsing import ArchivePage
-from newscrawl.spiders.date_archive.regex_slices import Cut
-from newscrawl.spiders.date_archive.repeated_links import Furniture
+from newscrawl.spiders.date_archive.regex_slices import RegexSlice
+from newscrawl.spiders.date_archive.repeated_links import RepeatedLinks
 from newscrawl.spiders.date_archive.templates import Period, Template
 
 ROOT = "https://gazette.example"
@@ -31,7 +31,9 @@ def site(**keys):
 
 
 def read(html, **keys):
-    return read_page(Page(f"{ROOT}/news/1", html.encode()), Recipe.of(site(**keys), ("newscrawl_extractor",))).article
+    return extract_page(
+        Page(f"{ROOT}/news/1", html.encode()), ExtractionOptions.of(site(**keys), ("newscrawl_extractor",))
+    ).article
 
 
 def parsed(html, url=DAY):
@@ -64,10 +66,10 @@ def test_a_day_is_over_an_hour_after_its_end_in_the_sites_zone_or_else_in_all(ho
 @pytest.mark.parametrize(
     ("cut", "text", "expected"),
     [
-        (Cut("<a>|<b>", "(x|y)z", "<"), "<a>xz<b>yz<c>xz<", ["xz", "yz"]),
-        (Cut("=([\"'])", ".*?", r"\1"), 'a=\'x"y\' b="z"', ['x"y', "z"]),
-        (Cut(r"<(\w+) id=", r"\d+", r" (\w+)>", r"/\1/", r".\1"), "<news id=7 html>", ["/news/7.html"]),
-        (Cut("(?i)<p>", "(?s).*?", "</p>"), "<P>a\nb</P>", ["a\nb"]),
+        (RegexSlice("<a>|<b>", "(x|y)z", "<"), "<a>xz<b>yz<c>xz<", ["xz", "yz"]),
+        (RegexSlice("=([\"'])", ".*?", r"\1"), 'a=\'x"y\' b="z"', ['x"y', "z"]),
+        (RegexSlice(r"<(\w+) id=", r"\d+", r" (\w+)>", r"/\1/", r".\1"), "<news id=7 html>", ["/news/7.html"]),
+        (RegexSlice("(?i)<p>", "(?s).*?", "</p>"), "<P>a\nb</P>", ["a\nb"]),
     ],
 )
 def test_groups_and_flags_in_a_cut_keep_their_meaning(cut, text, expected):
@@ -108,10 +110,10 @@ def test_a_next_page_is_guessed_only_within_the_period(html, url, expected):
 def test_a_link_on_every_page_belongs_to_the_day_that_has_it_once_more():
     pages = [["menu", "hit", "a", "both"], ["menu", "hit", "both", "hit"], ["menu", "hit", "c"]]
     periods = [Period(date(2024, 3, day), date(2024, 3, day)) for day in (1, 2, 3)]
-    furniture = Furniture(None)
+    repeated_links = RepeatedLinks(None)
     for period, page in zip(periods, pages, strict=True):
-        furniture.observe(period, page)
-    assert list(map(furniture.own_links, periods, pages)) == [["a", "both"], ["hit", "both"], ["c"]]
+        repeated_links.observe(period, page)
+    assert list(map(repeated_links.own_links, periods, pages)) == [["a", "both"], ["hit", "both"], ["c"]]
 
 
 @pytest.mark.parametrize(

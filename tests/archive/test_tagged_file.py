@@ -35,10 +35,10 @@ class Bench:
         article = Article(url=f"https://{site}.example/{name}", title=name, maintext=text, extras={"tagged": text})
         with self.ledger.transaction() as connection:
             site_id = sites.begin_run(connection, site, {}).site_id
-            grant = reserve(
+            reservation = reserve(
                 connection, article, site_id, lambda variant: self.folder / f"{name}-{variant}", self.folder
             )
-            articles.confirm(connection, [grant.id])
+            articles.confirm(connection, [reservation.id])
 
     def updated(self, site="gazette"):
         TaggedFile(self.file).update(self.ledger, site)

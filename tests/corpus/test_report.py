@@ -5,7 +5,7 @@ from datetime import date, datetime, timedelta
 import pytest
 from sqlalchemy import event
 
-from newscrawl.corpus.coverage import Counts, coverage, share
+from newscrawl.corpus.coverage import CoverageCounts, coverage, share
 from newscrawl.corpus.gaps import Gap, find_gaps
 from newscrawl.corpus.selection import Selection
 from newscrawl.drops import Drop, Reason
@@ -41,12 +41,12 @@ def test_everything_found_is_counted_once_under_its_site_and_period(filled):
     report = filled.coverage()
     blatt, gazette = report.sites
     assert gazette.periods == {
-        "2024-03-01": Counts(found=1, stored=1, paywalled=1),
-        "2024-03-02": Counts(found=3, stored=1, dropped={"HTTP error": 1, "timeout": 1}),
-        "2024-04-09": Counts(found=1, waiting=1),
-        "undated": Counts(found=2, stored=1, undated=1, dropped={"not an article": 1}),
+        "2024-03-01": CoverageCounts(found=1, stored=1, paywalled=1),
+        "2024-03-02": CoverageCounts(found=3, stored=1, dropped={"HTTP error": 1, "timeout": 1}),
+        "2024-04-09": CoverageCounts(found=1, waiting=1),
+        "undated": CoverageCounts(found=2, stored=1, undated=1, dropped={"not an article": 1}),
     }
-    assert blatt.total == Counts(found=1, stored=1)
+    assert blatt.total == CoverageCounts(found=1, stored=1)
     assert (report.total.found, report.total.stored, report.periods["2024-03-02"].stored) == (8, 4, 2)
     assert {period: each.found for period, each in filled.coverage("month").periods.items()} == {
         "2024-03": 5,
@@ -57,9 +57,9 @@ def test_everything_found_is_counted_once_under_its_site_and_period(filled):
 
 def test_links_that_a_filter_cannot_place_are_owned_up_to(filled):
     dated = filled.coverage(since=datetime(2024, 3, 2), until=datetime(2024, 3, 31))
-    assert (dated.total, dated.unplaced) == (Counts(4, 2, dropped={"HTTP error": 1, "timeout": 1}), 1)
+    assert (dated.total, dated.unplaced) == (CoverageCounts(4, 2, dropped={"HTTP error": 1, "timeout": 1}), 1)
     german = filled.coverage(languages=("de",))
-    assert (german.total, german.unplaced) == (Counts(1, 1), 4)
+    assert (german.total, german.unplaced) == (CoverageCounts(1, 1), 4)
 
 
 def test_the_terminal_shows_periods_reasons_and_shares(filled):

@@ -4,7 +4,7 @@ import pytest
 from support.pages import article, hub
 from support.web import redirect
 
-from newscrawl.discovery.shapes import Shape, shape_of
+from newscrawl.discovery.shapes import UrlShape, shape_of
 
 LONG = "/news/council-approves-the-new-bridge"
 
@@ -52,9 +52,9 @@ def test_a_file_that_is_no_url_list_is_refused(corpus, name, message):
 
 
 SHAPES = {
-    Shape.SITE: "/ /en-gb/ /index.php /feed/ /a/2024/03/sitemap-1.xml /?feed=rss2 /wp-json/wp/v2/posts",
-    Shape.ARTICLE: f"{LONG}?utm_source=rss /2024/mar/05/bridge /?p=12 /inland/bruecke-1234567.html /articles/c4n7x",
-    Shape.UNSURE: "/sport /2024/03/ /news/science-and-environment /rss/1234567 /tag/a-very-long-name-of-a-tag",
+    UrlShape.SITE: "/ /en-gb/ /index.php /feed/ /a/2024/03/sitemap-1.xml /?feed=rss2 /wp-json/wp/v2/posts",
+    UrlShape.ARTICLE: f"{LONG}?utm_source=rss /2024/mar/05/bridge /?p=12 /inland/bruecke-1234567.html /articles/c4n7x",
+    UrlShape.UNSURE: "/sport /2024/03/ /news/science-and-environment /rss/1234567 /tag/a-very-long-name-of-a-tag",
 }
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from newscrawl.discovery.finders import Path
 from newscrawl.discovery.formats import parse_listing
-from newscrawl.discovery.layout import Field, Layout
+from newscrawl.discovery.layout import EntryField, EntryLayout
 from newscrawl.discovery.listing import Kind
 from newscrawl.drops import Drop
 from newscrawl.records import Origin
@@ -163,12 +163,14 @@ def test_long_ids_give_short_guids_that_still_differ():
 def test_a_wordpress_post_has_the_guid_that_its_feed_gives_it():
     written = "https://gazette.example/?post_type=story&#038;p=7"
     post = json.dumps([{"id": 7, "guid": {"rendered": written}, "link": "/a"}])
-    assert guids(post, Posts(URL, Layout(), "full")) == guids(rss((written, "/a"))) == [written.replace("#038;", "")]
-    assert guids('[{"id": 7, "link": "/a"}]', Posts(URL, Layout(), "full")) == [None]
+    assert (
+        guids(post, Posts(URL, EntryLayout(), "full")) == guids(rss((written, "/a"))) == [written.replace("#038;", "")]
+    )
+    assert guids('[{"id": 7, "link": "/a"}]', Posts(URL, EntryLayout(), "full")) == [None]
 
 
 def test_a_described_id_is_the_links_guid():
-    layout = Layout({"id": Field((Path(("key",)),)), "link": Field((Path(("href",)),))})
+    layout = EntryLayout({"id": EntryField((Path(("key",)),)), "link": EntryField((Path(("href",)),))})
     listing = DescribedListing(URL, "json", Path(("rows",)), layout)
     assert guids('{"rows": [{"key": 7, "href": "/a"}, {"href": "/b"}]}', listing) == ["7", None]
 
@@ -214,6 +216,6 @@ def test_a_packed_text_sitemap_that_is_cut_loses_its_last_line():
 
 
 def test_a_described_xml_listing_that_is_cut_says_so():
-    parse = DescribedListing(URL, "xml", Path(("rows", "row")), Layout({"link": Field((Path(("href",)),))}))
+    parse = DescribedListing(URL, "xml", Path(("rows", "row")), EntryLayout({"link": EntryField((Path(("href",)),))}))
     listing = parse(b"<rows><row><href>/a</href></row><row><href>/bri", URL, None)
     assert (listing.is_cut, [link.url[23:] for link in listing.links]) == (True, ["/a"])

@@ -12,12 +12,12 @@ from newscrawl.fleet.job import Job
 from newscrawl.fleet.tasks import Overrides, Report, SiteTask
 from newscrawl.ledger import jobs, members
 from newscrawl.ledger.database import Ledger
-from newscrawl.stats import Tally
+from newscrawl.stats import RunStats
 
 
 class Desk:
     def __init__(self, ledger, broker):
-        self.ledger, self.dispatcher, self.tallies = ledger, dispatcher.Dispatcher(ledger, broker), []
+        self.ledger, self.dispatcher, self.all_stats = ledger, dispatcher.Dispatcher(ledger, broker), []
 
     def run(self, scenario):
         async def both():
@@ -29,7 +29,7 @@ class Desk:
 
     def give(self, label, is_urgent=False):
         task = SiteTask(name=label, repeats=is_urgent, overrides=Overrides(), digests={})
-        job = Job(label, task, lambda report: self.tallies.append(report.tally), asyncio.Event(), is_urgent)
+        job = Job(label, task, lambda report: self.all_stats.append(report.stats), asyncio.Event(), is_urgent)
         return job, asyncio.create_task(self.dispatcher.carry_out(job))
 
     async def join(self, name, places=1):
@@ -46,7 +46,7 @@ class Desk:
         return job_id
 
     async def report(self, job_id, new, is_finished=False):
-        text = Report(tally=Tally("", "", new=new)).model_dump_json()
+        text = Report(stats=RunStats("", "", new=new)).model_dump_json()
         await self.ledger.call(jobs.report, {job_id: text}, is_finished)
 
     def standings(self):
@@ -75,7 +75,7 @@ def test_a_job_fails_once_it_has_lost_five_workers_in_a_row_without_progress(des
             job_id = await desk.claim("Gazette", await desk.join("ada"))
             if attempt == 4:
                 await desk.report(job_id, new=3)
-                await until(lambda: desk.tallies)
+                await until(lambda: desk.all_stats)
             assert not job.failure
             await desk.lose("ada")
         await ended
@@ -102,7 +102,7 @@ def test_long_crawls_leave_a_place_for_polls_also_when_a_worker_has_gone(desk):
         await desk.report(first, new=0, is_finished=True)
         await desk.report(await desk.claim("second", ada), new=5, is_finished=True)
         await second_ended
-        assert desk.tallies[-1].new == 7
+        assert desk.all_stats[-1].new == 7
 
     desk.run(scenario)
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from newscrawl.config.folder import load
 from newscrawl.config.site_list import parse_site_list
 from newscrawl.config.yaml_file import read_yaml
-from newscrawl.importers.site_list import SiteList, as_hjson
+from newscrawl.importers.site_list import SiteListBuilder, as_hjson
 from newscrawl.spiders.watch.parsing import UrlPatterns
 
 SERVICE = (
@@ -28,7 +28,7 @@ def imported(tmp_path):
         for name, content in files.items():
             (path := tmp_path / "in" / name).parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        sites = SiteList()
+        sites = SiteListBuilder()
         remarks = "\n".join(sites.take_in(tmp_path / "in" / (named or "")))
         (tmp_path / "input_data.hjson").write_text(str(sites), encoding="utf-8")
         return load(tmp_path).read_sites(required=False), remarks

@@ -81,12 +81,12 @@ def test_any_text_and_any_date_is_kept(ledger):
     with ledger.transaction() as connection:
         link = Link("https://gazette.example/" + "ж" * 4000, Origin.FEED, title=odd)
         intake.add(connection, intake.Intake(site_id, 0, 0, lambda _: None), [link])
-        (ticket,) = queue.take(connection, site_id, 5)
-        queue.settle(connection, [queue.Outcome(ticket, Drop(Reason.STATUS, odd))])
+        (queued,) = queue.take(connection, site_id, 5)
+        queue.settle(connection, [queue.Outcome(queued, Drop(Reason.STATUS, odd))])
         reserve(connection, story, site_id, lambda _: ledger.folder / "a", ledger.folder)
         row = connection.execute(select(schema.articles)).one()
-    assert ticket.link.url == link.url
-    assert ticket.link.title[:-1] == odd[:-1]
+    assert queued.link.url == link.url
+    assert queued.link.title[:-1] == odd[:-1]
     assert json.loads(row.record)["maintext"] == story.maintext
     assert row.date_publish == moment
 

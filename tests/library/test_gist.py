@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from support.pages import article
 
 from newscrawl import Article, from_html
-from newscrawl.extraction.summary import add_gist
+from newscrawl.extraction.summary import add_summary_and_keywords
 from newscrawl.extraction.summary.terms import folded
 
 FERRY = """\
@@ -60,7 +60,7 @@ STORIES = [
 
 def gist(title, text, language):
     story = Article(title=title, maintext=text, language=language)
-    add_gist(story, keywords=True, summary=True)
+    add_summary_and_keywords(story, keywords=True, summary=True)
     return story
 
 

@@ -11,10 +11,10 @@ from newscrawl.drops import Drop, Reason
 from newscrawl.engine import schedule
 from newscrawl.fetching.address_guard import is_public
 from newscrawl.fetching.capacity import Capacity
-from newscrawl.fetching.gate import Gate
+from newscrawl.fetching.gate import PauseGate
 from newscrawl.fetching.host import DOWN, Host
 from newscrawl.ledger.sites import Health
-from newscrawl.stats import Tally
+from newscrawl.stats import RunStats
 
 SETTINGS = CrawlerSection()
 
@@ -30,7 +30,7 @@ def test_first_runs_are_spread_over_the_start_of_the_interval(sites):
 
 
 def test_jitter_is_in_proportion_to_the_interval(sites):
-    runs = {schedule.after_run(Health(), site, Tally("", ""), 0, 30, SETTINGS).next_run for site in sites}
+    runs = {schedule.after_run(Health(), site, RunStats("", ""), 0, 30, SETTINGS).next_run for site in sites}
     assert len(runs) == 200
     assert 950 <= min(runs) < max(runs) <= 1050
 
@@ -38,7 +38,9 @@ def test_jitter_is_in_proportion_to_the_interval(sites):
 def test_a_failing_site_retries_sooner_rests_after_ten_failures_and_recovers(sites):
     health, waits = Health(), []
     for error in ["down"] * 11 + [None]:
-        health = schedule.after_run(health, sites[0], Tally("", "", error=error), 0, 0, CrawlerSection(daemon_jitter=0))
+        health = schedule.after_run(
+            health, sites[0], RunStats("", "", error=error), 0, 0, CrawlerSection(daemon_jitter=0)
+        )
         waits.append(health.next_run)
     assert waits == [500] * 9 + [86400] * 2 + [1000]
 
@@ -52,7 +54,7 @@ def test_only_public_addresses_are_public():
 
 def test_a_host_that_fails_again_and_again_is_left_alone():
     async def ask():
-        host = Host("a.example", 2, 120, Capacity(10, Gate()))
+        host = Host("a.example", 2, 120, Capacity(10, PauseGate()))
         for _ in range(DOWN):
             host.note_failure(Drop(Reason.STATUS, "502", temporary=True))
         async with host.turn(0):

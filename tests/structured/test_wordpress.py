@@ -8,9 +8,9 @@ from support.pages import headline, sentences
 from support.web import Answer
 from support.wordpress import FIRST_DAY, WordPress
 
-from newscrawl.discovery.layout import Layout
+from newscrawl.discovery.layout import EntryLayout
 from newscrawl.discovery.window import DateWindow
-from newscrawl.spiders.structured.wordpress_api import Query, Span
+from newscrawl.spiders.structured.wordpress_api import PostsQuery, Span
 from newscrawl.spiders.structured.wordpress_crawler import MOST_DATE_RANGES, Backlog
 
 
@@ -168,7 +168,7 @@ def test_a_poll_asks_again_for_the_last_hours_and_never_for_what_is_settled():
 
 def test_only_the_latest_date_ranges_keep_their_place():
     starts = (FIRST_DAY + timedelta(days=number) for number in range(MOST_DATE_RANGES + 1))
-    first, *others = (Query("https://blog.example/", {}, DateWindow(start), 10, Layout()) for start in starts)
+    first, *others = (PostsQuery("https://blog.example/", {}, DateWindow(start), 10, EntryLayout()) for start in starts)
     backlog, spans = Backlog(), [Span("date", before=FIRST_DAY)]
     for query in (first, *others):
         backlog = backlog.updated(query, spans)

@@ -13,9 +13,9 @@ from newscrawl.corpus.duplicates import largest_groups
 from newscrawl.corpus.index.file import Index
 from newscrawl.corpus.search import search
 from newscrawl.corpus.selection import Selection
-from newscrawl.extraction.identity import Found, Relation
+from newscrawl.extraction.identity import CrawledArticle, Relation
 from newscrawl.ledger import articles, intake, queue, schema, sites
-from newscrawl.ledger.matching import Search
+from newscrawl.ledger.matching import ArticleLookup
 from newscrawl.records import Article, Link, Origin
 
 
@@ -89,12 +89,14 @@ def _name(article):
 
 def reserve(connection, article, site_id, place, folder, writer=None):
     """As the crawl would for a new article, or for an edit of a stored one."""
-    claim = articles.Claim(Search.of(Found(article, site_id)), place)
-    (grant,) = articles.reserve(connection, [claim], folder, writer)
-    while match := grant.match:
+    request = articles.VersionRequest(ArticleLookup.of(CrawledArticle(article, site_id)), place)
+    (reservation,) = articles.reserve(connection, [request], folder, writer)
+    while match := reservation.match:
         if match.relation is Relation.SAME_PAGE:
-            claim = replace(claim, follows=match.stored.id)
+            request = replace(request, follows=match.stored.id)
         else:
-            claim = replace(claim, search=replace(claim.search, dismissed=claim.search.dismissed | {grant.key}))
-        (grant,) = articles.reserve(connection, [claim], folder, writer)
-    return grant
+            request = replace(
+                request, search=replace(request.search, dismissed=request.search.dismissed | {reservation.key})
+            )
+        (reservation,) = articles.reserve(connection, [request], folder, writer)
+    return reservation

@@ -15,7 +15,7 @@ from newscrawl.config.folder import load
 from newscrawl.discovery.window import DateWindow
 from newscrawl.warc.input.bookmarks import Bookmark
 from newscrawl.warc.input.reading import MOST_OPEN_FILES
-from newscrawl.warc.input.record_filter import Choice
+from newscrawl.warc.input.record_filter import RecordFilter
 
 GATE = """
 import asyncio, pathlib
@@ -134,7 +134,7 @@ def test_the_nearest_entry_that_allows_a_url_applies_to_it(corpus, url, name):
         {"url": "https://gazette.test/sport", "name": "sport", "exclude": "darts"},
         {"url": "https://local.gazette.test/feed", "name": "local"},
     )
-    assert Choice(load(corpus.folder), [], False, DateWindow()).site_of(url).name == name
+    assert RecordFilter(load(corpus.folder), [], False, DateWindow()).site_of(url).name == name
 
 
 def test_an_older_capture_never_replaces_a_newer_one(corpus):

@@ -12,7 +12,7 @@ from support.command import has_ended, wait_until
 from support.pages import article, hub
 from support.web import Answer, redirect
 
-from newscrawl.videos.download import Failure, Order, download
+from newscrawl.videos.download import VideoFailure, VideoRequest, download
 from newscrawl.videos.folder import VideoFolder, VideoPage
 
 FILM = random.Random(1).randbytes(50_000)
@@ -45,7 +45,7 @@ def fetch(web, tmp_path, monkeypatch):
         monkeypatch.delenv(name)
 
     def run(path, **changes):
-        order = Order(web.url(path), ["127.0.0.1"], "newscrawl/test", True, 0, 30, 10**6, None)
+        order = VideoRequest(web.url(path), ["127.0.0.1"], "newscrawl/test", True, 0, 30, 10**6, None)
         return asyncio.run(download(replace(order, **changes), tmp_path, 60))
 
     return run
@@ -173,4 +173,4 @@ def test_a_page_without_a_video_is_no_failure(web, fetch):
 
 
 def test_a_video_that_is_too_large_is_given_up(web, fetch):
-    assert fetch(with_film(web, "/clip"), max_size=1000) == Failure("larger than [Video] max_size, 1,000 bytes")
+    assert fetch(with_film(web, "/clip"), max_size=1000) == VideoFailure("larger than [Video] max_size, 1,000 bytes")

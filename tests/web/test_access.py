@@ -7,7 +7,7 @@ from support.command import wait_until
 from werkzeug import Request
 from werkzeug.exceptions import BadRequest
 
-from newscrawl.web.access import Gate
+from newscrawl.web.access import AccessGuard
 
 pytestmark = pytest.mark.xdist_group("dashboard")
 
@@ -42,7 +42,7 @@ def test_a_malformed_name_is_refused_by_the_server_and_by_the_gate_behind_it(fil
     assert filled.corpus.folder.name not in body
     assert "<" not in body
     with pytest.raises(BadRequest, match="only as localhost"):
-        Gate("127.0.0.1").check(Request({"HTTP_HOST": headers["Host"]}))
+        AccessGuard("127.0.0.1").check(Request({"HTTP_HOST": headers["Host"]}))
 
 
 @pytest.mark.parametrize("method", ["POST", "PUT", "DELETE"])

@@ -5,7 +5,7 @@ from sqlalchemy import update
 from support.shelf import Shelf
 
 from newscrawl.corpus.activity import DAYS, Activity, activity_by_site
-from newscrawl.corpus.differences import Passage, changed_paragraphs, differences
+from newscrawl.corpus.differences import DiffPassage, changed_paragraphs, differences
 from newscrawl.corpus.index import full_text
 from newscrawl.corpus.query import parse_query
 from newscrawl.corpus.search import matching
@@ -60,6 +60,6 @@ def test_a_mistyped_site_is_recognised_among_many(shelf):
 def test_a_paragraph_break_that_was_added_is_shown():
     assert changed_paragraphs(differences("One.\nTwo.\nThree. Four.", "One.\nTwo.\nThree.\nFour.")) == [
         2,
-        [Passage("same", "Three."), Passage("removed", " "), Passage("added", "¶")],
+        [DiffPassage("same", "Three."), DiffPassage("removed", " "), DiffPassage("added", "¶")],
         1,
     ]

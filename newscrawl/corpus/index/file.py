@@ -49,7 +49,7 @@ def filter_values(change: Change) -> dict[str, Any]:
     return {each.name: getattr(change, each.name) for each in _FILTERED}
 
 
-class Part(Protocol):
+class IndexPart(Protocol):
     name: str
 
     def clear(self, index: Connection) -> None:
@@ -88,7 +88,7 @@ class Index:
     progress: Progress = lambda _done, _total: None
 
     @contextmanager
-    def caught_up(self, part: Part) -> Iterator[Snapshot]:
+    def caught_up(self, part: IndexPart) -> Iterator[Snapshot]:
         with self._connection() as index:
             done = total = 0
             while True:
@@ -119,7 +119,7 @@ class Index:
                         return
 
     @contextmanager
-    def as_it_is(self, part: Part) -> Iterator[tuple[Snapshot | None, int]]:
+    def as_it_is(self, part: IndexPart) -> Iterator[tuple[Snapshot | None, int]]:
         """For a reader that cannot wait: the part, if any of it is built, and how many changes it lacks."""
         with self._connection() as index:
             index.exec_driver_sql("BEGIN")
@@ -169,7 +169,7 @@ def _lock(index: Connection) -> bool:
     return True
 
 
-def _advance(part: Part, index: Connection, ledger: Connection) -> tuple[int, bool]:
+def _advance(part: IndexPart, index: Connection, ledger: Connection) -> tuple[int, bool]:
     """Take in one batch. Gives its size, and whether it was the last."""
     # Only for writing: a search reads each page once, and is slowed by filling a large cache.
     index.exec_driver_sql("PRAGMA cache_size = -32000")
@@ -190,7 +190,7 @@ def _advance(part: Part, index: Connection, ledger: Connection) -> tuple[int, bo
     return len(changes), len(changes) < BATCH and size < BATCH_CHARACTERS
 
 
-def _mark(index: Connection, part: Part) -> _Mark | None:
+def _mark(index: Connection, part: IndexPart) -> _Mark | None:
     query = "SELECT serial, id, key, stored_at FROM marks WHERE part = ? AND format = ?"
     row = index.exec_driver_sql(query, (part.name, FORMAT)).first()
     return _Mark(*row) if row else None

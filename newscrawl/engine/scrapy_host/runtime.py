@@ -19,7 +19,7 @@ from newscrawl.engine.scrapy_host.scrapy_settings import scrapy_settings
 from newscrawl.engine.scrapy_host.transport import GuardedResolver, Transport
 from newscrawl.errors import ConfigError, NewscrawlError, StoreError
 from newscrawl.extraction.page import load_extractor
-from newscrawl.fetching.address_guard import Addresses
+from newscrawl.fetching.address_guard import AddressGuard
 from newscrawl.fetching.fetcher import Fetcher
 from newscrawl.fetching.proxies import proxies
 from newscrawl.ledger.database import Ledger
@@ -58,7 +58,7 @@ def run(
     if not is_offline:
         # Scrapy knows no `all_proxy`, and yt-dlp ranks it otherwise. Both follow these.
         os.environ.update({f"{scheme}_proxy": url for scheme, url in proxies().items()})
-    addresses = Addresses(settings.scrapy.DOWNLOAD_TIMEOUT, is_offline)
+    addresses = AddressGuard(settings.scrapy.DOWNLOAD_TIMEOUT, is_offline)
     with ExitStack() as signals, WorkerPool(settings.crawler.workers, settings.crawler.extraction_timeout) as workers:
         if is_offline:
             workers.warm_up(load_extractor)
@@ -69,7 +69,7 @@ def run(
         _mend_libraries(has_cookies)
         from twisted.internet import reactor  # Importing it any earlier would install the wrong one.
 
-        runner = _Runner(Resources(configuration, ledger, workers, is_offline), addresses, job)
+        runner = _JobTask(Resources(configuration, ledger, workers, is_offline), addresses, job)
         crawl = process.crawl(_Spider, runner=runner)
         crawl.add_done_callback(lambda _: reactor.stop())  # type: ignore[misc]
         reactor.callWhenRunning(GuardedResolver(addresses, reactor).install)
@@ -83,9 +83,9 @@ def run(
     return runner.result()
 
 
-class _Runner(Generic[Result]):
+class _JobTask(Generic[Result]):
     def __init__(
-        self, resources: Resources, addresses: Addresses, job: Callable[[Services], Awaitable[Result]]
+        self, resources: Resources, addresses: AddressGuard, job: Callable[[Services], Awaitable[Result]]
     ) -> None:
         self.resources = resources
         self.was_interrupted = False
@@ -121,7 +121,7 @@ class _Spider(Spider):
     """Keeps Scrapy open while the job runs. Requests go straight to the downloader: the queue is the ledger's."""
 
     name = "newscrawl"
-    runner: _Runner[Any]
+    runner: _JobTask[Any]
 
     @property
     def resources(self) -> Resources:

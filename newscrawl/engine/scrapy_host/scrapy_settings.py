@@ -8,7 +8,7 @@ from scrapy.settings import Settings as ScrapySettings
 
 from newscrawl.config.pipelines import BUILT_IN, PREFIX, RESERVATION, with_reservation
 from newscrawl.config.settings import Settings
-from newscrawl.pipelines.reservation import Reservation
+from newscrawl.pipelines.reservation import ReserveVersion
 from newscrawl.registry import LAST_PIPELINES, STORES, imported
 
 logger = logging.getLogger(__name__)
@@ -86,6 +86,6 @@ def _leave_out(components: BaseSettings, names: set[str]) -> None:
 
 
 def _pipelines(names: tuple[str, ...]) -> dict[object, int]:
-    ours: dict[str, object] = {RESERVATION: Reservation} | {name: PREFIX + name for name in BUILT_IN}
+    ours: dict[str, object] = {RESERVATION: ReserveVersion} | {name: PREFIX + name for name in BUILT_IN}
     steps = [*(ours.get(name, name) for name in with_reservation(names)), *map(imported, LAST_PIPELINES)]
     return {step: place for place, step in enumerate(steps)}

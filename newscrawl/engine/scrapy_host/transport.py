@@ -18,9 +18,9 @@ from newscrawl.config.pipelines import PREFIX
 from newscrawl.drops import Drop, Reason
 from newscrawl.engine.scrapy_host.download_handler import AUTHORITIES, failure_behind
 from newscrawl.errors import StoreError
-from newscrawl.fetching.address_guard import Addresses
+from newscrawl.fetching.address_guard import AddressGuard
 from newscrawl.fetching.codings import CUT_SHORT, too_large
-from newscrawl.fetching.reply import Form, Reply
+from newscrawl.fetching.reply import Reply, RequestSpec
 from newscrawl.pipelines.item import AlreadyStored, Item
 from newscrawl.registry import STORES
 
@@ -30,10 +30,10 @@ class Transport:
         self._crawler = crawler
         self._has_stores = any(PREFIX + name in crawler.settings["ITEM_PIPELINES"] for name in STORES)
 
-    async def send(self, url: str, headers: Mapping[str, str], form: Form, max_size: int) -> Reply:
-        timeout = form.timeout or self._crawler.settings.getfloat("DOWNLOAD_TIMEOUT")
-        if form.content_type:
-            headers = {"Content-Type": form.content_type, **headers}
+    async def send(self, url: str, headers: Mapping[str, str], request_spec: RequestSpec, max_size: int) -> Reply:
+        timeout = request_spec.timeout or self._crawler.settings.getfloat("DOWNLOAD_TIMEOUT")
+        if request_spec.content_type:
+            headers = {"Content-Type": request_spec.content_type, **headers}
         meta = {
             "download_timeout": timeout,
             "download_maxsize": max_size,
@@ -41,10 +41,10 @@ class Transport:
             "download_slot": urlsplit(url).netloc,
             # Scrapy's cookie jar would replace a Cookie header that the user gave.
             "dont_merge_cookies": "Cookie" in headers,
-            AUTHORITIES: form.authorities,
+            AUTHORITIES: request_spec.authorities,
         }
         try:
-            request = Request(url, method=form.method, headers=headers, body=form.body, meta=meta)
+            request = Request(url, method=request_spec.method, headers=headers, body=request_spec.body, meta=meta)
             response = await self._crawler.engine.download_async(request)
         except (Drop, StoreError):
             raise  # The unpacker's; and the WARC recorder's, which is no fault of the host.
@@ -58,14 +58,14 @@ class Transport:
         return Reply(url, response.status, texts, response.body)
 
     async def process(self, item: Item) -> None:
-        """Run the pipelines. When they do not store the item, `item.grant` or a `Drop` says why."""
+        """Run the pipelines. When they do not store the item, `item.reservation` or a `Drop` says why."""
         try:
             await self._crawler.engine.scraper.itemproc.process_item_async(item)
         except AlreadyStored:
             return
         except scrapy_errors.DropItem as reason:
             # As in Scrapy, what earlier stores have written stays.
-            if item.grant is None or not self._has_stores:
+            if item.reservation is None or not self._has_stores:
                 raise Drop(Reason.PIPELINE, str(reason)) from None
         except Drop:
             raise
@@ -102,7 +102,7 @@ class Transport:
 class GuardedResolver:
     """Gives Twisted only the addresses that the guard allows."""
 
-    def __init__(self, addresses: Addresses, reactor: Any) -> None:
+    def __init__(self, addresses: AddressGuard, reactor: Any) -> None:
         self._addresses = addresses
         self._reactor = reactor
         self._lookups: set[asyncio.Task[None]] = set()

@@ -24,10 +24,10 @@ Nesting = tuple[int, ...]
 
 def render(title: str | None, passage: Passage, base_url: str) -> str:
     heading = f"# {_escaped(title)}\n\n" if title else ""
-    return _UNPRINTABLE.sub("", heading + "\n".join(_Renderer(passage, base_url).lines())).strip()
+    return _UNPRINTABLE.sub("", heading + "\n".join(_MarkdownWriter(passage, base_url).lines())).strip()
 
 
-class _Renderer:
+class _MarkdownWriter:
     def __init__(self, passage: Passage, base_url: str) -> None:
         self.passage = passage
         self.blocks, self.boxes = passage.layout.blocks, passage.layout.boxes

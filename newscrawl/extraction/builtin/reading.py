@@ -25,7 +25,7 @@ _MUCH_LONGER = 2
 class Models:
     body: BodyModel
     kind: KindModel
-    metadata: metadata.Models
+    metadata: metadata.MetadataModels
 
     def save(self, folder: Path) -> None:
         for model in self.body, self.kind, self.metadata:

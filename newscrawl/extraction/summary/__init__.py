@@ -11,7 +11,7 @@ MOST_KEYWORDS = 10
 LONGEST_READ = 50_000
 
 
-def add_gist(article: Article, keywords: bool, summary: bool) -> None:
+def add_summary_and_keywords(article: Article, keywords: bool, summary: bool) -> None:
     """Fill the fields that are asked for, unless the article's source has."""
     if not (keywords or summary):
         return

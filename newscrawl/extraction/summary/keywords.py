@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from math import log1p
 
-from newscrawl.extraction.summary.terms import Run, folded, runs, stop_words
+from newscrawl.extraction.summary.terms import WordRun, folded, runs, stop_words
 
 MOST_TERMS = 40
 MOST_WORDS, MOST_SYLLABLES = 3, 8
@@ -51,7 +51,7 @@ def weighed_terms(title: str, text: str, language: str | None) -> dict[str, floa
     return kept
 
 
-def _uses(title: list[Run], text: list[Run], stops: frozenset[str]) -> dict[_Term, _Uses]:
+def _uses(title: list[WordRun], text: list[WordRun], stops: frozenset[str]) -> dict[_Term, _Uses]:
     uses: dict[_Term, _Uses] = {}
     place = -sum(len(run.units) for run in title)
     for run in (*title, *text):

@@ -29,19 +29,19 @@ _NEIGHBOURS = {"bs": "hr", "sr": "hr"}
 
 
 @dataclass(frozen=True, slots=True)
-class Run:
+class WordRun:
     """Units with no punctuation between them, as written."""
 
     units: list[str]
     is_spaced: bool
 
 
-def runs(text: str) -> Iterator[Run]:
+def runs(text: str) -> Iterator[WordRun]:
     for found in _RUN.finditer(unicodedata.normalize("NFC", text)):
         if found["syllables"]:
-            yield Run(_SYLLABLES.findall(found[0]), is_spaced=False)
+            yield WordRun(_SYLLABLES.findall(found[0]), is_spaced=False)
         else:
-            yield Run([_bare(word) for word in found[0].split()], is_spaced=True)
+            yield WordRun([_bare(word) for word in found[0].split()], is_spaced=True)
 
 
 def folded(text: str) -> str:

@@ -9,7 +9,7 @@ from newscrawl.corpus.plain import plain_line
 from newscrawl.errors import ConfigError, NewscrawlError, StoreError
 from newscrawl.integrations.irc.operators import Speaker
 from newscrawl.integrations.irc.outbox import Outbox
-from newscrawl.integrations.irc.vocabulary import WORDS, Request, Word
+from newscrawl.integrations.irc.vocabulary import WORDS, ChatCommand, Word
 
 logger = logging.getLogger(__name__)
 
@@ -54,14 +54,14 @@ class Bot:
             self.outbox.post(speaker.nick, [f"only operators can use {name}"], is_urgent=False)
             return
         logger.info("%s said %s", who, plain_line(text))
-        request = Request(Controls(self._configuration, f"{who} on IRC"), rest.strip(), is_operator)
+        request = ChatCommand(Controls(self._configuration, f"{who} on IRC"), rest.strip(), is_operator)
         # A thread each, so that an upload of hours holds up neither the connection nor an abort.
         work = threading.Thread(target=self._answer, args=(speaker, word, request), daemon=True)
         work.start()
         if not is_operator:
             self._questions.append(work)
 
-    def _answer(self, speaker: Speaker, word: Word, request: Request) -> None:
+    def _answer(self, speaker: Speaker, word: Word, request: ChatCommand) -> None:
         try:
             lines = word.act(request)
         except NewscrawlError as error:

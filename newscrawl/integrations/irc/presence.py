@@ -42,7 +42,7 @@ _JOIN_REFUSALS = (
 )
 
 
-class _SetbackError(NewscrawlError):
+class _ReconnectError(NewscrawlError):
     """Another attempt may go better."""
 
 
@@ -71,7 +71,7 @@ class Presence:
         while True:
             try:
                 self._stay()
-            except _SetbackError as setback:
+            except _ReconnectError as setback:
                 has_ever_joined |= self._joined_at is not None
                 if not has_ever_joined:
                     raise
@@ -94,20 +94,20 @@ class Presence:
             while self._connection.is_connected():
                 reactor.process_once(TICK)
                 if self._joined_at is None and time.monotonic() - started > PATIENCE:
-                    raise _SetbackError(f"{self._server} did not let the bot into {self._channel} in {PATIENCE} s")
+                    raise _ReconnectError(f"{self._server} did not let the bot into {self._channel} in {PATIENCE} s")
                 self._check_pulse()
                 while self._joined_at and self._connection.is_connected() and (line := self._outbox.take()):
                     self._connection.privmsg(self._channel, line)
         except ServerNotConnectedError:
             pass
         except ServerConnectionError as error:
-            raise _SetbackError(f"cannot connect to {self._server}: {error.__cause__}") from None
+            raise _ReconnectError(f"cannot connect to {self._server}: {error.__cause__}") from None
         except (IndexError, AttributeError) as error:  # The library's way with a line that lacks a part.
-            raise _SetbackError(f"{self._server} sent something that is not IRC") from error
+            raise _ReconnectError(f"{self._server} sent something that is not IRC") from error
         finally:
             self._connection.disconnect("Leaving")
         hint = "" if self._is_welcome or self._tls else "; does that port need tls = True?"
-        raise _SetbackError(f"{self._server} closed the connection{hint}")
+        raise _ReconnectError(f"{self._server} closed the connection{hint}")
 
     def _connect(self) -> None:
         def open_socket(address: tuple[str, int]) -> socket.socket:
@@ -131,7 +131,7 @@ class Presence:
         now = time.monotonic()
         if self._last_ping > self._last_heard:
             if now - self._last_ping > PATIENCE:
-                raise _SetbackError(f"{self._server} has gone silent")
+                raise _ReconnectError(f"{self._server} has gone silent")
         elif now - self._last_heard > PING_AFTER:
             self._last_ping = now
             self._connection.ping("newscrawl")
@@ -149,15 +149,15 @@ class Presence:
                 self._joined_at = time.monotonic()
                 logger.info("Joined %s on %s as %s", self._channel, self._server, event.source.nick)
             case "kick" if is_here and self._is_us(event.arguments[0]):
-                raise _SetbackError(f"kicked from {self._channel}: {_reason(event)}")
+                raise _ReconnectError(f"kicked from {self._channel}: {_reason(event)}")
             case kind if kind in _JOIN_REFUSALS and self._joined_at is None:
-                raise _SetbackError(f"cannot join {self._channel}: {_reason(event)}")
+                raise _ReconnectError(f"cannot join {self._channel}: {_reason(event)}")
             case "cannotsendtochan":
                 logger.warning("Cannot answer in %s: %s", self._channel, _reason(event))
             case "cap" if self._is_welcome and event.arguments[:1] == ["NAK"]:
                 logger.warning("%s does not say who is logged in, so operators need a mask there", self._server)
             case "error":
-                raise _SetbackError(f"{self._server} closed the connection: {_reason(event)}")
+                raise _ReconnectError(f"{self._server} closed the connection: {_reason(event)}")
 
     def _register(self, event: Event) -> None:
         settings = self._settings
@@ -165,21 +165,21 @@ class Presence:
             case "saslsuccess":
                 self._is_logged_in = True
             case "saslfail" | "nicklocked" | "sasltoolong":
-                raise _SetbackError(f"{self._server} refused the login; check [Irc] account and password")
+                raise _ReconnectError(f"{self._server} refused the login; check [Irc] account and password")
             # Some servers give no number, and only say it in their last words.
             case "passwdmismatch" | "error" if event.type != "error" or "password" in _reason(event).lower():
-                raise _SetbackError(f"{self._server} refused the login; check [Irc] password")
+                raise _ReconnectError(f"{self._server} refused the login; check [Irc] password")
             case "erroneusnickname":
-                raise _SetbackError(f"{self._server} refused [Irc] nick: {_reason(event)}")
+                raise _ReconnectError(f"{self._server} refused [Irc] nick: {_reason(event)}")
             case "nicknameinuse" | "unavailresource":
                 # Most likely by our own last connection, which the server has not yet given up.
                 self._nicks_tried += 1
                 if self._nicks_tried > 9:
-                    raise _SetbackError(f"{settings.nick} and its variants are taken on {self._server}")
+                    raise _ReconnectError(f"{settings.nick} and its variants are taken on {self._server}")
                 self._connection.nick(f"{settings.nick[: SAFE_NICK_LENGTH - 1]}{self._nicks_tried}")
             case "welcome":
                 if settings.account and not self._is_logged_in:
-                    raise _SetbackError(f"{self._server} offers no SASL login; leave out [Irc] account")
+                    raise _ReconnectError(f"{self._server} offers no SASL login; leave out [Irc] account")
                 self._is_welcome = True
                 if any(each.startswith(ACCOUNT) for each in settings.operators):
                     self._connection.cap("REQ", "account-tag")

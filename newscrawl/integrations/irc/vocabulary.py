@@ -17,7 +17,7 @@ _HELP = (
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class ChatCommand:
     controls: Controls
     # What follows the command's name.
     rest: str
@@ -39,11 +39,11 @@ class Request:
 
 @dataclass(frozen=True, slots=True)
 class Word:
-    act: Callable[[Request], Sequence[str]]
+    act: Callable[[ChatCommand], Sequence[str]]
     is_for_anyone: bool = False
 
 
-def _info(request: Request) -> list[str]:
+def _info(request: ChatCommand) -> list[str]:
     infos = request.controls.info(request.site)
     if not request.is_from_operator:
         # An error may quote a URL with a key in it, or name a database's host.
@@ -51,7 +51,7 @@ def _info(request: Request) -> list[str]:
     return [line for each in infos for line in each.lines()]
 
 
-def _rush(request: Request) -> Sequence[str]:
+def _rush(request: ChatCommand) -> Sequence[str]:
     words = request.site.split()
     for marker, site in ((words[0], words[1:]), (words[-1], words[:-1])):
         if marker in _REMOVE:

@@ -15,10 +15,10 @@ from newscrawl.names import path_in
 from newscrawl.spiders.crawler import Crawler, Unsupported
 from newscrawl.spiders.date_archive.keys import ArchiveKeys
 from newscrawl.spiders.date_archive.paging import PageError, Pager
-from newscrawl.spiders.date_archive.repeated_links import ENOUGH_PERIODS, Furniture
+from newscrawl.spiders.date_archive.repeated_links import ENOUGH_PERIODS, RepeatedLinks
 from newscrawl.spiders.date_archive.tagged_file import TaggedFile
 from newscrawl.spiders.date_archive.templates import Period, Template
-from newscrawl.spiders.listing_reader import Sources
+from newscrawl.spiders.listing_reader import ListingReader
 from newscrawl.spiders.problems import Problem
 
 # After this many periods in a row have failed, the rest wait for the next run.
@@ -26,10 +26,11 @@ MOST_FAILURES = 20
 
 
 @dataclass(frozen=True, slots=True)
-class Experience:
-    """`has_worked` once any page has listed an article. `furniture` counts the links that its pages repeat."""
+class ArchiveState:
+    """`has_worked` once any page has listed an article."""
 
     has_worked: bool = False
+    # Counts the links that its pages repeat. Ledgers hold it under this name.
     furniture: dict[str, int] | None = None
 
 
@@ -41,14 +42,14 @@ class Walk:
 
 
 # By the template, and by the address of a period's first page.
-_EXPERIENCE = Progress("archive", Experience)
+_STATE = Progress("archive", ArchiveState)
 _WALKS = Progress("archive period", Walk)
 
 
 class ArchiveCrawler(Crawler):
     """Walks each period's pages. A period is finished once a walk that began after its end has reached its last."""
 
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: ListingReader) -> None:
         super().__init__(sources)
         if not isinstance(self.site.keys, ArchiveKeys):
             raise NewscrawlError("ArchiveCrawler cannot be a fallback, since it needs archive_url_format")
@@ -56,22 +57,22 @@ class ArchiveCrawler(Crawler):
         self._template = Template(self._keys.archive_url_format, self.site.url)
         self._ledger, self._site_id = sources.access.ledger, sources.site_id
         self._began = time.time()
-        self._experience = Experience()
-        self._furniture: Furniture | None = None
+        self._state = ArchiveState()
+        self._repeated_links: RepeatedLinks | None = None
         # Periods with nothing in them count as walked only once the template is known to work.
         self._unrecorded: list[str] = []
 
     async def discover(self) -> None:
-        recalled = await self._ledger.call(_EXPERIENCE.recall, self._site_id, self._template.text)
-        self._experience = recalled or Experience()
+        recalled = await self._ledger.call(_STATE.recall, self._site_id, self._template.text)
+        self._state = recalled or ArchiveState()
         if self._template.is_daily or (self._template.is_dated and not self._keys.article_links):
-            self._furniture = Furniture(self._experience.furniture)
-        pager = Pager(self.sources, self._keys, self._template, self._furniture)
+            self._repeated_links = RepeatedLinks(self._state.furniture)
+        pager = Pager(self.sources, self._keys, self._template, self._repeated_links)
         periods = {self._template.url(period): period for period in self._periods()}
         walks = await self._ledger.call(_WALKS.recall_each, self._site_id, periods)
         walked = {url: walk.began for url, walk in walks.items() if walk.began is not None}
         due = {url: period for url, period in periods.items() if not self._is_finished(period, walked.get(url))}
-        await self._learn_furniture(pager, list(due.values()))
+        await self._learn_repeated_links(pager, list(due.values()))
         failures = 0
         for url, period in due.items():
             try:
@@ -80,10 +81,10 @@ class ArchiveCrawler(Crawler):
             except PageError as error:
                 # Whatever the cause, articles are missing, and the next run asks again.
                 drop = Drop(error.drop.reason, error.drop.detail, temporary=True)
-                self.sources.problems.append(Problem(error.url, drop, self._experience.has_worked))
+                self.sources.problems.append(Problem(error.url, drop, self._state.has_worked))
                 if (failures := failures + 1) >= MOST_FAILURES:
                     break
-        if not self._experience.has_worked:
+        if not self._state.has_worked:
             raise Unsupported(self._why_nothing(pager, list(due)), is_empty=not periods)
 
     async def conclude(self) -> None:
@@ -111,19 +112,23 @@ class ArchiveCrawler(Crawler):
             return False
         return period.was_over_at(walked, self.site.locale.timezone)
 
-    async def _learn_furniture(self, pager: Pager, due: list[Period]) -> None:
+    async def _learn_repeated_links(self, pager: Pager, due: list[Period]) -> None:
         """A link gets its day when it is queued, so what pages repeat must be known before the first is."""
-        if not (self._furniture and due):
+        if not (self._repeated_links and due):
             return
         failures = 0
         for period in due:
-            if self._furniture.periods_seen >= ENOUGH_PERIODS or failures >= ENOUGH_PERIODS:
+            if self._repeated_links.periods_seen >= ENOUGH_PERIODS or failures >= ENOUGH_PERIODS:
                 break
             try:
                 await pager.sample(period)
             except PageError:
                 failures += 1  # The walk reports it.
-        if self._furniture.periods_seen == 1 and self._furniture.links is None and not self._keys.article_links:
+        if (
+            self._repeated_links.periods_seen == 1
+            and self._repeated_links.links is None
+            and not self._keys.article_links
+        ):
             with suppress(PageError):
                 await pager.sample(self._template.neighbours(min(due, key=lambda each: each.first))[0])
 
@@ -140,16 +145,16 @@ class ArchiveCrawler(Crawler):
             if threshold is not None and unknown <= threshold:
                 break
         self._unrecorded.append(url)
-        if self._experience.has_worked:
+        if self._state.has_worked:
             walked, self._unrecorded = self._unrecorded, []
             await self._ledger.call(_WALKS.remember_each, self._site_id, walked, Walk(self._began))
 
     async def _record_success(self) -> None:
-        repeated = self._furniture.links if self._furniture else None
-        gained = Experience(has_worked=True, furniture=None if repeated is None else dict(repeated))
-        if gained != self._experience:
-            self._experience = gained
-            await self._ledger.call(_EXPERIENCE.remember, self._site_id, self._template.text, gained)
+        repeated = self._repeated_links.links if self._repeated_links else None
+        gained = ArchiveState(has_worked=True, furniture=None if repeated is None else dict(repeated))
+        if gained != self._state:
+            self._state = gained
+            await self._ledger.call(_STATE.remember, self._site_id, self._template.text, gained)
 
     def _why_nothing(self, pager: Pager, urls: list[str]) -> str:
         if not urls:

@@ -19,7 +19,7 @@ from newscrawl.discovery.window import DateWindow
 from newscrawl.extraction.selectors import Selector, override_date
 from newscrawl.names import choose, path_in
 from newscrawl.spiders.date_archive.parsing import markup_of
-from newscrawl.spiders.date_archive.regex_slices import Cut
+from newscrawl.spiders.date_archive.regex_slices import RegexSlice
 from newscrawl.spiders.date_archive.tags import Piece, Tags
 from newscrawl.spiders.date_archive.templates import Period, Template
 from newscrawl.urls import DATE_PLACEHOLDER, root_of
@@ -87,11 +87,11 @@ class ArchiveKeys(CrawlerKeys):
     output_file: Line | None = Field(default=None, exclude=True)
 
     @property
-    def article_links(self) -> Cut | Selector | None:
+    def article_links(self) -> RegexSlice | Selector | None:
         return Selector.parse(self.article_url_selector) if self.article_url_selector else self._cut("article_url")
 
     @property
-    def next_link(self) -> Cut | Selector | None:
+    def next_link(self) -> RegexSlice | Selector | None:
         if self.next_page_selector:
             return Selector.parse(self.next_page_selector)
         return None if self.next_url_by_regex is False else self._cut("next_page_url")
@@ -137,10 +137,10 @@ class ArchiveKeys(CrawlerKeys):
         if (self.article_url_format or self.article_url_selector) and (article.maintext or tag_set):
             article.is_article = True
 
-    def _cut(self, name: str) -> Cut | None:
+    def _cut(self, name: str) -> RegexSlice | None:
         keys = (f"before_{name}", f"{name}_format", f"after_{name}", f"before_{name}_repl", f"after_{name}_repl")
         parts = [getattr(self, key) for key in keys]
-        return Cut(*parts) if any(parts) else None
+        return RegexSlice(*parts) if any(parts) else None
 
     def _tag_set(self, document: "Document") -> str | None:
         if not (self.tags and self.create_corpus):

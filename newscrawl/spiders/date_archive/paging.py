@@ -9,13 +9,13 @@ from itertools import count
 from newscrawl.discovery.listing import Kind
 from newscrawl.drops import Drop, Reason
 from newscrawl.extraction.page import read_listing
-from newscrawl.ledger.listings import Source
+from newscrawl.ledger.listings import ListingState
 from newscrawl.records import Link, Origin
 from newscrawl.spiders.date_archive.keys import ArchiveKeys
 from newscrawl.spiders.date_archive.parsing import ArchivePage
-from newscrawl.spiders.date_archive.repeated_links import Furniture
+from newscrawl.spiders.date_archive.repeated_links import RepeatedLinks
 from newscrawl.spiders.date_archive.templates import Period, Template, names_day
-from newscrawl.spiders.listing_reader import Sources
+from newscrawl.spiders.listing_reader import ListingReader
 from newscrawl.urls import host_of, normalise, path_of
 
 logger = logging.getLogger(__name__)
@@ -38,7 +38,7 @@ class PageError(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class _Page:
+class _ReadPage:
     url: str
     links: list[str]
     next_url: str | None
@@ -46,11 +46,13 @@ class _Page:
 
 
 class Pager:
-    def __init__(self, sources: Sources, keys: ArchiveKeys, template: Template, furniture: Furniture | None) -> None:
+    def __init__(
+        self, sources: ListingReader, keys: ArchiveKeys, template: Template, repeated_links: RepeatedLinks | None
+    ) -> None:
         self.pages_read = self._absent_pages = 0
-        self._sources, self._keys, self._template, self._furniture = sources, keys, template, furniture
+        self._sources, self._keys, self._template, self._repeated_links = sources, keys, template, repeated_links
         self._reading = ArchivePage(template, keys.article_links, keys.next_link, keys.guesses_next_page, "")
-        self._sampled: dict[str, _Page | PageError | None] = {}
+        self._sampled: dict[str, _ReadPage | PageError | None] = {}
         # Numbers that repeated the unnumbered page although more pages followed, and so are other names for it.
         self._aliases: set[int | None] = set()
 
@@ -122,19 +124,19 @@ class Pager:
             numbers = count(keys.min_pagenum) if keys.max_pagenum is None else range(keys.min_pagenum, keys.max_pagenum)
             yield from (number for number in numbers if number not in self._aliases)
 
-    def _fresh(self, page: _Page | None, period: Period, seen: set[str]) -> list[Link]:
+    def _fresh(self, page: _ReadPage | None, period: Period, seen: set[str]) -> list[Link]:
         if page is None:
             return []
         listed = dict.fromkeys(page.links)
-        own = dict.fromkeys(self._furniture.own_links(period, page.links)) if self._furniture else listed
+        own = dict.fromkeys(self._repeated_links.own_links(period, page.links)) if self._repeated_links else listed
         # What the user picks is taken even if other days list it too, but then this page does not say its day.
         urls = listed if self._keys.article_links else own
-        self._sources.read[page.url] = Source(page.url, Kind.ARCHIVE_PAGE, len(urls))
+        self._sources.read[page.url] = ListingState(page.url, Kind.ARCHIVE_PAGE, len(urls))
         fresh = [url for url in urls if url not in seen]
         seen.update(urls)
         return [Link(url, Origin.ARCHIVE, page.url, published=page.day if url in own else None) for url in fresh]
 
-    async def _read(self, url: str, period: Period, first_page: str | None = None) -> _Page | None:
+    async def _read(self, url: str, period: Period, first_page: str | None = None) -> _ReadPage | None:
         """None if the archive has no such page."""
         if url in self._sampled:
             if isinstance(sampled := self._sampled.pop(url), PageError):
@@ -162,12 +164,12 @@ class Pager:
         self.pages_read += 1
         self._absent_pages = 0
         links = [link.url for link in listing.links]
-        if self._furniture and links:
-            self._furniture.observe(period, links)
+        if self._repeated_links and links:
+            self._repeated_links.observe(period, links)
         # A page such as `/latest` may list articles of any day.
         is_astray = reply.url != normalise(url) and not names_day(reply.url, period.first)
         next_url = listing.children[0].url if listing.children else None
-        return _Page(reply.url, links, next_url, None if is_astray else period.day)
+        return _ReadPage(reply.url, links, next_url, None if is_astray else period.day)
 
     def _is_turned_away(self, url: str, final_url: str, period: Period) -> bool:
         """Sites answer for a page that they lack with a redirect to the front page, or to the nearest period."""

@@ -11,7 +11,7 @@ from newscrawl.discovery.listing import Kind, Listing
 from newscrawl.extraction.document import Document
 from newscrawl.extraction.selectors import Selector
 from newscrawl.records import Link, Locale, Origin, Page
-from newscrawl.spiders.date_archive.regex_slices import Cut
+from newscrawl.spiders.date_archive.regex_slices import RegexSlice
 from newscrawl.spiders.date_archive.templates import Template, page_number
 from newscrawl.urls import host_of, identity, is_within, normalise, path_of, registered_domain
 
@@ -30,8 +30,8 @@ class ArchivePage:
 
     template: Template
     # With neither a cut nor a selector, the links are found by where they stand.
-    articles: Cut | Selector | None
-    next_page: Cut | Selector | None
+    articles: RegexSlice | Selector | None
+    next_page: RegexSlice | Selector | None
     guesses_next_page: bool
     first_page: str
 
@@ -82,8 +82,8 @@ def markup_of(document: Document) -> str:
     return body if isinstance(body, str) else decoded(body, document.tree.encoding)
 
 
-def _picked(way: Cut | Selector, document: Document) -> list[str]:
-    if isinstance(way, Cut):
+def _picked(way: RegexSlice | Selector, document: Document) -> list[str]:
+    if isinstance(way, RegexSlice):
         return _whole([unescaped_url(each) for each in way.every(markup_of(document))], document)
     return _whole([each for element in document.tree.select(way.css) for each in _targets(way, element)], document)
 

@@ -13,7 +13,7 @@ _LONGEST_CLOSING = 4096
 
 
 @dataclass(frozen=True, slots=True)
-class Cut:
+class RegexSlice:
     """The replacements stand in for what `before` and `after` matched, and may name the groups of those."""
 
     before: str

@@ -13,7 +13,7 @@ ENOUGH_PERIODS = 3
 RECENT_PERIODS = 5
 
 
-class Furniture:
+class RepeatedLinks:
     def __init__(self, remembered: dict[str, int] | None) -> None:
         # How often each page repeats each link. None until two periods have been compared, in this run or before.
         self.links = None if remembered is None else Counter(remembered)

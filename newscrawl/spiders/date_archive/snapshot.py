@@ -15,7 +15,7 @@ RECORDS_AT_ONCE = 200
 
 
 @dataclass(frozen=True, slots=True)
-class Stock:
+class ArticleSnapshot:
     """The current articles up to a serial number. It differs once any of them has been revised or removed."""
 
     serial: int = 0
@@ -23,12 +23,12 @@ class Stock:
     last_stored: float | None = None
 
 
-def take_stock(connection: Connection, site_names: Sequence[str], serial: int | None = None) -> Stock:
+def take_stock(connection: Connection, site_names: Sequence[str], serial: int | None = None) -> ArticleSnapshot:
     query = select(func.max(articles.c.serial), func.count(), func.max(articles.c.stored_at)).where(*_of(site_names))
     last, count, last_stored = connection.execute(
         query if serial is None else query.where(articles.c.serial <= serial)
     ).one()
-    return Stock(last or 0, count, last_stored)
+    return ArticleSnapshot(last or 0, count, last_stored)
 
 
 def extras_after(connection: Connection, site_names: Sequence[str], serial: int) -> Iterator[dict[str, Any]]:

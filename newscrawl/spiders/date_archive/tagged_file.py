@@ -13,17 +13,17 @@ from filelock import FileLock
 from newscrawl.errors import StoreError
 from newscrawl.ledger.database import Ledger
 from newscrawl.spiders.date_archive.keys import TAGGED
-from newscrawl.spiders.date_archive.snapshot import Stock, extras_after, take_stock
+from newscrawl.spiders.date_archive.snapshot import ArticleSnapshot, extras_after, take_stock
 from newscrawl.storage.durable import flush, reporting, write_json
 
 
 @dataclass(frozen=True, slots=True)
-class _Bookmark:
+class _FileState:
     # The bytes that the file held before we first wrote to it. They are never touched.
     inherited: int = 0
     size: int = 0
     sites: list[str] = field(default_factory=list)
-    stock: Stock = field(default_factory=Stock)
+    stock: ArticleSnapshot = field(default_factory=ArticleSnapshot)
     # Whether anything beyond `size` is ours, from a write that was cut short.
     is_writing: bool = False
 
@@ -41,7 +41,7 @@ class TaggedFile:
                 mark = self._read_bookmark()
                 sites = sorted({*mark.sites, site_name})
                 if take_stock(connection, sites, mark.stock.serial) != mark.stock:
-                    mark = _Bookmark(mark.inherited, mark.inherited, is_writing=True)
+                    mark = _FileState(mark.inherited, mark.inherited, is_writing=True)
                 stock = take_stock(connection, sites)
                 if stock == mark.stock and not mark.is_writing:
                     return
@@ -51,19 +51,19 @@ class TaggedFile:
                     added = extras_after(connection, sites, mark.stock.serial)
                     file.writelines(extras.get(TAGGED, "").encode() for extras in added)
                 flush([self._path])
-                write_json(self._bookmark, _Bookmark(mark.inherited, self._path.stat().st_size, sites, stock))
+                write_json(self._bookmark, _FileState(mark.inherited, self._path.stat().st_size, sites, stock))
 
-    def _read_bookmark(self) -> _Bookmark:
+    def _read_bookmark(self) -> _FileState:
         size = self._path.stat().st_size if self._path.exists() else 0
         if not self._bookmark.exists():
-            return _Bookmark(size, size)
+            return _FileState(size, size)
         try:
             record = orjson.loads(self._bookmark.read_bytes())
-            mark = _Bookmark(**record | {"stock": Stock(**record["stock"])})
+            mark = _FileState(**record | {"stock": ArticleSnapshot(**record["stock"])})
         except (ValueError, TypeError, KeyError):
-            mark = _Bookmark()
+            mark = _FileState()
         if not size:
-            return _Bookmark(sites=mark.sites)
+            return _FileState(sites=mark.sites)
         if size < mark.size or (size > mark.size and not mark.is_writing):
             raise StoreError(f"{self._path} was changed by another program; move it away, and it is written anew")
         return mark

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, model_validator
 from newscrawl.config.model import Model
 from newscrawl.config.values import Verbatim, printable
 from newscrawl.discovery.patterns import Pattern
-from newscrawl.spiders.date_archive.regex_slices import Cut, check_replacement
+from newscrawl.spiders.date_archive.regex_slices import RegexSlice, check_replacement
 
 _COMMON = "common"
 _REPLACEMENT = "_repl"
@@ -32,7 +32,7 @@ class Tag(Model):
 
     @model_validator(mode="after")
     def _compiles(self) -> Self:
-        Cut(self.open, self.inside, self.close).check()
+        RegexSlice(self.open, self.inside, self.close).check()
         for edge in (self.open, self.close):
             check_replacement(edge, "")
         return self
@@ -40,7 +40,7 @@ class Tag(Model):
     def written(self, name: str, markup: str) -> str:
         """Empty if the page lacks the field. An `open` or `close` inside it is rewritten like those at its ends."""
         is_unused = not (self.open or self.inside or self.close)
-        if is_unused or (inside := Cut(self.open, self.inside, self.close).first(markup)) is None:
+        if is_unused or (inside := RegexSlice(self.open, self.inside, self.close).first(markup)) is None:
             return ""
         opening, closing = f"<{name}>\n", f" </{name}>\n"
         for edge, mark in ((self.open, opening), (self.close, closing)):

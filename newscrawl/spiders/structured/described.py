@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from newscrawl.discovery.decoding import decoded, is_closed, parse_json, parse_xml
-from newscrawl.discovery.entries import Entry
+from newscrawl.discovery.entries import ListingEntry
 from newscrawl.discovery.finders import EACH, Path, flattened, name_of
-from newscrawl.discovery.layout import Layout
+from newscrawl.discovery.layout import EntryLayout
 from newscrawl.discovery.limits import check_markup
 from newscrawl.discovery.listing import Kind, Listing
 from newscrawl.discovery.markup import parse_html
@@ -25,7 +25,7 @@ class DescribedListing:
     url: str
     format: Format
     container: str | Path
-    layout: Layout
+    layout: EntryLayout
     unpaired_tags: tuple[str, ...] = ()
 
     def __call__(self, body: bytes, final_url: str, encoding: str | None) -> Listing:
@@ -45,8 +45,8 @@ class DescribedListing:
         if found is None:
             advice = '; for JSON, add format: "json"' if self.format == "html" and _JSON.match(text) else ""
             raise Drop(Reason.UNREADABLE, f"container matches nothing{advice}")
-        entries = self.layout.entries((each, Entry()) for each in found)
-        links = self.layout.keeping.links(entries, Origin.LISTING, self.url, base)
+        entries = self.layout.entries((each, ListingEntry()) for each in found)
+        links = self.layout.entry_options.links(entries, Origin.LISTING, self.url, base)
         if entries and not links:
             raise Drop(Reason.UNREADABLE, f"container matches {len(found)} entries, but fields finds no link in them")
         return Listing(Kind.LISTING, links, is_cut=is_cut)

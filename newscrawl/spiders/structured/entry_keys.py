@@ -13,9 +13,9 @@ from pydantic import BeforeValidator, NonNegativeInt, field_validator, model_val
 from newscrawl.config.crawler_keys import CrawlerKeys
 from newscrawl.config.model import Model
 from newscrawl.config.values import Count, PositiveSeconds, Texts, Verbatim
-from newscrawl.discovery.entries import Keeping
+from newscrawl.discovery.entries import EntryOptions
 from newscrawl.discovery.finders import Css, Path, Static
-from newscrawl.discovery.layout import FIELDS, Field, Layout, Skip
+from newscrawl.discovery.layout import FIELDS, EntryField, EntryLayout, Skip
 from newscrawl.extraction.provenance import add_provenance
 from newscrawl.extraction.selectors import paragraphs
 from newscrawl.names import choose
@@ -31,7 +31,7 @@ EVERY_URL = "*"
 _JSON_ROOT = re.compile(r"^\$(?![^.\[])")
 
 
-class Part(Model):
+class FieldRule(Model):
     find: Place | None = None
     static: Verbatim | None = None
     multiple: bool = False
@@ -64,7 +64,7 @@ def _as_parts(value: object) -> object:
     return [{"find": part} if isinstance(part, str) else part for part in _as_list(value)]
 
 
-Parts = Annotated[tuple[Part, ...], BeforeValidator(_as_parts), pydantic.Field(min_length=1)]
+Parts = Annotated[tuple[FieldRule, ...], BeforeValidator(_as_parts), pydantic.Field(min_length=1)]
 
 
 class EntryKeys(CrawlerKeys):
@@ -85,15 +85,15 @@ class EntryKeys(CrawlerKeys):
     def stores_content(self) -> bool:
         return self.store_content
 
-    def layout(self, url: str, locale: Locale) -> Layout:
+    def layout(self, url: str, locale: Locale) -> EntryLayout:
         """How to read the entries at one of the site's URLs."""
         categories = (*self.categories.get(EVERY_URL, ()), *self.categories.get(url, ()))
-        return Layout(
+        return EntryLayout(
             {name: self._field(parts) for name, parts in self.fields.items()},
             {name: self._field(parts) for name, parts in self.extras.items()},
             tuple(Skip(self.finder(rule.find), rule.position, rule.text, rule.contains) for rule in self.skip),
             self.amount,
-            Keeping(self.stores_content, self.content_attachments, categories, self.categories_in == "extras"),
+            EntryOptions(self.stores_content, self.content_attachments, categories, self.categories_in == "extras"),
             partial(_read_date, locale),
         )
 
@@ -110,9 +110,9 @@ class EntryKeys(CrawlerKeys):
             article.date_publish = article.date_source = article.date_precision = None
             add_provenance(article, document.page, document.locale)
 
-    def _field(self, parts: tuple[Part, ...]) -> Field:
+    def _field(self, parts: tuple[FieldRule, ...]) -> EntryField:
         finders = (Static(part.static or "") if part.find is None else self.finder(part.find) for part in parts)
-        return Field(tuple(finders), any(part.multiple for part in parts))
+        return EntryField(tuple(finders), any(part.multiple for part in parts))
 
     @field_validator("fields")
     @classmethod

@@ -3,7 +3,7 @@
 import logging
 
 from newscrawl.discovery.listing import Kind
-from newscrawl.ledger.listings import Source
+from newscrawl.ledger.listings import ListingState
 from newscrawl.spiders.crawler import Unsupported
 from newscrawl.spiders.structured.entry_crawler import EntryCrawler
 from newscrawl.spiders.structured.listing_keys import ListingKeys
@@ -17,8 +17,8 @@ class ListingCrawler(EntryCrawler):
             raise Unsupported("it cannot be a fallback, since it needs container and fields")
         listings = []
         for url in self.site.urls:
-            reader = self.reader(keys, keys.parser(url, self.site.locale), queues=False)
-            if listing := await self.sources.listing(url, (Kind.LISTING,), reader=reader):
+            spec = self.spec(keys, keys.parser(url, self.site.locale), queues=False)
+            if listing := await self.sources.listing(url, (Kind.LISTING,), spec=spec):
                 listings.append(listing)
         if not listings:
             raise Unsupported("no listing could be read")
@@ -28,7 +28,7 @@ class ListingCrawler(EntryCrawler):
             self._warn_of_undated(listings)
         await self.add_merged(listings)
 
-    def _warn_of_undated(self, listings: list[Source]) -> None:
+    def _warn_of_undated(self, listings: list[ListingState]) -> None:
         """No page is downloaded that could make up for the date."""
         for listing in listings:
             if undated := sum(link.published is None for link in listing.links):

@@ -7,9 +7,9 @@ from typing import Any, Literal, Self
 from urllib.parse import urlencode
 
 from newscrawl.discovery.decoding import decoded, parse_json, unescaped_url
-from newscrawl.discovery.entries import Entry
+from newscrawl.discovery.entries import ListingEntry
 from newscrawl.discovery.finders import Path
-from newscrawl.discovery.layout import Layout
+from newscrawl.discovery.layout import EntryLayout
 from newscrawl.discovery.listing import Kind, Listing, listed_time
 from newscrawl.discovery.window import DateWindow
 from newscrawl.drops import Drop, Reason
@@ -70,26 +70,26 @@ class Span:
 
 
 @dataclass(frozen=True, slots=True)
-class Query:
+class PostsQuery:
     """All that a site asks of one endpoint."""
 
     endpoint: str
     filters: Mapping[str, str]
     window: DateWindow
     page_size: int
-    layout: Layout
+    layout: EntryLayout
 
     def url(self, span: Span) -> str:
-        keeping = self.layout.keeping
+        entry_options = self.layout.entry_options
         parameters: dict[str, object] = {
             **self.filters,
             "per_page": self.page_size,
             # Only by their numbers do the posts of one second have a fixed order.
             "orderby": span.order if span.offset is None else "id",
             "offset": span.offset,
-            "_embed": "wp:term,wp:featuredmedia" + (",author" if keeping.stores_content else ""),
+            "_embed": "wp:term,wp:featuredmedia" + (",author" if entry_options.stores_content else ""),
         }
-        if not (keeping.stores_content or keeping.content_attachments or self.layout.reads_entries):
+        if not (entry_options.stores_content or entry_options.content_attachments or self.layout.reads_entries):
             parameters["_fields"] = _BRIEF
         after, before = _widened(self.window.start, -1), _widened(self.window.end, 1)
         if span.order == "date":
@@ -111,7 +111,7 @@ class Posts:
     """Parses a page of posts. Its `children` are the first and the last of them, skipped or not, with their places."""
 
     endpoint: str
-    layout: Layout
+    layout: EntryLayout
     image_size: str
 
     def __call__(self, body: bytes, url: str, encoding: str | None) -> Listing:
@@ -127,7 +127,7 @@ class Posts:
         links = self.layout.links(zip(posts, entries, strict=True), Origin.LISTING, self.endpoint)
         return Listing(Kind.API_PAGE, links, ends)
 
-    def _entry(self, post: dict[str, Any]) -> Entry:
+    def _entry(self, post: dict[str, Any]) -> ListingEntry:
         def texts(*steps: str) -> list[str]:
             return Path(steps).texts(post)
 
@@ -136,19 +136,19 @@ class Posts:
 
         terms = Path(("_embedded", "wp:term", "*", "*")).find(post)
         media = ("_embedded", "wp:featuredmedia")
-        return Entry(
+        return ListingEntry(
             id=address("id"),
             guid=unescaped_url(address("guid") or ""),
             link=address("link"),
             title=" ".join(texts("title")),
-            description=" ".join(texts("excerpt")) if self.layout.keeping.stores_content else None,
+            description=" ".join(texts("excerpt")) if self.layout.entry_options.stores_content else None,
             content=address("content"),
             is_locked=any(flag is True for flag in Path(("content", "protected")).find(post)),
             published=_zoned(post, "date"),
             modified=_zoned(post, "modified"),
             image_url=address(*media, "media_details", "sizes", self.image_size, "source_url")
             or address(*media, "source_url"),
-            authors=texts("_embedded", "author", "name") if self.layout.keeping.stores_content else [],
+            authors=texts("_embedded", "author", "name") if self.layout.entry_options.stores_content else [],
             categories=_names(terms, "category"),
             tags=_names(terms, "post_tag"),
         )

@@ -8,14 +8,14 @@ from w3lib.url import url_query_cleaner
 
 from newscrawl.discovery.listing import Kind
 from newscrawl.drops import Drop, Reason
-from newscrawl.ledger.listings import Source
+from newscrawl.ledger.listings import ListingState
 from newscrawl.ledger.progress import Progress
 from newscrawl.records import Origin
 from newscrawl.spiders.crawler import Unsupported
-from newscrawl.spiders.listing_reader import Sources
+from newscrawl.spiders.listing_reader import ListingReader
 from newscrawl.spiders.problems import Problem
 from newscrawl.spiders.structured.entry_crawler import EntryCrawler
-from newscrawl.spiders.structured.wordpress_api import Posts, Query, Span
+from newscrawl.spiders.structured.wordpress_api import Posts, PostsQuery, Span
 from newscrawl.spiders.structured.wordpress_keys import PAGING, WordPressKeys
 from newscrawl.units import DAY
 from newscrawl.urls import absolute
@@ -37,10 +37,10 @@ class Backlog:
 
     spans: dict[str, list[Span]] = field(default_factory=dict)
 
-    def of(self, query: Query) -> list[Span]:
+    def of(self, query: PostsQuery) -> list[Span]:
         return self.spans.get(query.url(Span("date")), [])
 
-    def updated(self, query: Query, spans: list[Span]) -> "Backlog":
+    def updated(self, query: PostsQuery, spans: list[Span]) -> "Backlog":
         url = query.url(Span("date"))
         others = [pair for pair in self.spans.items() if pair[0] != url]
         return Backlog(dict([*others, (url, spans)][-MOST_DATE_RANGES:]))
@@ -52,7 +52,7 @@ _BACKLOGS = Progress("WordPress endpoint", Backlog)
 class WordPressCrawler(EntryCrawler):
     """Keeps in the ledger the spans of time that it has yet to read, so that each run goes on where the last ended."""
 
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: ListingReader) -> None:
         super().__init__(sources)
         self._keys = self.site.keys if isinstance(self.site.keys, WordPressKeys) else WordPressKeys()
         # By endpoint. One that has a backlog, even an empty one, has answered before.
@@ -81,7 +81,7 @@ class WordPressCrawler(EntryCrawler):
         known = await self.sources.access.ledger.call(_BACKLOGS.recall_each, self.sources.site_id, endpoints)
         self._backlogs |= known
         for endpoint in known or endpoints:
-            query, tried = Query(endpoint, keys.filters, self.site.window, size, layout), len(problems)
+            query, tried = PostsQuery(endpoint, keys.filters, self.site.window, size, layout), len(problems)
             if await (self._read_newest(query, keys.amount) if keys.amount else self._read_all(query)):
                 del problems[earlier:tried]
                 self.sources.note_working()
@@ -108,7 +108,7 @@ class WordPressCrawler(EntryCrawler):
         known = [] if advertised_roots(start) else await self.sources.found_before(Kind.API_PAGE, url)
         return list(dict.fromkeys([*known, *endpoints]))
 
-    async def _read_newest(self, query: Query, amount: int) -> bool:
+    async def _read_newest(self, query: PostsQuery, amount: int) -> bool:
         """Only the latest posts, on every run. Whether the API answered."""
         spans, seen, has_answered = [Span("date")], set[int](), False
         while spans and amount > 0:
@@ -123,7 +123,7 @@ class WordPressCrawler(EntryCrawler):
             amount -= page.size if page.size == amount else max(1, page.size - 1)
         return has_answered
 
-    async def _read_all(self, query: Query) -> bool:
+    async def _read_all(self, query: PostsQuery) -> bool:
         """What is new, and then what earlier runs left. Whether the API answered."""
         spans = self._backlog(query).of(query) or list(FIRST_SPANS)
         polls = [span for span in spans if span.before is None]
@@ -141,13 +141,11 @@ class WordPressCrawler(EntryCrawler):
             await self._remember(query, [*renewed, *polls, *older])
         return bool(renewed)
 
-    async def _page(self, query: Query, span: Span, has_answered: bool) -> Source | None:
+    async def _page(self, query: PostsQuery, span: Span, has_answered: bool) -> ListingState | None:
         """`has_answered` if the endpoint has given a page in this run."""
         problems, earlier = self.sources.problems, len(self.sources.problems)
-        reader = self.reader(self._keys, Posts(query.endpoint, query.layout, self._keys.image_size), queues=True)
-        page = await self.sources.listing(
-            query.url(span), (Kind.API_PAGE,), reader=replace(reader, is_remembered=False)
-        )
+        spec = self.spec(self._keys, Posts(query.endpoint, query.layout, self._keys.image_size), queues=True)
+        page = await self.sources.listing(query.url(span), (Kind.API_PAGE,), spec=replace(spec, is_remembered=False))
         for number, problem in enumerate(problems[earlier:], earlier):
             # Halfway, even a refusal leaves posts missing, and the next run asks again.
             drop = Drop(problem.drop.reason, problem.drop.detail, temporary=True) if has_answered else problem.drop
@@ -157,7 +155,7 @@ class WordPressCrawler(EntryCrawler):
                 problems[number] = problems[number].with_loss(Kind.API_PAGE, is_given, is_named=True)
         return page
 
-    def _rest(self, query: Query, span: Span, page: Source, seen: set[int]) -> list[Span]:
+    def _rest(self, query: PostsQuery, span: Span, page: ListingState, seen: set[int]) -> list[Span]:
         """What remains of `span`. `seen` has the fingerprints of this run's pages by offset."""
         if not page.children:
             return []
@@ -176,10 +174,10 @@ class WordPressCrawler(EntryCrawler):
             seen.add(page.fingerprint)
         return span.rest(newest, oldest, count)
 
-    def _backlog(self, query: Query) -> Backlog:
+    def _backlog(self, query: PostsQuery) -> Backlog:
         return self._backlogs.get(query.endpoint, Backlog())
 
-    async def _remember(self, query: Query, spans: list[Span]) -> None:
+    async def _remember(self, query: PostsQuery, spans: list[Span]) -> None:
         if (backlog := self._backlog(query).updated(query, spans)) != self._backlog(query):
             self._backlogs[query.endpoint] = backlog
             await self.sources.access.ledger.call(_BACKLOGS.remember, self.sources.site_id, query.endpoint, backlog)
@@ -189,5 +187,5 @@ def is_endpoint(url: str) -> bool:
     return "/wp/v2/" in url
 
 
-def advertised_roots(start: Source | None) -> list[str]:
+def advertised_roots(start: ListingState | None) -> list[str]:
     return [child.url for child in start.children if child.origin is Origin.LISTING] if start else []

@@ -4,7 +4,7 @@ from typing import cast
 
 from newscrawl.discovery.listing import Kind
 from newscrawl.spiders.crawler import Crawler, Unsupported
-from newscrawl.spiders.reader import Reader
+from newscrawl.spiders.listing_spec import ListingSpec
 from newscrawl.spiders.watch.keys import WatchKeys
 from newscrawl.spiders.watch.parsing import UrlPatterns, WatchParser
 from newscrawl.urls import absolute
@@ -14,9 +14,9 @@ class WatchCrawler(Crawler):
     async def discover(self) -> None:
         # As another crawler's fallback, it has no keys of its own.
         keys = self.site.keys if isinstance(self.site.keys, WatchKeys) else WatchKeys()
-        reader = Reader(WatchParser(UrlPatterns(keys.regex), UrlPatterns(keys.liveregex)))
+        spec = ListingSpec(WatchParser(UrlPatterns(keys.regex), UrlPatterns(keys.liveregex)))
         urls = dict.fromkeys(cast("str", absolute(url)) for url in keys.urls or self.site.urls)
-        pages = [await self.sources.listing(url, (Kind.WATCHED_PAGE,), reader=reader) for url in urls]
+        pages = [await self.sources.listing(url, (Kind.WATCHED_PAGE,), spec=spec) for url in urls]
         if not any(pages):
             raise Unsupported("none of its urls could be read")
         if not any(page.size for page in pages if page):

@@ -41,7 +41,11 @@ class UrlPatterns:
 
     def matching(self, urls: list[str]) -> set[str]:
         patterns = [Pattern(text, ignores_case=True) for text in self.texts]
-        return {url for url in urls if any(each.search(form) for form in {url, unquote(url)} for each in patterns)}
+        return {
+            url
+            for url in urls
+            if any(each.search(request_spec) for request_spec in {url, unquote(url)} for each in patterns)
+        }
 
 
 @dataclass(frozen=True, slots=True)

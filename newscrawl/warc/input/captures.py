@@ -14,7 +14,7 @@ from sqlalchemy import BigInteger, Connection, Row, bindparam, func, insert, sel
 
 from newscrawl.ledger import articles, queue
 from newscrawl.ledger.outlets import name_for_captures
-from newscrawl.ledger.queue import Outcome, Ticket
+from newscrawl.ledger.queue import Outcome, QueuedLink
 from newscrawl.ledger.schema import Fate, links, sites
 from newscrawl.records import Link
 from newscrawl.urls import key, url_key
@@ -42,19 +42,19 @@ class Capture:
     moment: datetime
 
 
-def admit(connection: Connection, captures: Sequence[Capture]) -> list[Ticket]:
+def admit(connection: Connection, captures: Sequence[Capture]) -> list[QueuedLink]:
     """For captures of different pages. `stored_elsewhere` is set if the page was stored as it was then, or later."""
     site_ids = _site_ids(connection, {capture.site_name for capture in captures})
     by_place = {(site_ids[each.site_name], url_key(each.link.url)): each for each in captures}
     rows = _link_rows(connection, by_place)
     stored = articles.keys_by_url(connection, [link_key for _, link_key in by_place])
     last_seen = dict(connection.execute(_LAST_SEEN, {"keys": list(stored.values())}).tuples().all()) if stored else {}
-    tickets = []
+    queued_links = []
     for place, capture in by_place.items():
         row, captured = rows[place], capture.moment.timestamp()
         seen = last_seen.get(article_key := stored.get(row.key))
-        tickets.append(
-            Ticket(
+        queued_links.append(
+            QueuedLink(
                 id=row.id,
                 site_id=row.site_id,
                 link=capture.link,
@@ -66,12 +66,12 @@ def admit(connection: Connection, captures: Sequence[Capture]) -> list[Ticket]:
                 page_date=None,
             )
         )
-    return tickets
+    return queued_links
 
 
 def settle(connection: Connection, outcomes: Sequence[Outcome]) -> None:
     """A stored link keeps the time of its newest good capture, which is what later ones are measured against."""
-    news = [each for each in outcomes if not (each.ticket.article_key and (each.drop or each.ticket.stored_elsewhere))]
+    news = [each for each in outcomes if not (each.queued.article_key and (each.drop or each.queued.stored_elsewhere))]
     if news:
         queue.settle(connection, news)
 

@@ -41,7 +41,7 @@ class MissingError(NewscrawlError):
     """The server works, but does not have this file as it should."""
 
 
-class _SetbackError(Exception):
+class _RetryError(Exception):
     """Another try may go better. `asked` is the wait that a busy server wants, or 0 if it names none."""
 
     def __init__(self, cause: str, asked: float | None = None) -> None:
@@ -61,7 +61,7 @@ class Downloader:
         while not self.stopped.is_set():
             try:
                 return self._try(url, path, progress)
-            except _SetbackError as setback:
+            except _RetryError as setback:
                 if (size := _size(path)) > furthest:
                     furthest, setbacks, failures, waited = size, 0, 0, 0.0
                 setbacks, failures = setbacks + 1, failures + 1 if setback.asked is None else 0
@@ -99,11 +99,11 @@ class Downloader:
                 elif not (span and int(span["size"]) == held):
                     with reporting(path.parent):
                         path.unlink()
-                    raise _SetbackError("the server's file does not continue the part that was here")
+                    raise _RetryError("the server's file does not continue the part that was here")
         except (OSError, HTTPError) as error:
             if fault := certificate_fault_behind(error):
                 raise NewscrawlError(f"cannot download {url}: {fault}") from None
-            raise _SetbackError(ascii(_cause_of(error))[1:-1]) from error
+            raise _RetryError(ascii(_cause_of(error))[1:-1]) from error
 
     def _save(
         self, response: urllib3.BaseHTTPResponse, path: Path, position: int, size: int, progress: Progress
@@ -120,7 +120,7 @@ class Downloader:
                         part = part[file.write(part) :]
                 progress(position, size)
         if position < size:
-            raise _SetbackError(CUT_SHORT)
+            raise _RetryError(CUT_SHORT)
 
 
 def _pool_for(url: str, settings: Settings) -> urllib3.PoolManager:
@@ -147,9 +147,9 @@ def _cause_of(error: BaseException) -> str:
 
 def _failure(reply: Reply) -> Exception:
     if reply.status in _BUSY:
-        return _SetbackError(reply.status_line, reply.retry_after or 0)
+        return _RetryError(reply.status_line, reply.retry_after or 0)
     if reply.status >= HTTPStatus.INTERNAL_SERVER_ERROR or reply.status == HTTPStatus.REQUEST_TIMEOUT:
-        return _SetbackError(reply.status_line)
+        return _RetryError(reply.status_line)
     if reply.status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
         return MissingError(f"cannot download {reply.url}: {reply.status_line}")
     hint = f"; it leads to {reply.location!a}, so correct [CcNews] base_url" if reply.location else ""

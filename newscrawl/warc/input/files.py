@@ -8,7 +8,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from newscrawl.errors import ConfigError
-from newscrawl.stats import Tally
+from newscrawl.stats import RunStats
 
 logger = logging.getLogger(__name__)
 
@@ -34,7 +34,7 @@ class WarcFile:
     # In bytes, of the present stage.
     position: int = 0
     size: int = 0
-    tally: Tally = field(default_factory=lambda: Tally("", ""))
+    stats: RunStats = field(default_factory=lambda: RunStats("", ""))
 
     @property
     def name(self) -> str:
@@ -44,7 +44,7 @@ class WarcFile:
         self.stage, self.position = stage, 0
 
     def fail(self, error: str) -> None:
-        self.stage, self.tally.error = Stage.FAILED, error
+        self.stage, self.stats.error = Stage.FAILED, error
         logger.error("%s failed: %s", self.name, error)
 
 

@@ -11,12 +11,12 @@ from newscrawl.engine.digests import extraction_digest
 from newscrawl.engine.removals import note_removal
 from newscrawl.engine.scrapy_host.runtime import Services
 from newscrawl.engine.visit import processed
-from newscrawl.ledger.queue import Outcome, Ticket
+from newscrawl.ledger.queue import Outcome, QueuedLink
 from newscrawl.pipelines.item import Item
 from newscrawl.pipelines.repeats import PagesSeen
 from newscrawl.urls import url_key
 from newscrawl.warc.input import captures
-from newscrawl.warc.input.scan import Candidate
+from newscrawl.warc.input.scan import WantedRecord
 
 # Enough to keep every worker busy while earlier pages wait for the disk.
 MOST_OPEN_PAGES = 1024
@@ -25,13 +25,13 @@ MOST_OPEN_BYTES = 96 * 2**20
 PAGES_AWAITED = 256
 
 
-class Traffic:
+class PagesInFlight:
     """Files that share one also share its transactions and its limits, and keep the order of a page's captures."""
 
     def __init__(self, services: Services) -> None:
         self.services, ledger = services, services.access.ledger
         self._started = datetime.now(UTC)
-        self._admitter: Batcher[captures.Capture, Ticket] = Batcher(
+        self._admitter: Batcher[captures.Capture, QueuedLink] = Batcher(
             lambda batch: ledger.call(captures.admit, batch), linger=0
         )
         self._settler: Batcher[Outcome, None] = Batcher(
@@ -42,11 +42,11 @@ class Traffic:
         self._pages = self._bytes = 0
         self._progress = asyncio.Event()
 
-    def send(self, candidate: Candidate, visits: asyncio.TaskGroup, report: Callable[[Outcome], None]) -> None:
+    def send(self, wanted: WantedRecord, visits: asyncio.TaskGroup, report: Callable[[Outcome], None]) -> None:
         """`report` is given the page's fate once the ledger has it."""
-        self._pages, self._bytes = self._pages + 1, self._bytes + candidate.size
-        page_key = url_key(candidate.capture.link.url)
-        visit = self._visit(candidate, page_key, self._latest_of_url.get(page_key), report)
+        self._pages, self._bytes = self._pages + 1, self._bytes + wanted.size
+        page_key = url_key(wanted.capture.link.url)
+        visit = self._visit(wanted, page_key, self._latest_of_url.get(page_key), report)
         self._latest_of_url[page_key] = visits.create_task(visit)
 
     async def wait_for_room(self) -> None:
@@ -55,15 +55,15 @@ class Traffic:
             await self._progress.wait()
 
     async def _visit(
-        self, candidate: Candidate, page_key: int, before: asyncio.Task[None] | None, report: Callable[[Outcome], None]
+        self, wanted: WantedRecord, page_key: int, before: asyncio.Task[None] | None, report: Callable[[Outcome], None]
     ) -> None:
         if before:
             # Whether a capture is news depends on what became of the last one of its page.
             await before
-        outcome = await self._outcome(candidate, await self._admitter.submit(candidate.capture))
+        outcome = await self._outcome(wanted, await self._admitter.submit(wanted.capture))
         # The page makes room for another while its fate waits for a transaction.
-        self._bytes -= candidate.size
-        del candidate
+        self._bytes -= wanted.size
+        del wanted
         self._progress.set()
         if outcome.drop:
             # No run tries a single record again.
@@ -75,30 +75,30 @@ class Traffic:
         self._pages -= 1
         self._progress.set()
 
-    async def _outcome(self, candidate: Candidate, ticket: Ticket) -> Outcome:
-        resources, seen_at = self.services.resources, candidate.capture.moment.timestamp()
-        if isinstance(candidate.content, Drop):
-            outcome = Outcome(ticket, candidate.content)
+    async def _outcome(self, wanted: WantedRecord, queued: QueuedLink) -> Outcome:
+        resources, seen_at = self.services.resources, wanted.capture.moment.timestamp()
+        if isinstance(wanted.content, Drop):
+            outcome = Outcome(queued, wanted.content)
             return (
                 outcome
-                if ticket.stored_elsewhere
-                else await note_removal(outcome, [ticket.link.url], resources, None, seen_at)
+                if queued.stored_elsewhere
+                else await note_removal(outcome, [queued.link.url], resources, None, seen_at)
             )
-        if ticket.stored_elsewhere:
-            return Outcome(ticket, article_key=ticket.stored_elsewhere)
-        page = replace(candidate.content, link=ticket.link)
+        if queued.stored_elsewhere:
+            return Outcome(queued, article_key=queued.stored_elsewhere)
+        page = replace(wanted.content, link=queued.link)
         item = Item(
-            site=candidate.site,
+            site=wanted.site,
             page=page,
-            site_id=ticket.site_id,
-            link_id=ticket.id,
+            site_id=queued.site_id,
+            link_id=queued.id,
             run_started=self._started,
-            article_key=ticket.article_key,
+            article_key=queued.article_key,
             pages_seen=self._pages_seen,
-            extraction=extraction_digest(candidate.site, self.services.configuration.settings),
+            extraction=extraction_digest(wanted.site, self.services.configuration.settings),
         )
         # A pause holds requests, and WARC input makes none, so it holds the pages.
         await self.services.resources.gate.opened()
-        with self._pages_seen.expecting(ticket.id):
-            outcome = await processed(item, ticket, self.services)
-        return await note_removal(outcome, [ticket.link.url], resources, item, seen_at) if item.stand_in else outcome
+        with self._pages_seen.expecting(queued.id):
+            outcome = await processed(item, queued, self.services)
+        return await note_removal(outcome, [queued.link.url], resources, item, seen_at) if item.stand_in else outcome

@@ -18,7 +18,7 @@ from newscrawl.warc.input.files import WarcFile
 _FOR_REQUESTS = ("robots", "limit", "access", "headers")
 
 
-class Choice:
+class RecordFilter:
     """`hosts` are as `host_of` gives them. `window` outranks the configured dates."""
 
     def __init__(self, configuration: Configuration, hosts: Sequence[str], listed: bool, window: DateWindow) -> None:

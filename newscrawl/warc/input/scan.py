@@ -11,15 +11,15 @@ from newscrawl.drops import Drop, Reason
 from newscrawl.records import Link, Origin, Page
 from newscrawl.warc.input.captures import Capture
 from newscrawl.warc.input.files import WarcFile
-from newscrawl.warc.input.record_filter import Choice, refusal
+from newscrawl.warc.input.record_filter import RecordFilter, refusal
 from newscrawl.warc.pages import date_of, may_fit, page_of, url_of
-from newscrawl.warc.walking import Found, walk
+from newscrawl.warc.walking import RawRecord, walk
 
 _PAGE_TYPES = (WarcRecordType.response, WarcRecordType.resource)
 
 
 @dataclass(frozen=True, slots=True)
-class Candidate:
+class WantedRecord:
     """A record of a wanted host."""
 
     site: Site
@@ -32,28 +32,28 @@ class Candidate:
 
 
 @dataclass(frozen=True, slots=True)
-class Sighting:
+class ScannedRecord:
     """A bare `Drop` is counted and kept nowhere. None is a record that was read before, or that is never a page."""
 
     number: int
     offset: int
-    content: Candidate | Drop | None
+    content: WantedRecord | Drop | None
 
 
 class Scan:
-    def __init__(self, file: WarcFile, choice: Choice, max_size: int, read_before: int) -> None:
-        self._file, self._choice, self._max_size, self._read_before = file, choice, max_size, read_before
+    def __init__(self, file: WarcFile, record_filter: RecordFilter, max_size: int, read_before: int) -> None:
+        self._file, self._record_filter, self._max_size, self._read_before = file, record_filter, max_size, read_before
         self._file_name = file.name
         # Why the sightings ended before the file did.
         self.error: str | None = None
 
-    def sightings(self) -> Generator[Sighting, None, None]:
+    def scanned_records(self) -> Generator[ScannedRecord, None, None]:
         found, size = None, self._file.size
         try:
             with self._file.path.open("rb") as file:
                 for found in walk(file, size, self._wants):
                     is_new = found.number > self._read_before or not self._read_before
-                    yield Sighting(found.number, found.offset, self._content(found) if is_new else None)
+                    yield ScannedRecord(found.number, found.offset, self._content(found) if is_new else None)
         except OSError as error:
             self.error = f"cannot read it: {error.strerror or error}"
         except Drop as slow_pattern:
@@ -65,22 +65,24 @@ class Scan:
     def _wants(self, number: int, record: WarcRecord) -> bool:
         if number <= self._read_before or record.record_type not in _PAGE_TYPES:
             return False
-        return (url := url_of(record)) is not None and self._choice.wants(url) and may_fit(record, self._max_size)
+        return (
+            (url := url_of(record)) is not None and self._record_filter.wants(url) and may_fit(record, self._max_size)
+        )
 
-    def _content(self, found: Found) -> Candidate | Drop | None:
+    def _content(self, found: RawRecord) -> WantedRecord | Drop | None:
         record = found.record
         url = url_of(record) if record is not None and record.record_type in _PAGE_TYPES else None
         if record is None or url is None:
             damage = found.damage or (_lack(record) if record is not None else None)
             place = "after" if record is None else "in"
             return Drop(Reason.UNREADABLE, f"{place} record {found.number:,}: {damage}") if damage else None
-        if not self._choice.wants(url):
+        if not self._record_filter.wants(url):
             return Drop(Reason.OFF_SITE, "is on another host")
-        site, link = self._choice.site_of(url), Link(url, Origin.WARC, self._file_name)
+        site, link = self._record_filter.site_of(url), Link(url, Origin.WARC, self._file_name)
         capture = Capture(site.name, link, date_of(record) or datetime.now(UTC))
         if found.damage:
-            return Candidate(site, capture, Drop(Reason.UNREADABLE, f"a broken record: {found.damage}"))
-        return Candidate(site, capture, refusal(site, url) or self._page(record))
+            return WantedRecord(site, capture, Drop(Reason.UNREADABLE, f"a broken record: {found.damage}"))
+        return WantedRecord(site, capture, refusal(site, url) or self._page(record))
 
     def _page(self, record: WarcRecord) -> Page | Drop:
         try:

@@ -37,21 +37,21 @@ CREATE TABLE IF NOT EXISTS refusals (name TEXT, item TEXT, cause TEXT, PRIMARY K
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class RecordPosition:
     file: Path
     start: int
 
 
 @dataclass(frozen=True, slots=True)
-class Capture:
+class PageRecord:
     """A record, with the size and digest of the page that it must give."""
 
-    place: Place
+    place: RecordPosition
     size: int
     digest: bytes
 
     @classmethod
-    def of(cls, body: bytes, place: Place) -> Self:
+    def of(cls, body: bytes, place: RecordPosition) -> Self:
         return cls(place, len(body), sha256(body).digest())
 
     def holds(self, body: bytes) -> bool:
@@ -140,13 +140,13 @@ class Catalogue:
     def add_file(self, path: Path) -> None:
         self._run("INSERT INTO files VALUES (?)", path.name)
 
-    def capture(self, key: int, article: Article) -> Capture | None:
+    def capture(self, key: int, article: Article) -> PageRecord | None:
         query = "SELECT file, start, size, digest FROM pages WHERE key = ? AND version = ? AND download = ?"
         for file, start, size, digest in self._run(query, *_identity(key, article)):
-            return Capture(Place(self.locate(file), start), size, digest)
+            return PageRecord(RecordPosition(self.locate(file), start), size, digest)
         return None
 
-    def add_captures(self, captures: list[tuple[int, Article, Capture]]) -> None:
+    def add_captures(self, captures: list[tuple[int, Article, PageRecord]]) -> None:
         rows = [
             (*_identity(key, article), each.place.file.name, each.place.start, each.size, each.digest)
             for key, article, each in captures
@@ -191,7 +191,7 @@ class Catalogues:
     def close(self) -> None:
         self._opened.close()
 
-    def captures(self, key: int, article: Article) -> Iterator[Capture]:
+    def captures(self, key: int, article: Article) -> Iterator[PageRecord]:
         return filter(None, (each.capture(key, article) for each in self._catalogues))
 
 
@@ -201,7 +201,7 @@ class WarcPages(Catalogues):
     def __init__(self, configuration: Configuration) -> None:
         super().__init__(writers(configuration))
 
-    def find(self, entry: Entry, encoding: str | None) -> Capture | None:
+    def find(self, entry: Entry, encoding: str | None) -> PageRecord | None:
         captures = self.captures(entry.key, entry.article)
         return next((each for each in captures if present_name(each.place.file).exists()), None)
 

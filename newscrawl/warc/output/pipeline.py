@@ -36,7 +36,7 @@ class WarcPipeline(StorePipeline):
         self._shipping_due = 0.0
         self._has_shipping_failed = False
         self._is_closing = False
-        resources.archivists.append(self)
+        resources.warc_commands.append(self)
 
     async def carry_out(self, verb: Verb) -> str:
         if verb is Verb.ROTATE:

@@ -125,7 +125,7 @@ class Shipper:
         """
         if not (archive := self._archive):
             raise ConfigError("[Warc] upload_item is not set")
-        tally = UploadTally()
+        stats = UploadTally()
         refusals: dict[Path, str] = {}
         with self._catalogue("upload WARC files") as catalogue:
             located = (catalogue.locate(each.name) for each in catalogue.files())
@@ -134,7 +134,7 @@ class Shipper:
             for path, upload in known.items():
                 item_sizes[upload.item] += path.stat().st_size
             # First, since a run that was killed may have sent a file without noting it.
-            uploads = self._unconfirmed(archive, catalogue, known, tally, refusals)
+            uploads = self._unconfirmed(archive, catalogue, known, stats, refusals)
             for path, upload in uploads.items():
                 if time.time() - upload.sent_at < RESEND_AFTER:
                     continue
@@ -142,16 +142,16 @@ class Shipper:
                 if refusal := refusal or self._send(archive, catalogue, path, upload, item_sizes[upload.item]):
                     refusals[path] = refusal
                 else:
-                    tally.sent += 1
+                    stats.sent += 1
             uploads = {path: catalogue.upload(path.name) or uploads[path] for path in uploads if path not in refusals}
-            if tally.sent:
-                uploads = self._unconfirmed(archive, catalogue, uploads, tally, refusals)
-            tally.unconfirmed = len(uploads)
+            if stats.sent:
+                uploads = self._unconfirmed(archive, catalogue, uploads, stats, refusals)
+            stats.unconfirmed = len(uploads)
         if refusals:
             lines = [f"cannot upload {path.name} to {known[path].item}: {cause}" for path, cause in refusals.items()]
-            others = [str(tally)] if tally != UploadTally() else []
+            others = [str(stats)] if stats != UploadTally() else []
             raise _RefusalsError("\n".join([*lines, _AFTER_REFUSALS, *others]))
-        return tally
+        return stats
 
     def _send(
         self, archive: "InternetArchive", catalogue: Catalogue, path: Path, upload: Upload, item_size: int
@@ -182,7 +182,7 @@ class Shipper:
         archive: "InternetArchive",
         catalogue: Catalogue,
         uploads: dict[Path, Upload],
-        tally: UploadTally,
+        stats: UploadTally,
         refusals: dict[Path, str],
     ) -> dict[Path, Upload]:
         """Confirm the files that the Archive lists with the right checksum, and give those that it may yet list."""
@@ -201,10 +201,10 @@ class Shipper:
                     continue
                 catalogue.set_upload(path.name, replace(upload, is_confirmed=True))
                 logger.info("The Internet Archive has confirmed %s", path.name)
-                tally.confirmed += 1
+                stats.confirmed += 1
             if self._settings.delete_uploaded:
                 path.unlink()
-                tally.deleted += 1
+                stats.deleted += 1
         return unconfirmed
 
     def _chunks(self, path: Path) -> Iterator[bytes]:

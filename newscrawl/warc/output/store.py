@@ -20,7 +20,7 @@ from newscrawl.storage.durable import while_unfinished
 from newscrawl.storage.store import Entry
 from newscrawl.urls import normalise
 from newscrawl.warc.output import volume, writing
-from newscrawl.warc.output.catalogue import Capture, Catalogue, Catalogues, Place, warc_folder, writers
+from newscrawl.warc.output.catalogue import Catalogue, Catalogues, PageRecord, RecordPosition, warc_folder, writers
 from newscrawl.warc.output.exchange import Exchange
 from newscrawl.warc.output.shipping import LOCK_FILE as SHIPPING_LOCK_FILE
 from newscrawl.warc.output.volume import Volume, while_open
@@ -46,7 +46,7 @@ class WarcStore:
         self._volume: Volume | None = None
         self._workers_catalogues: Catalogues | None = None
         self.files_finished = 0
-        self._responses: OrderedDict[str | None, Place] = OrderedDict()
+        self._responses: OrderedDict[str | None, RecordPosition] = OrderedDict()
 
     def open(self) -> None:
         with self._reporting(), ExitStack() as held:
@@ -119,7 +119,7 @@ class WarcStore:
             self._catalogue.forget_files()
         self._responses.clear()
 
-    def _capture(self, entry: Entry, page: Page) -> Capture | None:
+    def _capture(self, entry: Entry, page: Page) -> PageRecord | None:
         """The record that gives exactly this page: its response, or a new one. None if one is catalogued already."""
         if isinstance(page.body, str):
             page = replace(page, body=page.body.encode(), encoding="utf-8")
@@ -127,14 +127,14 @@ class WarcStore:
         if place := self._responses.pop(page.url, None):
             # A middleware may have changed the page, or the URL may have answered again since.
             with suppress(Drop):
-                capture = Capture.of(page.body, replace(place, file=self._catalogue.locate(place.file.name)))
+                capture = PageRecord.of(page.body, replace(place, file=self._catalogue.locate(place.file.name)))
                 if capture.page().encoding == page.encoding:
                     return capture
         if any(each.holds(page.body) for each in self._catalogued(entry)):
             return None
-        return Capture.of(page.body, self._append(writing.bare_page(page)))
+        return PageRecord.of(page.body, self._append(writing.bare_page(page)))
 
-    def _catalogued(self, entry: Entry) -> Iterator[Capture]:
+    def _catalogued(self, entry: Entry) -> Iterator[PageRecord]:
         """With the workers' records, or `sync` would write all their pages a second time."""
         if own := self._catalogue.capture(entry.key, entry.article):
             yield own
@@ -142,7 +142,7 @@ class WarcStore:
             self._workers_catalogues = self._held.enter_context(closing(Catalogues(self._workers())))
         yield from self._workers_catalogues.captures(entry.key, entry.article)
 
-    def _append(self, *records: bytes) -> Place:
+    def _append(self, *records: bytes) -> RecordPosition:
         """Records that belong together go into one file. The place is that of the last."""
         content = b"".join(records)
         self.finish_if_old()
@@ -150,7 +150,7 @@ class WarcStore:
             self._finish()
         self._volume = self._volume or self._begin()
         self._volume.append(content)
-        return Place(self._volume.path, self._volume.size - len(records[-1]))
+        return RecordPosition(self._volume.path, self._volume.size - len(records[-1]))
 
     def _begin(self) -> Volume:
         # The standard suggests prefix, time, serial and host. A random mark keeps names apart without naming the host.

@@ -26,7 +26,7 @@ Value = TypeVar("Value")
 
 
 @dataclass(frozen=True, slots=True)
-class Models:
+class MetadataModels:
     """The trees that score candidates."""
 
     titles: Forest
@@ -39,11 +39,13 @@ class Models:
 
 
 @cache
-def shipped_models() -> Models:
-    return Models(*(Forest.load(MODELS / f"{name}.npz") for name in Models.__slots__))
+def shipped_models() -> MetadataModels:
+    return MetadataModels(*(Forest.load(MODELS / f"{name}.npz") for name in MetadataModels.__slots__))
 
 
-def read_metadata(document: Document, layout: Layout, body: Sequence[int], models: Models | None = None) -> Article:
+def read_metadata(
+    document: Document, layout: Layout, body: Sequence[int], models: MetadataModels | None = None
+) -> Article:
     """Read the fields of the page whose article is the blocks `body`. A failure in one costs only that field."""
     models = models or shipped_models()
     story = Story(document, layout, body)

@@ -9,7 +9,7 @@ from newscrawl.extraction.builtin.blocks import Layout
 from newscrawl.extraction.builtin.metadata import cues
 from newscrawl.extraction.builtin.metadata.bylines import (
     Byline,
-    Source,
+    BylineSource,
     declared_bylines,
     linked_bylines,
     shown_bylines,
@@ -44,7 +44,7 @@ class Credit:
 def read_authors(places: Places, forest: Forest) -> list[str]:
     story = places.story
     declared = list(declared_bylines(story))
-    listed = gather_credits(story, (each for each in declared if each.source is Source.JSON_LD))
+    listed = gather_credits(story, (each for each in declared if each.source is BylineSource.JSON_LD))
     if len(listed) == 1 and _is_editor(places, listed[0].name):
         declared, listed = [each for each in declared if each.names != [listed[0].name]], []
     if (story.is_news and any(not each.is_site for each in listed)) or is_confirmed(places, listed):
@@ -73,7 +73,9 @@ def declared_authors(document: Document) -> list[str]:
     """The names in JSON-LD, or else in the `author` meta tag, without a look at the page's text."""
     story = Story(document, Layout(), ())
     declared = list(declared_bylines(story))
-    by_source = ([each for each in declared if each.source is source] for source in (Source.JSON_LD, Source.META))
+    by_source = (
+        [each for each in declared if each.source is source] for source in (BylineSource.JSON_LD, BylineSource.META)
+    )
     return next(filter(None, (_names(gather_credits(story, bylines)) for bylines in by_source)), [])
 
 
@@ -97,7 +99,7 @@ def _is_editor(places: Places, name: str) -> bool:
 
 def _is_tagged_person(credit: Credit) -> bool:
     """Whether the `author` meta tag has this name alone. Sites and web agencies also put their own names there."""
-    is_tagged = any(byline.source is Source.META and len(byline.names) == 1 for byline in credit.bylines)
+    is_tagged = any(byline.source is BylineSource.META and len(byline.names) == 1 for byline in credit.bylines)
     is_caseless = credit.name.lower() == credit.name.upper()
     is_personal = credit.name.count(" ") <= 2 and (is_caseless or is_name_shaped(credit.name))
     return is_tagged and is_personal and not credit.is_site
@@ -138,7 +140,7 @@ def _is_site(story: Story, name: str, key: str) -> bool:
 
 
 def credit_rows(story: Story, candidates: list[Credit]) -> Floats:
-    counts = [[0] * len(Source) for _ in candidates]
+    counts = [[0] * len(BylineSource) for _ in candidates]
     for each, count in zip(candidates, counts, strict=True):
         for byline in each.bylines:
             count[byline.source] += 1

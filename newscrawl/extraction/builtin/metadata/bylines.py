@@ -29,7 +29,7 @@ _CO_AUTHORS_WITHIN = 2
 _MOST_DECLARED = 100
 
 
-class Source(IntEnum):
+class BylineSource(IntEnum):
     JSON_LD = 0
     META = 1
     OTHER_META = 2
@@ -51,7 +51,7 @@ class Wording(NamedTuple):
 
 class Byline(NamedTuple):
     names: list[str]
-    source: Source
+    source: BylineSource
     line: int | str
     """The block or the property. Names on one line were credited together."""
     is_organisation: bool = False
@@ -63,7 +63,7 @@ class Byline(NamedTuple):
     @property
     def is_bare(self) -> bool:
         """Whether nothing, not even a date beside it, says that this is a byline."""
-        return self.source is Source.NEARBY and not self.wording.dated
+        return self.source is BylineSource.NEARBY and not self.wording.dated
 
 
 def declared_bylines(story: Story) -> Iterator[Byline]:
@@ -72,12 +72,14 @@ def declared_bylines(story: Story) -> Iterator[Byline]:
         text = plain_text(author)
         # Some templates encode the author as JSON twice.
         encoded = _ENCODED_NAME.search(text)
-        yield Byline(split_names(encoded[1] if encoded else text), Source.JSON_LD, "JSON-LD", is_organisation)
+        yield Byline(split_names(encoded[1] if encoded else text), BylineSource.JSON_LD, "JSON-LD", is_organisation)
     for name, contents in story.document.meta.items():
         if _META_NAME.search(name) and not name.startswith("twitter"):
             for content in contents[:_MOST_DECLARED]:
                 yield Byline(
-                    split_names(plain_text(content)), Source.META if name == "author" else Source.OTHER_META, name
+                    split_names(plain_text(content)),
+                    BylineSource.META if name == "author" else BylineSource.OTHER_META,
+                    name,
                 )
 
 
@@ -119,7 +121,7 @@ def _names_alike(places: Places, index: int) -> Iterator[Byline]:
     markup = markup_of(blocks.nodes[index][0])
     for line in range(max(0, index - 2), min(index + 3, len(blocks))):
         if blocks.linked[line] and is_name_shaped(blocks.text[line]) and markup_of(blocks.nodes[line][0]) == markup:
-            yield Byline(split_names(blocks.text[line]), Source.MARKED, index)
+            yield Byline(split_names(blocks.text[line]), BylineSource.MARKED, index)
 
 
 def _bylines_in(places: Places, index: int, is_marked: bool) -> Iterator[Byline]:
@@ -162,7 +164,9 @@ def _bylines_in(places: Places, index: int, is_marked: bool) -> Iterator[Byline]
         )
         doubts = wording.credits_other_work + bool(mark_of(place, "comment")) + bool(mark_of(place, "teaser"))
         strength = 2 * introduced + mark / 2 + profile - 2 * doubts - min(3, places.nearness(index) / 5)
-        source = Source.INTRODUCED if introduced else Source.MARKED if mark or profile else Source.NEARBY
+        source = (
+            BylineSource.INTRODUCED if introduced else BylineSource.MARKED if mark or profile else BylineSource.NEARBY
+        )
         yield Byline(names, source, index, wording=wording, place=place, strength=strength)
 
 

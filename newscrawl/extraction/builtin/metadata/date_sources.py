@@ -17,7 +17,7 @@ from newscrawl.extraction.builtin.metadata.story import Story, plain_text
 from newscrawl.extraction.date_text import Mention, find_dates, first_mention
 
 
-class Source(IntEnum):
+class DateSource(IntEnum):
     """In falling order of trust."""
 
     JSON_LD = 0
@@ -37,9 +37,9 @@ class Role(IntEnum):
     MODIFIED = 3
 
 
-class Sighting(NamedTuple):
+class DateCandidate(NamedTuple):
     mention: Mention
-    source: Source
+    source: DateSource
     role: Role
     block: int | None = None
     node: Node | None = None
@@ -71,21 +71,21 @@ _LONGEST_DATE = 80
 _LONGEST_LINE = 240
 
 
-def declared_dates(story: Story, language: str | None) -> Iterator[Sighting]:
+def declared_dates(story: Story, language: str | None) -> Iterator[DateCandidate]:
     """The dates in JSON-LD and meta tags that are said of the page itself."""
     for key, role in _JSON_LD_ROLES.items():
         for value in story.stated(key)[:1]:
             if mention := _read(str(value) if isinstance(value, int) else plain_text(value), language):
-                yield Sighting(mention, Source.JSON_LD, role)
+                yield DateCandidate(mention, DateSource.JSON_LD, role)
     names = (name for name in story.document.meta if _DATE_NAME.search(name) and not _OTHER_EVENT.search(name))
     for name in islice(names, 4 * _MOST_OF_A_KIND):
         contents = story.document.meta[name]
         # A name with many dates belongs to a list of teasers.
         if len(set(contents)) <= 2 and "upload" not in name and (mention := _read(contents[0], language)):
-            yield Sighting(mention, Source.META, _role_of(name))
+            yield DateCandidate(mention, DateSource.META, _role_of(name))
 
 
-def undeclared_dates(places: Places, language: str | None) -> list[Sighting]:
+def undeclared_dates(places: Places, language: str | None) -> list[DateCandidate]:
     """The dates outside metadata, except those of comments, teasers and the masthead."""
     story, blocks = places.story, places.story.layout.blocks
     elements = story.layout.region.select(_DATED_ELEMENTS)[:_MOST_ELEMENTS]
@@ -104,7 +104,7 @@ def undeclared_dates(places: Places, language: str | None) -> list[Sighting]:
     return [*found, *_url_dates(story)]
 
 
-def _own(places: Places, sightings: Iterable[Sighting]) -> Iterator[Sighting]:
+def _own(places: Places, sightings: Iterable[DateCandidate]) -> Iterator[DateCandidate]:
     """The first few sightings with their places, less those in comments, teasers and the masthead."""
     for each in islice(sightings, _MOST_OF_A_KIND):
         if each.block is not None and each.node is not None:
@@ -113,7 +113,7 @@ def _own(places: Places, sightings: Iterable[Sighting]) -> Iterator[Sighting]:
                 yield each._replace(place=place)
 
 
-def date_lines(places: Places, language: str | None) -> Iterator[Sighting]:
+def date_lines(places: Places, language: str | None) -> Iterator[DateCandidate]:
     """The dates at the head and foot of the article, which are much quicker to find than all of them."""
     blocks = places.story.layout.blocks
     lines = [index for index in places.usual_lines if len(blocks.text[index]) <= 120]
@@ -132,7 +132,7 @@ def zones(story: Story) -> Iterator[tzinfo]:
             yield moment.value.tzinfo
 
 
-def _marked_dates(placed: Iterable[tuple[int, Element]], language: str | None) -> Iterator[Sighting]:
+def _marked_dates(placed: Iterable[tuple[int, Element]], language: str | None) -> Iterator[DateCandidate]:
     """The dates in attributes, as of `<time>`."""
     for index, element in placed:
         values = filter(None, map(element.attr, _DATE_ATTRIBUTES))
@@ -140,10 +140,10 @@ def _marked_dates(placed: Iterable[tuple[int, Element]], language: str | None) -
             names = f"{element.attr('itemprop', '')} {element.attr('property', '')} {element.attr('class', '')}".lower()
             # Blog themes mark a post that was never changed as both.
             role = Role.PUBLISHED if "published" in names and "updated" in names else _role_of(names)
-            yield Sighting(mention, Source.MARKUP, role, index, element)
+            yield DateCandidate(mention, DateSource.MARKUP, role, index, element)
 
 
-def _written_dates(places: Places, lines: Iterable[int], language: str | None) -> Iterator[Sighting]:
+def _written_dates(places: Places, lines: Iterable[int], language: str | None) -> Iterator[DateCandidate]:
     """The dates in the text of some blocks, nearest to the article first."""
     blocks = places.story.layout.blocks
     texts = {index: _ends_of(blocks.text[index]) for index in sorted(lines)}
@@ -161,7 +161,7 @@ def _written_dates(places: Places, lines: Iterable[int], language: str | None) -
         for mention, role in zip(mentions, _roles_in_words(text, mentions, label), strict=True):
             ending = text[mention.end - 4 : mention.end]
             node = next((each for each in nodes if ending in each.data), nodes[0])
-            yield Sighting(mention, Source.TEXT, role, index, node)
+            yield DateCandidate(mention, DateSource.TEXT, role, index, node)
 
 
 def _ends_of(text: str) -> str:
@@ -176,19 +176,19 @@ def _spaced_out(blocks: Blocks, index: int) -> str:
     return " ".join(word for node in nodes for word in node.data.split())
 
 
-def _script_dates(story: Story, language: str | None) -> Iterator[Sighting]:
+def _script_dates(story: Story, language: str | None) -> Iterator[DateCandidate]:
     """The first publication dates in the data that pages hand to their scripts."""
     scripts = story.document.tree.select("script")
     matches = (match for script in scripts for match in _SCRIPT_DATE.finditer(script.text))
     for match in islice(matches, 4):
         if mention := _read(match[1].partition(',"')[0].rstrip(",; "), language):
-            yield Sighting(mention, Source.SCRIPT, Role.UNNAMED)
+            yield DateCandidate(mention, DateSource.SCRIPT, Role.UNNAMED)
 
 
-def _url_dates(story: Story) -> Iterator[Sighting]:
+def _url_dates(story: Story) -> Iterator[DateCandidate]:
     for match in _URL_DATE.finditer(story.url[:2000].partition("?")[0]):
         if mention := first_mention(match[0].replace("_", "-")):
-            yield Sighting(mention, Source.URL, Role.UNNAMED)
+            yield DateCandidate(mention, DateSource.URL, Role.UNNAMED)
             return
 
 

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 import numpy as np
 
 from newscrawl.extraction.builtin.metadata import cues, date_sources
-from newscrawl.extraction.builtin.metadata.date_sources import Role, Sighting, Source
+from newscrawl.extraction.builtin.metadata.date_sources import DateCandidate, DateSource, Role
 from newscrawl.extraction.builtin.metadata.language import declared_tag
 from newscrawl.extraction.builtin.metadata.names import after_lead_in
 from newscrawl.extraction.builtin.metadata.places import Places
@@ -28,7 +28,7 @@ _CLOCK_SKEW = timedelta(minutes=10)
 _PLACEHOLDERS = frozenset((date(1969, 12, 31), date(1970, 1, 1), date(1899, 12, 30), date(1900, 1, 1)))
 _MONTH_IN_PATH = re.compile(r"/((?:19|20)\d\d)[/-]?(0[1-9]|1[0-2])")
 _SOLD_AS_GENERIC = frozenset(("us", "ph", "io", "co", "ai", "tv", "me", "fm", "ly", "cc", "gg", "to", "so"))
-_SHOWN_PUBLICATION = (Source.TEXT, Role.PUBLISHED)
+_SHOWN_PUBLICATION = (DateSource.TEXT, Role.PUBLISHED)
 _LEAST_CHANCE = 0.1
 _SHORTEST_PROSE = 240
 _UNKNOWN = 9999
@@ -38,7 +38,7 @@ class Dating(NamedTuple):
     """A date that could be the article's."""
 
     moment: Moment
-    sighting: Sighting
+    sighting: DateCandidate
 
     @property
     def day(self) -> date:
@@ -67,7 +67,7 @@ def read_date(places: Places, language: str | None, forest: Forest) -> Dating | 
     return _most_exact(places, _original(places, chosen, candidates), candidates) if chosen else None
 
 
-def declared_publication(places: Places, language: str | None, declared: list[Sighting]) -> Dating | None:
+def declared_publication(places: Places, language: str | None, declared: list[DateCandidate]) -> Dating | None:
     """The date that metadata gives as that of publication."""
     candidates = datings(places.story, language, [each for each in declared if each.role is Role.PUBLISHED])
     if not candidates:
@@ -78,7 +78,7 @@ def declared_publication(places: Places, language: str | None, declared: list[Si
     return _most_exact(places, chosen, candidates)
 
 
-def datings(story: Story, language: str | None, sightings: list[Sighting]) -> list[Dating]:
+def datings(story: Story, language: str | None, sightings: list[DateCandidate]) -> list[Dating]:
     """Read sightings in the site's order and zone, and drop those that cannot be a time of publication."""
     order = story.document.locale.date_order
     if not order and any(None not in each.mention.readings for each in sightings):
@@ -88,7 +88,7 @@ def datings(story: Story, language: str | None, sightings: list[Sighting]) -> li
 
 
 def dating_rows(places: Places, candidates: list[Dating]) -> Floats:
-    by_day: dict[date, list[Sighting]] = defaultdict(list)
+    by_day: dict[date, list[DateCandidate]] = defaultdict(list)
     for each in candidates:
         by_day[each.day].append(each.sighting)
     days = sorted(by_day)
@@ -107,7 +107,7 @@ def dating_rows(places: Places, candidates: list[Dating]) -> Floats:
             each.moment.precision != "day",
             number - sources.index(sighting.source),
             sources.count(sighting.source),
-            Source.URL in sources,
+            DateSource.URL in sources,
             (each.day - published).days if published else _UNKNOWN,
             (each.day - modified).days if modified else _UNKNOWN,
             sighting.mention.start,
@@ -119,22 +119,22 @@ def dating_rows(places: Places, candidates: list[Dating]) -> Floats:
     return np.array(rows, np.float32)
 
 
-def _line_features(places: Places, sighting: Sighting, index: int, shown: list[int]) -> tuple[int, int, int, int]:
+def _line_features(places: Places, sighting: DateCandidate, index: int, shown: list[int]) -> tuple[int, int, int, int]:
     text = "".join(places.story.layout.blocks.text[index : index + 1])[:300]
     return (
-        len(text) - (sighting.mention.end - sighting.mention.start) if sighting.source is Source.TEXT else -1,
+        len(text) - (sighting.mention.end - sighting.mention.start) if sighting.source is DateSource.TEXT else -1,
         after_lead_in(text) is not None,
         bool(cues.NOT_WRITING.search(text.lower())),
         len({other for other in shown if places.headline <= other < index}),
     )
 
 
-def _day_features(places: Places, day: date, sightings: list[Sighting], days: list[date]) -> list[float]:
+def _day_features(places: Places, day: date, sightings: list[DateCandidate], days: list[date]) -> list[float]:
     sources = [each.source for each in sightings]
     roles = [each.role for each in sightings]
     shown = [each.block for each in sightings if each.block is not None]
     return [
-        *(sources.count(source) for source in Source),
+        *(sources.count(source) for source in DateSource),
         *(roles.count(role) for role in Role),
         len(set(sources)),
         len(days),
@@ -147,16 +147,16 @@ def _day_features(places: Places, day: date, sightings: list[Sighting], days: li
     ]
 
 
-def _may_date_another_event(places: Places, sighting: Sighting) -> bool:
+def _may_date_another_event(places: Places, sighting: DateCandidate) -> bool:
     """Whether a date is in the article's prose, or says when its writer joined the site."""
-    if sighting.block is None or (sighting.source, sighting.role) != (Source.TEXT, Role.UNNAMED):
+    if sighting.block is None or (sighting.source, sighting.role) != (DateSource.TEXT, Role.UNNAMED):
         return False
     text = places.story.layout.blocks.text[sighting.block]
     is_prose = sighting.block in places.body and len(text) > _SHORTEST_PROSE
     return is_prose or bool(cues.JOINED.search(text[: sighting.mention.start].lower()))
 
 
-def _is_called_first(places: Places, sighting: Sighting) -> bool:
+def _is_called_first(places: Places, sighting: DateCandidate) -> bool:
     """Whether a note at the head or foot of the article gives this as its first publication."""
     index = sighting.block
     if index is None or index not in places.usual_lines or (sighting.source, sighting.role) != _SHOWN_PUBLICATION:
@@ -168,7 +168,7 @@ def _original(places: Places, chosen: Dating, candidates: list[Dating]) -> Datin
     """The earlier date under the headline, where the chosen one is that of a change or a republication."""
     same_day = [each.sighting for each in candidates if each.day == chosen.day]
     roles = {Role.PUBLISHED} if any(each.role is Role.MODIFIED for each in same_day) else set()
-    if not places.story.is_news and all(each.source not in (Source.TEXT, Source.URL) for each in same_day):
+    if not places.story.is_news and all(each.source not in (DateSource.TEXT, DateSource.URL) for each in same_day):
         roles |= {Role.PUBLISHED, Role.UNNAMED}
     # A standfirst may come before the date line, but the dates in the text itself are of other events.
     lines = [places.headline + step for step in range(1, 7) if step <= 2 or places.headline + step not in places.body]
@@ -200,7 +200,7 @@ def _most_exact(places: Places, chosen: Dating, candidates: list[Dating]) -> Dat
 
 def _zone_of_shown_day(story: Story, instant: datetime, candidates: list[Dating]) -> tzinfo | None:
     """Where readers see the day before or after the UTC day: a zone of the page's other times that explains it."""
-    shown = {each.day for each in candidates if each.sighting.source is Source.TEXT}
+    shown = {each.day for each in candidates if each.sighting.source is DateSource.TEXT}
     if instant.date() in shown or not any(abs((day - instant.date()).days) == 1 for day in shown):
         return None
     return next((zone for zone in date_sources.zones(story) if instant.astimezone(zone).date() in shown), None)
@@ -253,7 +253,7 @@ def _usual_order(story: Story, language: str | None) -> DateOrder | None:
     return usual_order(tag)
 
 
-def _shown_order(sightings: list[Sighting]) -> DateOrder | None:
+def _shown_order(sightings: list[DateCandidate]) -> DateOrder | None:
     """The order that the page's own dates prove: one is valid in one order only, or matches a date in another form."""
     certain = {each.mention.readings[None].value.date() for each in sightings if None in each.mention.readings}
     proven: set[DateOrder] = set()

@@ -7,30 +7,30 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from newscrawl.config.site import Site
-from newscrawl.stats import Board, Tally
+from newscrawl.stats import RunStats, StatsBoard
 
 
 @dataclass(slots=True)
-class Turn:
+class ScheduledRun:
     """A site that is due. It may have to wait for a place before its run begins."""
 
     site: Site
     repeats: bool
-    board: Board = field(default_factory=Board)
+    board: StatsBoard = field(default_factory=StatsBoard)
     # Once set, the links under way are finished and the rest stay queued.
     must_stop: asyncio.Event = field(default_factory=asyncio.Event)
-    tally: Tally | None = None
+    stats: RunStats | None = None
     started: float = 0.0
 
-    def begin(self) -> Tally:
-        self.tally, self.started = Tally(self.site.name, self.site.crawlers[0], is_running=True), time.time()
-        self.board.post(self.tally)
-        return self.tally
+    def begin(self) -> RunStats:
+        self.stats, self.started = RunStats(self.site.name, self.site.crawlers[0], is_running=True), time.time()
+        self.board.post(self.stats)
+        return self.stats
 
 
-class Runner(Protocol):
+class SiteRunner(Protocol):
     def expect(self, sites: Sequence[Site]) -> None:
         """Told the whole site list, and again after each edit."""
 
-    async def run(self, turn: Turn) -> None:
-        """A failure of the site is on the turn's tally. A turn that is stopped while it waits never begins."""
+    async def run(self, turn: ScheduledRun) -> None:
+        """A failure of the site is on the run's stats. A run that is stopped while it waits never begins."""
