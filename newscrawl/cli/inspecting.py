@@ -1,6 +1,5 @@
 """`check` and `extract`, which look and store nothing."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -40,12 +39,12 @@ def check(folder: Path | None, offline: bool) -> int:
             click.echo(f"\n{site.name}\n  {_plan(site)}")
         return 0
 
-    from newscrawl.engine.probe import survey
+    from newscrawl.engine.probe import check_sites
 
-    surveys = survey(configuration, sites)
-    for site, found in zip(sites, surveys, strict=True):
+    checks = check_sites(configuration, sites)
+    for site, found in zip(sites, checks, strict=True):
         click.echo("\n  ".join([f"\n{site.name}", _plan(site), *_findings(found)]))
-    return int(any(found.error for found in surveys))
+    return int(any(found.error for found in checks))
 
 
 @click.command()
@@ -64,7 +63,7 @@ def extract(source: str, folder: Path | None, url: str | None, markdown: bool) -
     from newscrawl.config.settings import Settings
     from newscrawl.extraction.builtin import to_markdown
     from newscrawl.extraction.document import Document
-    from newscrawl.extraction.page import ExtractionOptions, extract_page
+    from newscrawl.extraction.page import extract_page
     from newscrawl.records import Page
 
     is_url = "://" in source
@@ -84,10 +83,9 @@ def extract(source: str, folder: Path | None, url: str | None, markdown: bool) -
     if markdown:
         click.echo(to_markdown(Document(page, site.locale)).encode())
         return
-    options = ExtractionOptions.of(site, configuration.settings.article_master_extractor.extractors)
-    reading = extract_page(page, options if page.url else replace(options, labels={}))
-    print_json(reading.article.get_serializable_dict())
-    if page.url and (drop := reading.rejection or site.window.rejection(reading.article.date_publish)):
+    extracted = extract_page(page, site.extraction_options(site=site.name if page.url else None))
+    print_json(extracted.article.get_serializable_dict())
+    if page.url and (drop := extracted.rejection or site.window.rejection(extracted.article.date_publish)):
         click.echo(f"A crawl would skip this page: {drop}", err=True)
 
 
@@ -129,7 +127,7 @@ def _plan(site: "Site") -> str:
     return "; ".join(str(part) for part in parts if part)
 
 
-def _findings(survey: "SiteCheck") -> list[str]:
+def _findings(found: "SiteCheck") -> list[str]:
     from newscrawl.discovery.listing import Kind
 
     def content(listing: "ListingState") -> str:
@@ -138,17 +136,17 @@ def _findings(survey: "SiteCheck") -> list[str]:
 
     lines = [
         f"{each.kind}: {each.url} ({content(each)})"
-        for each in survey.listings
+        for each in found.listings
         if each.kind not in (Kind.PAGE, Kind.API_PAGE, Kind.ARTICLE)
     ]
-    lines += [f"one article: {each.url}" for each in survey.listings if each.kind is Kind.ARTICLE]
+    lines += [f"one article: {each.url}" for each in found.listings if each.kind is Kind.ARTICLE]
     # The pages of an API overlap, and their queries say nothing to a user.
-    endpoints = (each.url.partition("per_page=")[0][:-1] for each in survey.listings if each.kind is Kind.API_PAGE)
+    endpoints = (each.url.partition("per_page=")[0][:-1] for each in found.listings if each.kind is Kind.API_PAGE)
     lines += [f"WordPress API: {endpoint}" for endpoint in dict.fromkeys(endpoints)]
-    lines += ["and more"] if survey.has_more_listings else []
-    lines += [f"problem: {problem}" for problem in survey.problems]
-    lines += [f"falls back from {reason}" for reason in survey.fell_back_because]
-    return [*lines, f"cannot be crawled: {survey.error}" if survey.error else f"will be crawled by {survey.crawler}"]
+    lines += ["and more"] if found.has_more_listings else []
+    lines += [f"problem: {problem}" for problem in found.problems]
+    lines += [f"falls back from {reason}" for reason in found.fell_back_because]
+    return [*lines, f"cannot be crawled: {found.error}" if found.error else f"will be crawled by {found.crawler}"]
 
 
 COMMANDS = (check, extract)

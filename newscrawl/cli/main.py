@@ -17,8 +17,8 @@ from newscrawl.version import __version__
 
 # The modules of this package that have `COMMANDS`.
 _GROUPS = (
-    *("archives", "control", "crawling", "fleet", "folders", "importing"),
-    *("inspecting", "pages", "reading", "serving", "stores"),
+    *("warc", "control", "crawling", "fleet", "folders", "importing"),
+    *("inspecting", "pages", "corpus", "serving", "stores"),
 )
 _OWN_FLAGS = ("-h", "--help", "--version")
 

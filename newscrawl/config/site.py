@@ -3,8 +3,8 @@
 from base64 import b64encode
 from collections.abc import Mapping
 from collections.abc import Set as AbstractSet
-from dataclasses import dataclass, field
-from typing import cast
+from dataclasses import dataclass, field, replace
+from typing import Any, cast
 from urllib.parse import unquote, urlsplit
 
 from newscrawl.config.crawler_keys import CrawlerKeys, keys_by_crawler
@@ -17,6 +17,7 @@ from newscrawl.discovery.window import DateWindow
 from newscrawl.drops import Drop, Reason
 from newscrawl.errors import ConfigError
 from newscrawl.extraction.heuristics import Heuristics, heuristic_name
+from newscrawl.extraction.page import ExtractionOptions
 from newscrawl.extraction.selectors import Selector
 from newscrawl.records import DateOrder, Locale
 from newscrawl.urls import absolute, host_of, root_of
@@ -24,27 +25,22 @@ from newscrawl.urls import absolute, host_of, root_of
 
 @dataclass(frozen=True, slots=True)
 class Site:
+    """One entry of the site list, with the settings that it leaves out filled in."""
+
     name: str
     urls: tuple[str, ...]
     crawlers: tuple[str, ...]
     rules: UrlRules
-    heuristics: Heuristics
     window: DateWindow
-    locale: Locale
+    # Without the site's name, address and keys, which `extraction_options` adds.
+    extraction: ExtractionOptions
     delay: float
     limit: int | None = None
     interval: float | None = None
     # Outranks DOWNLOAD_TIMEOUT.
     timeout: float | None = None
-    wants_keywords: bool = False
-    wants_summary: bool = False
     beam: int = 0
-    keeps_links: bool = False
-    selectors: tuple[tuple[str, Selector], ...] = ()
-    preprocessor: str | None = None
     on_articles: str | None = None
-    table_name: str | None = None
-    wikidata: str | None = None
     keys: CrawlerKeys | None = field(default=None, hash=False, repr=False)
     # For each of its hosts, as `host_of` gives them.
     headers: Mapping[str, Mapping[str, str]] = field(default_factory=dict, repr=False, hash=False)
@@ -64,6 +60,14 @@ class Site:
     @property
     def hosts(self) -> AbstractSet[str]:
         return self.headers.keys()
+
+    @property
+    def locale(self) -> Locale:
+        return self.extraction.locale
+
+    def extraction_options(self, **changes: Any) -> ExtractionOptions:
+        own: dict[str, Any] = {"site": self.name, "site_url": self.url, "keys": self.keys}
+        return replace(self.extraction, **own | changes)
 
     def is_cut_off_by(self, drop: Drop) -> bool:
         """Whether every other request of the site would meet the same end."""
@@ -108,25 +112,33 @@ def build_site(entry: SiteEntry, settings: Settings) -> Site:
             positive=entry.positive,
             negative=entry.negative,
         ),
-        heuristics=_heuristics(entry, settings),
         window=window,
-        locale=Locale(entry.language, entry.timezone, cast("DateOrder | None", entry.date_order)),
+        extraction=_extraction(entry, settings),
         delay=settings.scrapy.DOWNLOAD_DELAY if entry.delay is None else entry.delay,
         limit=entry.limit,
         interval=entry.daemonize,
-        wants_keywords=settings.article_master_extractor.keywords,
-        wants_summary=settings.article_master_extractor.summary,
         beam=entry.beam,
-        keeps_links=entry.keep_links,
-        selectors=tuple((name, Selector.parse(text)) for name, text in entry.selectors.items()),
-        preprocessor=entry.preprocessor,
         on_articles=entry.on_articles,
-        table_name=entry.table_name,
-        wikidata=entry.wikidata,
         keys=keys,
         headers=_headers(entry, urls),
         header_fault=_header_fault(entry),
         authorities=entry.authorities,
+    )
+
+
+def _extraction(entry: SiteEntry, settings: Settings) -> ExtractionOptions:
+    section = settings.article_master_extractor
+    return ExtractionOptions(
+        extractors=section.extractors,
+        keywords=section.keywords,
+        summary=section.summary,
+        heuristics=_heuristics(entry, settings),
+        locale=Locale(entry.language, entry.timezone, cast("DateOrder | None", entry.date_order)),
+        selectors=tuple((name, Selector.parse(text)) for name, text in entry.selectors.items()),
+        preprocessor=entry.preprocessor,
+        keep_links=entry.keep_links,
+        table_name=entry.table_name,
+        wikidata=entry.wikidata,
     )
 
 

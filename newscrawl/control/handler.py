@@ -2,36 +2,45 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
 from datetime import datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 from newscrawl.config.folder import Configuration
 from newscrawl.engine.supervisor import Supervisor
 from newscrawl.errors import NewscrawlError
 from newscrawl.ledger.commands import GRAB_PATIENCE, Answer, Command, Orders, Verb
+from newscrawl.stopping import Stop
 
 if TYPE_CHECKING:
-    from newscrawl.pipelines.item import Resources
+    from newscrawl.context import CrawlContext
 
 logger = logging.getLogger(__name__)
 
 
+@runtime_checkable
+class WarcCommands(Protocol):
+    """A pipeline that writes WARC files."""
+
+    async def carry_out(self, verb: Verb) -> str:
+        """Rotate, move or upload, and say what came of it."""
+
+
 class CommandHandler:
+    """Carries out commands and standing orders on the event loop of one process."""
+
     def __init__(
         self,
         configuration: Configuration,
-        stop: Callable[[], object],
+        stop: Stop,
         is_daemon: bool,
         supervisor: Supervisor | None,
-        resources: "Resources | None",
+        context: "CrawlContext | None",
     ) -> None:
         self.loop = asyncio.get_running_loop()
         self.orders = Orders()
         self._settings = configuration.settings.crawler
-        self._end_work, self._is_daemon = stop, is_daemon
-        self._supervisor, self._resources = supervisor, resources
-        self._is_stopping = False
+        self._stop, self._is_daemon = stop, is_daemon
+        self._supervisor, self._context = supervisor, context
         self._giving_up: asyncio.TimerHandle | None = None
 
     def begin(self, orders: Orders) -> None:
@@ -41,7 +50,7 @@ class CommandHandler:
             outcome = "nothing is requested" if self._is_daemon else "this run does nothing; runs stay empty"
             logger.warning("Paused by %s since %s, so %s until `newscrawl ctl resume`", pause.sender, since, outcome)
             if not self._is_daemon:
-                self._stop()
+                self._stop.request()
 
     def follow(self, orders: Orders) -> None:
         if orders.pause and not self.orders.pause:
@@ -65,14 +74,14 @@ class CommandHandler:
             return Answer.of(f"{type(error).__name__}: {error}", went_well=False)
 
     async def _answer(self, command: Command) -> Answer:
-        supervisor, warc_commands = self._supervisor, self._resources.warc_commands if self._resources else ()
+        supervisor = self._supervisor
         match command.verb:
             case Verb.PAUSE | Verb.RESUME:
                 is_paused = bool(self.orders.pause)
                 return Answer.of(self._paused() if is_paused else "Resumed.", is_paused == (command.verb == Verb.PAUSE))
             case Verb.STOP:
                 logger.info("Stopped by %s; finishing what is under way", command.sender)
-                self._stop()
+                self._stop.request()
                 return Answer.of("Stopped. The next run continues from here.")
             case Verb.GRAB if supervisor:
                 logger.info("%s asked for a poll of %s", command.sender, ", ".join(command.sites))
@@ -82,13 +91,14 @@ class CommandHandler:
             case Verb.GRAB | Verb.RUSH:
                 return Answer()
             case Verb.ROTATE | Verb.MOVE | Verb.UPLOAD:
-                return Answer([await each.carry_out(Verb(command.verb)) for each in warc_commands])
+                writers = self._context.pipelines.of_type(WarcCommands) if self._context else ()  # type: ignore[type-abstract]
+                return Answer([await each.carry_out(Verb(command.verb)) for each in writers])
         raise NewscrawlError(f"this release of newscrawl has no command {command.verb!r}")
 
     def _apply(self, orders: Orders) -> None:
         self.orders = orders
-        if self._resources:
-            self._resources.gate.set_paused(bool(orders.pause))
+        if self._context:
+            self._context.fetcher.gate.set_paused(bool(orders.pause))
         if self._supervisor:
             self._supervisor.follow(orders)
 
@@ -99,14 +109,7 @@ class CommandHandler:
 
     def _give_up(self) -> None:
         logger.warning("Paused for longer than [Crawler] longest_pause, so this run ends; the rest stays queued")
-        self._stop()
-
-    def _stop(self) -> None:
-        if not self._is_stopping:
-            self._is_stopping = True
-            if self._resources:
-                self._resources.stopping.set()
-            self._end_work()
+        self._stop.request()
 
     def _pace_of(self, supervisor: Supervisor, name: str) -> Answer:
         if not supervisor.has_site(name):

@@ -6,7 +6,6 @@ It has a thread of its own, so that an abort is obeyed also while the process st
 import asyncio
 import logging
 import threading
-from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from typing import TYPE_CHECKING, Self
@@ -22,9 +21,10 @@ from newscrawl.ledger.commands import Answer, Command, Orders, Verb
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.members import LEAD
 from newscrawl.processes.current import interrupt_self
+from newscrawl.stopping import Stop
 
 if TYPE_CHECKING:
-    from newscrawl.pipelines.item import Resources
+    from newscrawl.context import CrawlContext
 
 logger = logging.getLogger(__name__)
 
@@ -58,14 +58,14 @@ class Listener:
 
     def attach(
         self,
-        stop: Callable[[], object],
+        stop: Stop,
         *,
         is_daemon: bool,
         supervisor: Supervisor | None = None,
-        resources: "Resources | None" = None,
+        context: "CrawlContext | None" = None,
     ) -> None:
-        """Call it on the event loop, before the work begins. `stop` is to make the work end in good order."""
-        handler = CommandHandler(self._configuration, stop, is_daemon, supervisor, resources)
+        """Call it on the event loop, before the work begins. `ctl stop` requests `stop`."""
+        handler = CommandHandler(self._configuration, stop, is_daemon, supervisor, context)
         handler.begin(self._orders)
         self._handler = handler
 

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 
 from newscrawl.config.folder import Configuration
+from newscrawl.context import CrawlContext
 from newscrawl.control.listener import Listener
 from newscrawl.engine.local_runner import LocalRunner
 from newscrawl.engine.scheduled_run import SiteRunner
@@ -12,8 +13,8 @@ from newscrawl.engine.supervisor import Supervisor
 from newscrawl.engine.working_folder import working
 from newscrawl.fetching.proxies import proxies
 from newscrawl.ledger.database import Ledger
-from newscrawl.pipelines.item import Resources
 from newscrawl.stats import StatsBoard
+from newscrawl.stopping import Stop
 from newscrawl.units import counted
 
 logger = logging.getLogger(__name__)
@@ -33,11 +34,12 @@ class SiteList:
         return counted(len(self._sites), "site")
 
     async def work_through(
-        self, ledger: Ledger, runner: SiteRunner, listener: Listener, resources: Resources | None = None
+        self, ledger: Ledger, runner: SiteRunner, listener: Listener, context: CrawlContext | None = None
     ) -> None:
-        supervisor = Supervisor(self._configuration, ledger, runner, self._board, self._once)
+        stop = context.shutdown.stop if context else Stop()
+        supervisor = Supervisor(self._configuration, ledger, runner, self._board, self._once, stop)
         is_daemon = supervisor.will_repeat(self._sites)
-        listener.attach(supervisor.stop, is_daemon=is_daemon, supervisor=supervisor, resources=resources)
+        listener.attach(stop, is_daemon=is_daemon, supervisor=supervisor, context=context)
         await supervisor.run(self._sites, self._stamp)
 
 
@@ -49,7 +51,7 @@ def crawl(configuration: Configuration, board: StatsBoard, urls: Sequence[str] =
         source = "the command line" if urls else configuration.site_list
         logger.info("Crawling %s from %s into %s", site_list, source, ledger.folder)
 
-        async def supervise(services: runtime.Services) -> None:
-            await site_list.work_through(ledger, LocalRunner(services), listener, services.resources)
+        async def supervise(context: CrawlContext) -> None:
+            await site_list.work_through(ledger, LocalRunner(context), listener, context)
 
         runtime.run(configuration, ledger, supervise)

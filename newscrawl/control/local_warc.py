@@ -1,17 +1,17 @@
 """Reads WARC files in this process, and takes commands meanwhile."""
 
-import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
 from newscrawl.config.folder import Configuration
+from newscrawl.context import CrawlContext
 from newscrawl.control.listener import Listener
 from newscrawl.engine.scrapy_host import runtime
-from newscrawl.engine.scrapy_host.runtime import Services
 from newscrawl.engine.working_folder import take_back_unfinished, working
 from newscrawl.errors import StoreError
+from newscrawl.stopping import unless_stopped
 from newscrawl.units import counted
 from newscrawl.warc.input.cc_news import CcNews
 from newscrawl.warc.input.files import WarcFile
@@ -39,9 +39,7 @@ def read_files(
                     take_back_unfinished(ledger, writer=ledger.writer)
 
 
-async def _obeying(listener: Listener, job: Callable[[PagesInFlight], Awaitable[None]], services: Services) -> None:
+async def _obeying(listener: Listener, job: Callable[[PagesInFlight], Awaitable[None]], context: CrawlContext) -> None:
     """A stop leaves the pages on their way to the next run, which the bookmark sends back."""
-    reading = asyncio.current_task()
-    assert reading
-    listener.attach(reading.cancel, is_daemon=False, resources=services.resources)
-    await job(PagesInFlight(services))
+    listener.attach(context.shutdown.stop, is_daemon=False, context=context)
+    await unless_stopped(job(PagesInFlight(context)), context.shutdown.stop)

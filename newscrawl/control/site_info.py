@@ -86,7 +86,7 @@ def site_infos(configuration: Configuration, typed: str) -> list[SiteInfo]:
         interval = schedule.rushed_interval(site, configuration.settings.crawler) if is_rushed else site.interval
         # A query may hold a key, and a channel may be public.
         url = site.url.partition("?")[0]
-        infos.append(SiteInfo(status, url, interval, is_rushed, bool(orders.pause), site.wikidata, own))
+        infos.append(SiteInfo(status, url, interval, is_rushed, bool(orders.pause), site.extraction.wikidata, own))
     return infos
 
 

@@ -16,15 +16,13 @@ from newscrawl.config.site import Site
 from newscrawl.corpus.opening import existing_ledger
 from newscrawl.corpus.selection import Selection
 from newscrawl.drops import Drop
-from newscrawl.extraction.heuristics import Heuristics
-from newscrawl.extraction.page import ExtractionOptions
 from newscrawl.extraction.rereading import reread
 from newscrawl.ledger import revisions
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.opening import exclusive
 from newscrawl.ledger.revisions import Version
 from newscrawl.processes.pool import WorkerPool
-from newscrawl.records import Article, Locale
+from newscrawl.records import Article
 from newscrawl.storage.lookup import open_store
 from newscrawl.storage.saved_pages import SavedPages
 from newscrawl.storage.store import Entry, Store, write_each
@@ -89,16 +87,9 @@ class _Reextraction:
         self.counts = ReextractCounts()
         self._working_path = configuration.working_path
         self._pages, self._workers = pages, workers
-        section = configuration.settings.article_master_extractor
-        extractors = section.extractors
         # These pages were judged when they were stored.
-        no_heuristics = Heuristics.parse({}, None, 0)
-        self._options = {
-            site.name: replace(ExtractionOptions.of(site, extractors), heuristics=no_heuristics) for site in sites
-        }
-        self._unlisted_options = ExtractionOptions(
-            "", extractors, no_heuristics, Locale(), wants_keywords=section.keywords, wants_summary=section.summary
-        )
+        self._options = {site.name: site.extraction_options(heuristics=None) for site in sites}
+        self._unlisted_options = replace(configuration.unlisted_site().extraction, heuristics=None)
 
     async def revise(self, batches: Iterator[list[Version]], stores: Sequence[Store], ledger: Ledger) -> None:
         revised: list[Version] = []

@@ -11,10 +11,11 @@ from typing import TypeVar
 from newscrawl.config.folder import Configuration
 from newscrawl.config.pipelines import DATE_FILTER, EXTRACTOR
 from newscrawl.config.site import Site
-from newscrawl.drops import Drop
+from newscrawl.context import CrawlContext
+from newscrawl.drops import Drop, Reason
 from newscrawl.engine.scrapy_host import runtime
-from newscrawl.engine.scrapy_host.runtime import Services
 from newscrawl.errors import NewscrawlError
+from newscrawl.fetching.page_loader import LiveLoader
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.listings import ListingState
 from newscrawl.records import Link, Page
@@ -22,7 +23,7 @@ from newscrawl.spiders.chain import Chain
 from newscrawl.spiders.crawler import Unsupported
 from newscrawl.spiders.crawlers import AutoCrawler
 from newscrawl.spiders.listing_reader import ListingReader
-from newscrawl.urls import normalise
+from newscrawl.stopping import StoppedError
 
 Result = TypeVar("Result")
 
@@ -33,6 +34,8 @@ _GIVEN_A_SITE = ("RssCrawler", "SitemapCrawler", "RecursiveCrawler", "RecursiveS
 
 @dataclass(slots=True)
 class SiteCheck:
+    """What `check` found that a site offers."""
+
     site: str
     crawler: str = ""
     fell_back_because: list[str] = field(default_factory=list)
@@ -42,18 +45,29 @@ class SiteCheck:
     error: str | None = None
 
 
-class _SeenEnoughError(Exception):
-    pass
+class _FewListings:
+    """A `LinkSink` that keeps no link, and ends the search after a few listings."""
+
+    def __init__(self) -> None:
+        self._listings = 0
+
+    async def add(self, links: Sequence[Link]) -> int:
+        return len(links)
+
+    async def before_listing(self) -> None:
+        self._listings += 1
+        if self._listings > MOST_LISTINGS:
+            raise StoppedError
 
 
-def survey(configuration: Configuration, sites: Sequence[Site]) -> list[SiteCheck]:
-    async def job(services: Services) -> list[SiteCheck]:
-        services.access.fetcher.trust(sites)
+def check_sites(configuration: Configuration, sites: Sequence[Site]) -> list[SiteCheck]:
+    async def job(context: CrawlContext) -> list[SiteCheck]:
+        context.fetcher.trust(sites)
         places = asyncio.Semaphore(configuration.settings.crawler.number_of_parallel_crawlers)
 
         async def in_turn(site_id: int, site: Site) -> SiteCheck:
             async with places:
-                return await _survey(site, site_id, services)
+                return await _check_site(site, site_id, context)
 
         return await asyncio.gather(*(in_turn(number, site) for number, site in enumerate(sites)))
 
@@ -63,41 +77,29 @@ def survey(configuration: Configuration, sites: Sequence[Site]) -> list[SiteChec
 def download(configuration: Configuration, site: Site, given: Site) -> Page:
     """The page at `given`'s URL, with the headers and manners of `site`."""
 
-    async def job(services: Services) -> Page:
-        services.access.fetcher.trust([site, given])
+    async def job(context: CrawlContext) -> Page:
+        context.fetcher.trust([site, given])
         try:
-            reply = await services.access.fetcher.get(given.url, site)
+            return replace(await LiveLoader().load(Link(given.url), site, context.fetcher), link=None)
         except Drop as drop:
+            if drop.reason is Reason.NOT_HTML:
+                raise NewscrawlError(f"{given.url} is {drop.detail}, not an HTML page") from None
             raise NewscrawlError(f"{given.url}: {drop}") from None
-        if not reply.is_html:
-            raise NewscrawlError(f"{given.url} is {reply.media_type}, not an HTML page")
-        return Page(normalise(reply.url), reply.body, reply.encoding)
 
     return _without_stores(configuration, job)
 
 
-async def _survey(site: Site, site_id: int, services: Services) -> SiteCheck:
-    result, listings = SiteCheck(site.name), 0
-
-    async def ignore(links: Sequence[Link]) -> int:
-        return len(links)
-
-    async def count_listing() -> None:
-        nonlocal listings
-        listings += 1
-        if listings > MOST_LISTINGS:
-            raise _SeenEnoughError
-
-    sources = ListingReader(site, site_id, services.access, ignore, count_listing)
+async def _check_site(site: Site, site_id: int, context: CrawlContext) -> SiteCheck:
+    result, sources = SiteCheck(site.name), ListingReader(site, site_id, context, _FewListings())
     chain = Chain(sources)
     try:
         await chain.discover()
         if chain.follows_links or chain.name == "Download":
-            await services.access.fetcher.get(site.url, site)
+            await context.fetcher.get(site.url, site)
         if chain.name in _GIVEN_A_SITE:
             with suppress(Unsupported):
                 await AutoCrawler(sources).discover()
-    except _SeenEnoughError:
+    except StoppedError:
         result.has_more_listings = True
     except (NewscrawlError, Drop) as error:
         result.error = str(error)
@@ -106,7 +108,7 @@ async def _survey(site: Site, site_id: int, services: Services) -> SiteCheck:
     return result
 
 
-def _without_stores(configuration: Configuration, job: Callable[[Services], Awaitable[Result]]) -> Result:
+def _without_stores(configuration: Configuration, job: Callable[[CrawlContext], Awaitable[Result]]) -> Result:
     scrapy = configuration.settings.scrapy.model_copy(update={"ITEM_PIPELINES": (EXTRACTOR, DATE_FILTER), "FEEDS": {}})
     bare = replace(configuration, settings=configuration.settings.model_copy(update={"scrapy": scrapy}))
     with TemporaryDirectory() as folder, Ledger(Path(folder)) as ledger:

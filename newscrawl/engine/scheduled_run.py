@@ -1,6 +1,5 @@
-"""What the schedule and whatever runs its sites have in common: this process, or a fleet."""
+"""What the supervisor hands to whoever runs its sites."""
 
-import asyncio
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,6 +7,7 @@ from typing import Protocol
 
 from newscrawl.config.site import Site
 from newscrawl.stats import RunStats, StatsBoard
+from newscrawl.stopping import Stop
 
 
 @dataclass(slots=True)
@@ -17,8 +17,7 @@ class ScheduledRun:
     site: Site
     repeats: bool
     board: StatsBoard = field(default_factory=StatsBoard)
-    # Once set, the links under way are finished and the rest stay queued.
-    must_stop: asyncio.Event = field(default_factory=asyncio.Event)
+    stop: Stop = field(default_factory=Stop)
     stats: RunStats | None = None
     started: float = 0.0
 
@@ -29,8 +28,10 @@ class ScheduledRun:
 
 
 class SiteRunner(Protocol):
+    """Runs the sites that the supervisor finds due: in this process, or on a fleet."""
+
     def expect(self, sites: Sequence[Site]) -> None:
         """Told the whole site list, and again after each edit."""
 
-    async def run(self, turn: ScheduledRun) -> None:
+    async def run(self, scheduled: ScheduledRun) -> None:
         """A failure of the site is on the run's stats. A run that is stopped while it waits never begins."""

@@ -18,6 +18,7 @@ from newscrawl.ledger.commands import Orders
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.sites import Health
 from newscrawl.stats import RunStats, StatsBoard
+from newscrawl.stopping import Stop
 
 logger = logging.getLogger(__name__)
 
@@ -41,23 +42,26 @@ class _ScheduleEntry:
     site: Site
     # When its own plan wants it to run.
     due: float | None
+    # Requested when the site leaves the list or is edited, and with the whole crawl.
+    stop: Stop
     task: asyncio.Task[None] | None = None
-    scheduled: ScheduledRun | None = None
     grab: ManualRun | None = None
-    is_dismissed: bool = False
     has_news: asyncio.Event = field(default_factory=asyncio.Event)
-
-    def dismiss(self) -> None:
-        self.is_dismissed = True
-        self.has_news.set()
-        if self.scheduled:
-            self.scheduled.must_stop.set()
 
 
 class Supervisor:
+    """Keeps the schedule: gives each site to the runner when it is due, and records how its run went."""
+
     def __init__(
-        self, configuration: Configuration, ledger: Ledger, runner: SiteRunner, board: StatsBoard, once: bool
+        self,
+        configuration: Configuration,
+        ledger: Ledger,
+        runner: SiteRunner,
+        board: StatsBoard,
+        once: bool,
+        stop: Stop,
     ) -> None:
+        self._stop = Stop(stop)
         self._configuration, self._settings = configuration, configuration.settings
         self._ledger, self._runner, self._board, self._once = ledger, runner, board, once
         self._health: dict[str, Health] = {}
@@ -65,7 +69,7 @@ class Supervisor:
         self._tasks = asyncio.TaskGroup()
         self._orders = Orders()
         self._clock = clock.Watch()
-        self._is_daemon = self._is_stopping = self._has_future_times = False
+        self._is_daemon = self._has_future_times = False
 
     def will_repeat(self, sites: Sequence[Site]) -> bool:
         return not self._once and any(site.interval for site in sites)
@@ -78,13 +82,7 @@ class Supervisor:
                 self._schedule(sites)
                 await self._watch_site_list(list_stamp)
         finally:
-            self.stop()
-
-    def stop(self) -> None:
-        """Begin no more runs, and end those under way once their open links are done."""
-        self._is_stopping, self._is_daemon = True, False
-        for entry in self._entries.values():
-            entry.dismiss()
+            self._stop.request()
 
     def follow(self, orders: Orders) -> None:
         before, self._orders = self._orders, orders
@@ -93,7 +91,7 @@ class Supervisor:
                 self._wake(self._entries[name])
 
     def has_site(self, name: str) -> bool:
-        return name in self._entries and not self._entries[name].is_dismissed
+        return name in self._entries and not self._entries[name].stop.is_requested
 
     def interval_of(self, name: str) -> float | None:
         site = self._entries[name].site
@@ -101,7 +99,7 @@ class Supervisor:
 
     def grab(self, name: str) -> ManualRun:
         """Run a site now, or right after the run that it is in."""
-        if self._is_stopping:
+        if self._stop.is_requested:
             raise NewscrawlError("the crawl is ending")
         if self._orders.pause:
             raise NewscrawlError("the crawl is paused; resume it first")
@@ -118,14 +116,14 @@ class Supervisor:
             entry.task = self._tasks.create_task(self._serve(entry))
 
     def _schedule(self, sites: Sequence[Site]) -> None:
-        if self._is_stopping:
+        if self._stop.is_requested:
             return
         self._is_daemon = self._board.is_daemon = self.will_repeat(sites)
         self._runner.expect(sites)
         listed = {site.name: site for site in sites}
         for name, entry in self._entries.items():
             if listed.get(name) != entry.site:
-                entry.dismiss()
+                entry.stop.request()
             elif not self._is_daemon:
                 entry.has_news.set()
         fresh = [site for site in sites if not self.has_site(site.name)]
@@ -134,13 +132,13 @@ class Supervisor:
         times = schedule.first_runs(fresh, plans, time.time(), self._settings.crawler)
         for site, due in zip(fresh, times, strict=True):
             predecessor = self._entries[site.name].task if site.name in self._entries else None
-            entry = _ScheduleEntry(site, 0 if self._once else due)
+            entry = _ScheduleEntry(site, 0 if self._once else due, Stop(self._stop))
             entry.task = self._tasks.create_task(self._serve(entry, predecessor))
             self._entries[site.name] = entry
 
     async def _watch_site_list(self, seen: object) -> None:
         configuration = self._configuration
-        while self._is_daemon:
+        while self._is_daemon and not self._stop.is_requested:
             await asyncio.sleep(WATCH_INTERVAL)
             await self._follow_clock()
             if (stamp := configuration.site_list_stamp()) == seen:
@@ -171,13 +169,13 @@ class Supervisor:
     async def _serve(self, entry: _ScheduleEntry, predecessor: asyncio.Task[None] | None = None) -> None:
         if predecessor:
             await predecessor
-        while not entry.is_dismissed and (due := self._next_run(entry)) is not None:
+        while not entry.stop.is_requested and (due := self._next_run(entry)) is not None:
             wait = LONGEST_SLEEP if self._orders.pause else min(due - time.time(), LONGEST_SLEEP)
             if wait <= 0:
                 await self._run_once(entry)
                 continue
             entry.has_news.clear()
-            with suppress(TimeoutError):
+            with suppress(TimeoutError), entry.stop.calling(entry.has_news.set):
                 await asyncio.wait_for(entry.has_news.wait(), wait)
         if entry.grab:
             entry.grab.ended.set_result(None)
@@ -191,16 +189,15 @@ class Supervisor:
         return schedule.rushed_run(entry.site, health, entry.due, self._settings.crawler)
 
     def _is_rushed(self, site: Site) -> bool:
-        return self._is_daemon and site.name in self._orders.rushed
+        return self._is_daemon and not self._stop.is_requested and site.name in self._orders.rushed
 
     async def _run_once(self, entry: _ScheduleEntry) -> None:
         grab, entry.grab = entry.grab or ManualRun(), None
-        entry.scheduled = grab.scheduled = scheduled = ScheduledRun(
-            entry.site, bool(entry.site.interval) and not self._once, self._board
-        )
+        repeats = bool(entry.site.interval) and not self._once
+        grab.scheduled = scheduled = ScheduledRun(entry.site, repeats, self._board, Stop(entry.stop))
         await self._runner.run(scheduled)
         # A run that a stop cut short stays unfinished in the ledger, so that the next start takes it up at once.
-        if scheduled.stats and (scheduled.stats.error or not self._is_stopping):
+        if scheduled.stats and (scheduled.stats.error or not self._stop.is_requested):
             health = await self._conclude(scheduled, scheduled.stats)
             entry.due = health.next_run if scheduled.repeats else None
         grab.ended.set_result(None)
@@ -227,6 +224,6 @@ class Supervisor:
             try:
                 return await self._ledger.call(ledger_sites.record_health, name, health)
             except StoreError:
-                if self._is_stopping or not self._configuration.fleet.broker:
+                if self._stop.is_requested or not self._configuration.fleet.broker:
                     raise
             await asyncio.sleep(WATCH_INTERVAL)

@@ -1,8 +1,8 @@
-"""What workers do: all that a crawl needs from one page, from one parse; and the parsing of listings."""
+"""What worker processes do: turn a page into its article, and a listing into its links."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING
 
 import orjson
 
@@ -11,55 +11,44 @@ from newscrawl.discovery.page_links import linked_urls
 from newscrawl.drops import Drop, Reason
 from newscrawl.extraction.document import Document
 from newscrawl.extraction.heuristics import Heuristics
-from newscrawl.extraction.master import extract
+from newscrawl.extraction.master import DEFAULT_EXTRACTORS, extract
+from newscrawl.extraction.provenance import source_domain
 from newscrawl.extraction.selectors import Selector, override
 from newscrawl.extraction.stand_ins import Suspicion, examine
 from newscrawl.extraction.verdict import is_teaser
 from newscrawl.names import load
-from newscrawl.records import Article, Locale, Page
+from newscrawl.records import Article, Locale, Origin, Page
 
 if TYPE_CHECKING:
     from newscrawl.config.crawler_keys import CrawlerKeys
-    from newscrawl.config.site import Site
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class ExtractionOptions:
-    """The part of a site that a worker needs. It travels with every page, and holds no secret."""
+    """How a site's pages are read. It travels to a worker with every page, and holds no secret."""
 
-    site_url: str
-    extractors: tuple[str, ...]
-    heuristics: Heuristics
-    locale: Locale
-    wants_links: bool = False
-    keeps_links: bool = False
+    site: str | None = None
+    site_url: str = ""
+    extractors: tuple[str, ...] = DEFAULT_EXTRACTORS
+    # None judges no page.
+    heuristics: Heuristics | None = None
+    locale: Locale = field(default_factory=Locale)
     preprocessor: str | None = None
     selectors: tuple[tuple[str, Selector], ...] = ()
     keys: "CrawlerKeys | None" = None
-    labels: Mapping[str, Any] = field(default_factory=dict)
-    wants_keywords: bool = False
-    wants_summary: bool = False
-
-    @classmethod
-    def of(cls, site: "Site", extractors: tuple[str, ...], wants_links: bool = False) -> Self:
-        return cls(
-            site.url,
-            extractors,
-            site.heuristics,
-            site.locale,
-            wants_links,
-            site.keeps_links,
-            site.preprocessor,
-            site.selectors,
-            site.keys,
-            {"site": site.name, "table_name": site.table_name, "wikidata": site.wikidata},
-            site.wants_keywords,
-            site.wants_summary,
-        )
+    table_name: str | None = None
+    wikidata: str | None = None
+    keywords: bool = False
+    summary: bool = False
+    # Whether the page's links are stored with the article, and whether the crawl follows them.
+    keep_links: bool = False
+    wants_links: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Extracted:
+    """All that a crawl needs from one page."""
+
     article: Article
     # The heuristics that failed, if the page is not an article.
     rejection: str | None
@@ -68,32 +57,43 @@ class Extracted:
 
 
 def extract_page(page: Page, options: ExtractionOptions) -> Extracted:
-    link = page.link
+    """The one way from a page to its article, with one parse."""
     if options.preprocessor and isinstance(page.body, bytes):
         page = replace(page, body=_preprocessed(options.preprocessor, page.body, page.url or ""))
-    document = Document(page, options.locale)
+    document, link = Document(page, options.locale), page.link
     article = extract(document, options.extractors)
-    for name, value in {**((link and link.facts) or {}), **options.labels}.items():
-        setattr(article, name, value or getattr(article, name))
-    override(article, document, options.selectors)
-    if options.keys:
-        options.keys.amend(document, article)
+    _apply_site(article, document, options)
     article.is_partial |= is_teaser(article)
-    links = linked_urls(document.tree, page.url or "") if options.wants_links or options.keeps_links else []
-    if options.keeps_links:
+    links = linked_urls(document.tree, page.url or "") if options.wants_links or options.keep_links else []
+    if options.keep_links:
         article.links = links
-    if options.wants_keywords or options.wants_summary:
+    if options.keywords or options.summary:
         from newscrawl.extraction.summary import add_summary_and_keywords
 
-        add_summary_and_keywords(article, options.wants_keywords, options.wants_summary)
+        add_summary_and_keywords(article, options.keywords, options.summary)
+    heuristics = options.heuristics if link is None or link.is_judged else None
+    rejection = heuristics.rejection(document, article, options.site_url) if heuristics else None
+    if link is None:
+        return Extracted(article, rejection, links)
     # An article that cannot be serialised must fail here, alone, and not later with its whole batch.
     orjson.dumps(article.get_serializable_dict())
-    is_judged = link is None or link.is_judged
-    rejection = options.heuristics.rejection(document, article, options.site_url) if is_judged else None
-    suspicion = examine(document, article, bool(rejection))
+    suspicion = examine(document, article, link, bool(rejection))
     if suspicion and suspicion.is_plain and not suspicion.may_be_article:
         article.is_article = False
     return Extracted(article, rejection, links, suspicion)
+
+
+def _apply_site(article: Article, document: Document, options: ExtractionOptions) -> None:
+    """What the listing and the site's entry say outranks what was extracted."""
+    link = document.page.link
+    labels = {"site": options.site, "table_name": options.table_name, "wikidata": options.wikidata}
+    for name, value in {**((link and link.facts) or {}), **labels}.items():
+        setattr(article, name, value or getattr(article, name))
+    if link and options.site_url and link.origin not in (Origin.GIVEN, Origin.GDELT):
+        article.source_domain = source_domain(options.site_url)
+    override(article, document, options.selectors)
+    if options.keys:
+        options.keys.amend(document, article)
 
 
 def load_extractor() -> None:

@@ -119,12 +119,11 @@ class Suspicion:
         return self.stand_in if self.is_plain else None
 
 
-def examine(document: Document, article: Article, is_rejected: bool) -> Suspicion | None:
+def examine(document: Document, article: Article, link: Link, is_rejected: bool) -> Suspicion | None:
     """None for a page that is what its link led to, article or not. `is_rejected` is the word of the heuristics."""
-    link = document.page.link or Link(article.url or "")
     if not article.maintext and is_password_prompt(document, article):
         return Suspicion(StandIn(Notice.PASSWORD), {}, is_plain=True)
-    if link.content is not None or not link.url:
+    if link.content is not None:
         return None
     # The user's own heuristics have turned an article down, or a page's link was never meant to be one.
     if is_rejected and (article.is_article or (link.origin is Origin.PAGE and link.depth and not slug(link.url))):
@@ -220,13 +219,14 @@ class _Evidence:
         is_brief, is_dated = is_shorter_than(text, LONG_NOTICE), has_own_date(article)
         lacks_headline = self._names_headline and _lacks(article, link.title) and not _has_listed_time(article, link)
         is_diverted = self._is_redirected and not is_dated and not are_related(self._url, link.url)
+        is_slight = self._is_short or self._is_bare()
         return Suspicion(
             self._named(evidence="without the listed headline" if lacks_headline else ""),
-            {self._fingerprint(): 2, **by_text} if is_brief else {key(article.content_hash): 3},
-            is_plain=link.is_judged and is_brief and (lacks_headline or is_diverted),
-            is_oddly_undated=link.is_judged and not is_dated and (is_brief or lacks_headline),
+            {self._fingerprint(): 2, **by_text} if is_slight else {key(article.content_hash): 3},
+            is_plain=link.is_judged and ((is_slight and lacks_headline) or (is_brief and is_diverted)),
+            is_oddly_undated=link.is_judged and not is_dated and (is_slight or lacks_headline),
             may_be_article=not self._is_bare(),
-            is_doubtful=is_brief or not is_dated,
+            is_doubtful=is_slight or not is_dated,
         )
 
     def _plain_stand_in(self) -> StandIn | None:

@@ -3,7 +3,7 @@
 import asyncio
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from newscrawl.fetching.gate import PauseGate
 
@@ -30,6 +30,10 @@ class Capacity:
 
     async def __aexit__(self, *_: object) -> None:
         self._requests.release()
+
+    def releasing(self, size: int) -> AbstractContextManager[None]:
+        """Stop counting a body that is held while it waits for other downloads, which it would otherwise hold up."""
+        return self.holding(-size)
 
     @contextmanager
     def holding(self, size: int) -> Iterator[None]:

@@ -58,13 +58,14 @@ class HostLock(Protocol):
 
 
 class Fetcher:
+    """Applies robots.txt, the address guard, delays, retries and limits to each request, and follows redirects."""
+
     def __init__(
-        self, settings: Settings, send: Send, addresses: AddressGuard, ledger: Ledger, gate: PauseGate
+        self, settings: Settings, send: Send, addresses: AddressGuard, ledger: Ledger, host_lock: HostLock | None = None
     ) -> None:
-        self.capacity = Capacity(settings.scrapy.CONCURRENT_REQUESTS, gate)
-        self._gate = gate
-        # Set in the worker of a fleet.
-        self.host_lock: HostLock | None = None
+        self.gate = PauseGate()
+        self.capacity = Capacity(settings.scrapy.CONCURRENT_REQUESTS, self.gate)
+        self._host_lock = host_lock
         self._settings, self._scrapy = settings.crawler, settings.scrapy
         self._send = send
         self._addresses = addresses
@@ -111,8 +112,12 @@ class Fetcher:
     async def robots(self, url: str, site: Site) -> Rules:
         site.check_headers()
         get = partial(self.get, site=site, options=FetchOptions(is_robots_file=True))
-        async with self._gate.waiting(site.name):
+        async with self.gate.waiting(site.name):
             return await self._robots[site.authorities].rules(root_of(url), get)
+
+    def delay_at(self, url: str, site: Site) -> float:
+        """The seconds between two requests to this URL's host."""
+        return max(site.delay, self._host(host_of(url)).crawl_delay)
 
     async def permissions(self, site: Site) -> object:
         """Changes when a link that robots.txt disallowed may be allowed: with the site's own file, and daily."""
@@ -166,8 +171,8 @@ class Fetcher:
         delay = site.delay * (1 + random.random() * self._scrapy.DOWNLOAD_DELAY_JITTER)
         async with (
             # Other sites may be waiting for the same robots.txt.
-            self._gate.waiting(None if options.is_robots_file else site.name) as begin,
-            self.host_lock.of(host) if self.host_lock else nullcontext(),
+            self.gate.waiting(None if options.is_robots_file else site.name) as begin,
+            self._host_lock.of(host) if self._host_lock else nullcontext(),
             host.turn(delay, options.is_listing),
         ):
             begin()

@@ -41,7 +41,7 @@ class Dispatcher:
         """Returns when a worker has finished the job, it has stopped, or it has a `failure`."""
         line = self._waiting[job.is_urgent]
         line[job] = None
-        either = [asyncio.create_task(each.wait()) for each in (job.ended, job.must_stop)]
+        either = [asyncio.create_task(each.wait()) for each in (job.ended, job.stop)]
         try:
             await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
         finally:
@@ -98,7 +98,7 @@ class Dispatcher:
                     continue
             del self._offered[job_id]
             is_done = standing is not None and not standing.is_recalled
-            if is_done or job.failure or job.must_stop.is_set():
+            if is_done or job.failure or job.stop.is_requested:
                 job.ended.set()
             else:
                 job.change_hands()
@@ -111,7 +111,7 @@ class Dispatcher:
     async def _recall(self, standings: Mapping[int, jobs.JobState], share: int | None) -> None:
         """The jobs that are to stop, and those in places that are kept for urgent ones since a worker left."""
         active = {job_id: job for job_id, job in self._offered.items() if not standings[job_id].is_recalled}
-        unwanted = [job_id for job_id, job in active.items() if job.must_stop.is_set()]
+        unwanted = [job_id for job_id, job in active.items() if job.stop.is_requested]
         if share is not None and not unwanted:
             unwanted = [job_id for job_id, job in active.items() if not job.is_urgent][share:]
         if unwanted:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from newscrawl.fleet.tasks import OTHER_RELEASE, Report, Task
+from newscrawl.stopping import Stop
 
 # A job that ends this many workers in a row, with no progress in between, is not given to another.
 MOST_FRUITLESS_LOSSES = 5
@@ -17,7 +18,7 @@ class Job:
     task: Task
     # Told each new report, with what earlier workers did added in.
     follow: Callable[[Report], None]
-    must_stop: asyncio.Event
+    stop: Stop
     # Goes before other jobs, and has places kept for it.
     is_urgent: bool = False
 

@@ -4,17 +4,18 @@ import asyncio
 import logging
 from collections import Counter
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
+from newscrawl.config.digests import digests
 from newscrawl.config.site import Site
+from newscrawl.context import CrawlContext
 from newscrawl.discovery.window import DateWindow
-from newscrawl.engine.digests import digests
 from newscrawl.engine.local_runner import LocalRunner
 from newscrawl.engine.scheduled_run import ScheduledRun
-from newscrawl.engine.scrapy_host.runtime import Services
 from newscrawl.errors import ConfigError, NewscrawlError
 from newscrawl.fleet.tasks import OTHER_RELEASE, FileTask, Overrides, Report, SiteTask, Task
 from newscrawl.stats import RunStats
+from newscrawl.stopping import Stop, unless_stopped
 from newscrawl.warc.input import bookmarks
 from newscrawl.warc.input.cc_news import CcNews
 from newscrawl.warc.input.file_run import WarcRun
@@ -33,7 +34,7 @@ class ClaimedJob:
 
     # None if it cannot be read.
     task: Task | None
-    must_stop: asyncio.Event = field(default_factory=asyncio.Event)
+    stop: Stop
     scheduled: ScheduledRun | None = None
     file: WarcFile | None = None
     error: str | None = None
@@ -41,7 +42,7 @@ class ClaimedJob:
     @property
     def has_dropped_pages(self) -> bool:
         """Unlike a site's run, the reading of a file ends without waiting for the pages that are being stored."""
-        return self.must_stop.is_set() and self.file is not None and self.file.stage is Stage.READING
+        return self.stop.is_requested and self.file is not None and self.file.stage is Stage.READING
 
     def report(self) -> Report:
         if file := self.file:
@@ -55,9 +56,9 @@ class ClaimedJob:
 
 
 class JobRunner:
-    def __init__(self, services: Services) -> None:
-        self._services, self._configuration = services, services.configuration
-        self._runner = LocalRunner(services)
+    def __init__(self, context: CrawlContext) -> None:
+        self._context, self._configuration = context, context.configuration
+        self._runner = LocalRunner(context)
         self._listed: dict[str, Site] = {}
         self._list_stamp: object = None
         self._list_overrides: Overrides | None = None
@@ -69,23 +70,15 @@ class JobRunner:
             raise NewscrawlError(f"worker {self._configuration.worker} {OTHER_RELEASE}")
         if isinstance(job.task, SiteTask):
             await self._run_site(job, job.task)
-            return
-        reading = asyncio.create_task(self._read_file(job, job.task))
-        stopping = asyncio.create_task(job.must_stop.wait())
-        stopping.add_done_callback(lambda _: reading.cancel())
-        try:
-            await asyncio.wait([reading])
-        finally:
-            stopping.cancel()
-        if not reading.cancelled():
-            reading.result()
+        else:
+            await unless_stopped(self._read_file(job, job.task), job.stop)
 
     async def _run_site(self, job: ClaimedJob, task: SiteTask) -> None:
         site = await self._site_of(task)
         ours = digests(site, self._configuration.settings, None)
         if differing := [part for part in ours if ours[part] != task.digests.get(part)]:
             raise self._mismatch(f"has other settings for it ({', '.join(differing)})")
-        job.scheduled = ScheduledRun(site, task.repeats, must_stop=job.must_stop)
+        job.scheduled = ScheduledRun(site, task.repeats, stop=Stop(job.stop))
         given = Counter([site] if task.urls else [])
         self._given += given
         try:
@@ -126,13 +119,11 @@ class JobRunner:
             if record_filter.bookmark_name(file) != task.bookmark_name:
                 raise self._mismatch("has other settings or sites")
             if task.is_remote:
-                await self._services.resources.gate.opened()
+                await self._context.fetcher.gate.opened()
                 await asyncio.to_thread(archive.fetch, file)
             async with self._file_reading:
-                bookmark = await self._services.access.ledger.call(
-                    bookmarks.recall, task.bookmark_name, record_filter.window
-                )
-                await WarcRun(file, bookmark, record_filter, PagesInFlight(self._services)).run()
+                bookmark = await self._context.ledger.call(bookmarks.recall, task.bookmark_name, record_filter.window)
+                await WarcRun(file, bookmark, record_filter, PagesInFlight(self._context)).run()
             if task.is_remote and file.stage is Stage.DONE:
                 archive.release(file)
 

@@ -7,11 +7,11 @@ from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import urlsplit
 
+from newscrawl.config.digests import digests
 from newscrawl.config.folder import Configuration
 from newscrawl.config.site import Site
 from newscrawl.control.listener import Listener
 from newscrawl.control.local_crawl import SiteList
-from newscrawl.engine.digests import digests
 from newscrawl.engine.interruption import interruptible
 from newscrawl.engine.scheduled_run import ScheduledRun
 from newscrawl.engine.working_folder import working
@@ -25,6 +25,7 @@ from newscrawl.ledger import sites as ledger_sites
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.migrations import identity
 from newscrawl.stats import RunStats, StatsBoard
+from newscrawl.stopping import Stop
 from newscrawl.units import counted
 from newscrawl.warc.input.cc_news import CcNews
 from newscrawl.warc.input.files import Stage, WarcFile
@@ -50,12 +51,12 @@ def read_files(
     configuration: Configuration, record_filter: RecordFilter, files: Sequence[WarcFile], archive: CcNews | None = None
 ) -> None:
     async def hand_out(ledger: Ledger, dispatcher: Dispatcher, listener: Listener) -> None:
-        must_stop = asyncio.Event()
-        listener.attach(must_stop.set, is_daemon=False)
+        stop = Stop()
+        listener.attach(stop, is_daemon=False)
         dispatcher.files_per_worker = files_at_once(is_remote=archive is not None)
         async with asyncio.TaskGroup() as reads:
             for file, _ in unread(ledger, record_filter, files):
-                reads.create_task(_read(file, FileTask.of(file, record_filter, archive), dispatcher, must_stop))
+                reads.create_task(_read(file, FileTask.of(file, record_filter, archive), dispatcher, stop))
 
     _lead(configuration, counted(len(files), "WARC file"), hand_out)
 
@@ -83,7 +84,7 @@ class FleetRunner:
         def follow(report: Report) -> None:
             (scheduled.stats or scheduled.begin()).become(report.stats)
 
-        job = Job(site.name, task, follow, scheduled.must_stop, is_urgent=scheduled.repeats)
+        job = Job(site.name, task, follow, scheduled.stop, is_urgent=scheduled.repeats)
         await self._dispatcher.carry_out(job)
         if job.failure:
             (scheduled.stats or scheduled.begin()).error = job.failure
@@ -100,12 +101,12 @@ class FleetRunner:
             stats.new, stats.known = stored, max(0, last.known + last.new - stored)
 
 
-async def _read(file: WarcFile, task: FileTask, dispatcher: Dispatcher, must_stop: asyncio.Event) -> None:
+async def _read(file: WarcFile, task: FileTask, dispatcher: Dispatcher, stop: Stop) -> None:
     def follow(report: Report) -> None:
         file.stats = replace(report.stats)
         file.stage, file.position, file.size = report.stage, report.position, report.size
 
-    job = Job(file.name, task, follow, must_stop)
+    job = Job(file.name, task, follow, stop)
     await dispatcher.carry_out(job)
     if error := job.failure or file.stats.error:
         file.fail(error)

@@ -8,14 +8,17 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from itertools import count
 from typing import NoReturn
 
 from newscrawl.config.folder import SETTINGS_FILE, Configuration
+from newscrawl.context import CrawlContext
 from newscrawl.control.listener import Listener
 from newscrawl.engine.scrapy_host import runtime
 from newscrawl.errors import ConfigError, NewscrawlError, StoreError
 from newscrawl.fleet.broker import Broker
+from newscrawl.fleet.host_lease import HostLeases
 from newscrawl.fleet.shared_stores import undo_late_writes
 from newscrawl.fleet.worker_session import WorkerSession
 from newscrawl.ledger import commands, members
@@ -24,6 +27,7 @@ from newscrawl.ledger.lease import Lease
 from newscrawl.ledger.migrations import identity
 from newscrawl.ledger.opening import LOCK_FILE, locking, open_ledger
 from newscrawl.processes.restarting import make_restartable, restart
+from newscrawl.stopping import Shutdown
 
 logger = logging.getLogger(__name__)
 
@@ -34,7 +38,7 @@ _NAME = re.compile(r"[A-Za-z0-9][\w.-]{0,63}", re.ASCII)
 
 @dataclass(slots=True)
 class RestartState:
-    """What a worker carries from one beginning into the next."""
+    """What a worker keeps when its process is restarted."""
 
     name: str | None
     has_worked: bool = False
@@ -68,21 +72,24 @@ def _run_session(configuration: Configuration, ledger: Ledger, state: RestartSta
         return
     broker = Broker(configuration.fleet, ledger.read(identity))
     broker.check()
-    session = WorkerSession(ledger, broker, configuration.worker, configuration.fleet.sites_per_worker)
+    shutdown = Shutdown()
+    session = WorkerSession(ledger, broker, configuration.worker, configuration.fleet.sites_per_worker, shutdown.stop)
 
-    async def serve(services: runtime.Services) -> None:
+    async def serve(host_lock: HostLeases, context: CrawlContext) -> None:
         state.has_worked = True
-        listener.attach(session.stop, is_daemon=True, resources=services.resources)
-        await session.run(services)
+        listener.attach(shutdown.stop, is_daemon=True, context=context)
+        await session.run(context, host_lock)
 
     try:
         with _lease(configuration, ledger, session), Listener(configuration, ledger) as listener:
             # Only from here on do commands reach it.
             if not _has_missed_the_end(ledger, state):
-                runtime.run(configuration, ledger, serve)
+                assert ledger.writer
+                host_lock = HostLeases(ledger, ledger.writer)
+                runtime.run(configuration, ledger, partial(serve, host_lock), shutdown=shutdown, host_lock=host_lock)
     finally:
         # One that was told to stop does not come back, whatever failed on its way out.
-        state.has_worked &= not session.is_stopping
+        state.has_worked &= not shutdown.stop.is_requested
 
 
 def _has_missed_the_end(ledger: Ledger, state: RestartState) -> bool:

@@ -7,7 +7,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
 from functools import partial
 
-from newscrawl.engine.scrapy_host.runtime import Services
+from newscrawl.context import CrawlContext
 from newscrawl.errors import StoreError, explained
 from newscrawl.fleet.broker import Broker
 from newscrawl.fleet.host_lease import HostLeases
@@ -15,6 +15,7 @@ from newscrawl.fleet.job_runner import ClaimedJob, JobRunner
 from newscrawl.fleet.tasks import FileTask, SiteTask, files_at_once, read_task
 from newscrawl.ledger import jobs
 from newscrawl.ledger.database import Ledger
+from newscrawl.stopping import Stop
 
 logger = logging.getLogger(__name__)
 
@@ -24,8 +25,10 @@ PASSING_MEMORY = 1.0
 
 
 class WorkerSession:
-    def __init__(self, ledger: Ledger, broker: Broker, name: str, places: int) -> None:
-        self.is_stopping = False
+    """Claims and runs jobs until it is stopped. Then it finishes the links under way, and leaves the rest to others."""
+
+    def __init__(self, ledger: Ledger, broker: Broker, name: str, places: int, stop: Stop) -> None:
+        self._stop = stop
         self._ledger, self._broker, self._name, self._places = ledger, broker, name, places
         self._loop: asyncio.AbstractEventLoop | None = None
         self._has_answered = threading.Event()
@@ -47,17 +50,16 @@ class WorkerSession:
             self._loop.call_soon_threadsafe(self._has_answered.set)
         return has_answered
 
-    async def run(self, services: Services) -> None:
+    async def run(self, context: CrawlContext, host_lock: HostLeases) -> None:
         """Until stopped, or until the ledger fails, when it is unknown what was committed."""
         assert self._ledger.writer
-        self._loop, self._member_id, self._jobs = asyncio.get_running_loop(), self._ledger.writer, JobRunner(services)
-        services.access.fetcher.host_lock = host_lock = HostLeases(self._ledger, self._member_id)
+        self._loop, self._member_id, self._jobs = asyncio.get_running_loop(), self._ledger.writer, JobRunner(context)
         try:
             async with asyncio.TaskGroup() as tasks:
                 endless = [tasks.create_task(host_lock.run()), tasks.create_task(self._admit(tasks))]
                 consumer = self._broker.consume(self._name, self._places, self._receive)
                 logger.info("Worker %s takes up to %d sites from %s", self._name, self._places, self._broker)
-                while self._held or not self.is_stopping:
+                while self._held or not self._stop.is_requested:
                     if not consumer.is_alive():
                         raise StoreError(f"Celery has stopped reading from {self._broker}")
                     await asyncio.sleep(REPORT_INTERVAL)
@@ -68,12 +70,6 @@ class WorkerSession:
             raise StoreError(explained(errors)) from None
         finally:
             self._ended.set_result(None)
-
-    def stop(self) -> None:
-        """Finish the links under way. What is left of each job goes to another worker."""
-        self.is_stopping = True
-        for job in self._held.values():
-            job.must_stop.set()
 
     def _receive(self, job_id: int) -> None:
         """On one of Celery's threads, which stands for a place until this returns."""
@@ -98,19 +94,21 @@ class WorkerSession:
         # An error of the ledger is this worker's, and not the job's.
         self._ledger.check_sound()
         report = job.report()
-        await self._ledger.call(jobs.report, {job_id: report.model_dump_json()}, is_finished=not self.is_stopping)
+        await self._ledger.call(
+            jobs.report, {job_id: report.model_dump_json()}, is_finished=not self._stop.is_requested
+        )
         del self._held[job_id]
         self._reported.pop(job_id, None)
         if isinstance(job.task, SiteTask):
             logger.info("%s: %s", job.task.name, report.stats.error or report.stats)
-        if job.has_dropped_pages and not self.is_stopping:
+        if job.has_dropped_pages and not self._stop.is_requested:
             # What is still being written can only be taken back once this lease is over.
             raise StoreError("the lead has called back a file that was being read")
 
     async def _claim(self, job_id: int) -> ClaimedJob | None:
-        if self.is_stopping or (text := await self._ledger.call(jobs.open_task, job_id)) is None:
+        if self._stop.is_requested or (text := await self._ledger.call(jobs.open_task, job_id)) is None:
             return None
-        job = ClaimedJob(None)
+        job = ClaimedJob(None, Stop(self._stop))
         with suppress(ValueError):
             job.task = read_task(text)
         if not isinstance(job.task, FileTask):
@@ -130,7 +128,7 @@ class WorkerSession:
                 await asyncio.to_thread(self._broker.announce, [job_id])
 
     async def _hold(self, job_id: int, job: ClaimedJob) -> ClaimedJob | None:
-        if not await self._ledger.call(jobs.claim, job_id, self._member_id) or self.is_stopping:
+        if not await self._ledger.call(jobs.claim, job_id, self._member_id) or self._stop.is_requested:
             return None
         self._held[job_id] = job
         return job
@@ -141,7 +139,7 @@ class WorkerSession:
             return
         for job_id in await asyncio.to_thread(self._ledger.read, jobs.recalled, self._member_id):
             if job := self._held.get(job_id):
-                job.must_stop.set()
+                job.stop.request()
         reports = {job_id: job.report().model_dump_json() for job_id, job in self._held.items()}
         if news := {job_id: text for job_id, text in reports.items() if text != self._reported.get(job_id)}:
             self._reported = reports

@@ -5,8 +5,8 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 from dataclasses import replace
 
+from newscrawl.context import CrawlContext, Kind
 from newscrawl.engine.local_runner import LocalRunner
-from newscrawl.engine.scrapy_host.runtime import Services
 from newscrawl.engine.supervisor import Supervisor
 from newscrawl.errors import NewscrawlError
 from newscrawl.fetching.capacity import LARGEST_BACKLOG
@@ -22,19 +22,19 @@ LONGEST_SETTLING = 0.5
 
 
 class CrawlStream:
-    """Answers a `Crawl` call: runs its sites, and yields each new article."""
+    """Answers a `Crawl` call: runs its sites, and yields each new article. It stands in front of the pipelines."""
 
-    def __init__(self, services: Services, call: Crawl) -> None:
-        self._services, self._call = services, call
+    def __init__(self, context: CrawlContext, call: Crawl) -> None:
+        self._context, self._call = context, call
         self._board = StatsBoard()
         self._waiting: asyncio.Queue[tuple[FetchResult, asyncio.Event]] = asyncio.Queue()
         self._handed_over = 0
 
     async def articles(self) -> AsyncGenerator[FetchResult, None]:
-        sites = sites_for(self._call, self._services.configuration)
-        services = replace(self._services, process=self._process)
-        runner = LocalRunner(services)
-        supervisor = Supervisor(services.configuration, services.access.ledger, runner, self._board, once=True)
+        sites = sites_for(self._call, self._context.configuration)
+        context = replace(self._context, pipelines=self)
+        runner = LocalRunner(context)
+        supervisor = Supervisor(context.configuration, context.ledger, runner, self._board, True, context.shutdown.stop)
         async with aclosing(relayed(self._waiting, supervisor.run(sites, None))) as stream:
             try:
                 async for result, is_taken in stream:
@@ -48,14 +48,17 @@ class CrawlStream:
         if all_stats and not self._handed_over and all(stats.error for stats in all_stats):
             raise NewscrawlError("\n".join(f"{stats.site}: {stats.error}" for stats in all_stats))
 
-    async def _process(self, item: Item) -> None:
-        await self._services.process(item)
+    def of_type(self, kind: type[Kind]) -> list[Kind]:
+        return self._context.pipelines.of_type(kind)
+
+    async def process(self, item: Item) -> None:
+        await self._context.pipelines.process(item)
         if not (item.reservation and item.reservation.id):
             return
         article = item.article if self._call.output else replace(item.article, filename=None, localpath=None)
         result = FetchResult(article.url or "", article, item.page if self._call.wants_pages else None)
         self._waiting.put_nowait((result, is_taken := asyncio.Event()))
-        with self._services.access.fetcher.capacity.holding(LARGEST_BACKLOG // READ_AHEAD):
+        with self._context.fetcher.capacity.holding(LARGEST_BACKLOG // READ_AHEAD):
             await is_taken.wait()
 
     async def _settled(self) -> None:

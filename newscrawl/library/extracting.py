@@ -36,16 +36,16 @@ def article_of(
     keywords: bool | None = False,
     summary: bool | None = False,
 ) -> Article:
-    from newscrawl.extraction.document import Document
-    from newscrawl.extraction.master import DEFAULT_EXTRACTORS, extract
+    from newscrawl.extraction.master import DEFAULT_EXTRACTORS
+    from newscrawl.extraction.page import ExtractionOptions, extract_page
 
-    names = DEFAULT_EXTRACTORS if extractors is None else _extractor_names(extractors)
-    article = extract(Document(page, Locale(language and _language_code(language))), names)
-    if keywords or summary:
-        from newscrawl.extraction.summary import add_summary_and_keywords
-
-        add_summary_and_keywords(article, bool(keywords), bool(summary))
-    return article
+    options = ExtractionOptions(
+        extractors=DEFAULT_EXTRACTORS if extractors is None else _extractor_names(extractors),
+        locale=Locale(language and _language_code(language)),
+        keywords=bool(keywords),
+        summary=bool(summary),
+    )
+    return extract_page(page, options).article
 
 
 def _extractor_names(extractors: str | Iterable[str]) -> tuple[str, ...]:

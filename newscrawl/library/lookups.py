@@ -11,19 +11,20 @@ from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 from newscrawl.config.site import Site
+from newscrawl.context import CrawlContext
 from newscrawl.discovery.teasers import teasers
 from newscrawl.drops import Drop, Reason
 from newscrawl.engine.scope import Scope, is_start
-from newscrawl.engine.scrapy_host.runtime import Services
 from newscrawl.errors import NewscrawlError
-from newscrawl.extraction.page import ExtractionOptions, extract_page
+from newscrawl.extraction.page import extract_page
+from newscrawl.fetching.page_loader import LiveLoader
 from newscrawl.ledger.database import Ledger
 from newscrawl.library.call_settings import page_sites, sites_for, with_reading
 from newscrawl.library.messages import Call, Fetch, FetchError, FetchResult
-from newscrawl.records import Link, Page
+from newscrawl.records import Link
 from newscrawl.spiders.chain import Chain
 from newscrawl.spiders.listing_reader import ListingReader
-from newscrawl.urls import identity, normalise
+from newscrawl.urls import identity
 
 logger = logging.getLogger(__name__)
 
@@ -33,8 +34,8 @@ Value = TypeVar("Value")
 class Lookups:
     """Answers `Fetch` and `Discover` calls."""
 
-    def __init__(self, services: Services) -> None:
-        self._configuration, self._access = services.configuration, services.access
+    def __init__(self, context: CrawlContext) -> None:
+        self._configuration, self._context = context.configuration, context
         self._named: dict[object, Sequence[Site]] = {}
 
     def stream(self, call: Call) -> AsyncGenerator[Any, None]:
@@ -52,7 +53,7 @@ class Lookups:
             self._trust()
 
     def _trust(self) -> None:
-        self._access.fetcher.trust(site for sites in self._named.values() for site in sites)
+        self._context.fetcher.trust(site for sites in self._named.values() for site in sites)
 
     async def _pages(self, call: Call) -> AsyncGenerator[FetchResult, None]:
         settings = with_reading(self._configuration.settings, call)
@@ -67,7 +68,7 @@ class Lookups:
 
         async def lane(waiting: Iterator[tuple[str, Site]]) -> None:
             for url, site in waiting:
-                results.put_nowait(await self._fetch(url, site, settings.article_master_extractor.extractors, call))
+                results.put_nowait(await self._fetch(url, site, call))
 
         async def in_turn(sites: dict[str, Site]) -> None:
             waiting = iter(sites.items())
@@ -84,54 +85,58 @@ class Lookups:
                 async for result in stream:
                     yield result
 
-    async def _fetch(self, url: str, site: Site, extractors: tuple[str, ...], call: Call) -> FetchResult:
+    async def _fetch(self, url: str, site: Site, call: Call) -> FetchResult:
         try:
-            reply = await self._access.fetcher.get(site.url, site)
-            if not reply.is_html:
-                raise Drop(Reason.NOT_HTML, reply.media_type, status=reply.status)
-            page = Page(normalise(reply.url), reply.body, reply.encoding, link=Link(site.url))
-            with self._access.fetcher.capacity.holding(len(reply.body)):
-                options = replace(ExtractionOptions.of(site, extractors), labels={})
-                reading = await self._access.workers.call(extract_page, page, options)
+            page = await LiveLoader().load(Link(site.url), site, self._context.fetcher)
+            with self._context.fetcher.capacity.holding(len(page.body)):
+                extracted = await self._context.pool.call(extract_page, page, site.extraction_options(site=None))
         except Drop as drop:
             return FetchResult(url, FetchError.of(url, drop))
-        return FetchResult(url, reading.article, page if call.wants_pages else None)
+        return FetchResult(url, extracted.article, page if call.wants_pages else None)
 
     async def _links(self, call: Call) -> AsyncGenerator[list[Link], None]:
         (site,) = sites_for(call, self._configuration)
-        scope = Scope(site, self._configuration.settings.scrapy)
-        batches: asyncio.Queue[list[Link]] = asyncio.Queue()
-        seen: set[str] = set()
-
-        async def offer(links: Sequence[Link]) -> int:
-            fresh = []
-            for link in links:
-                if (key := identity(link.url)) not in seen:
-                    seen.add(key)
-                    fresh.append(link)
-            wanted = [link for link in fresh if _is_wanted(link, site, scope)]
-            if scope.slow_pattern:
-                raise scope.slow_pattern
-            batches.put_nowait(wanted)
-            return len(fresh)
-
+        sink = _LinkStream(site, Scope(site, self._configuration.settings.scrapy))
         # A ledger of its own, or listings that an earlier call has read would count as unchanged.
         with (
             self._trusting([site]),
             TemporaryDirectory(dir=self._configuration.working_path) as folder,
             Ledger(Path(folder)) as ledger,
         ):
-            # A slow caller is waited for between listings, where the wait holds nothing that other calls need.
-            sources = ListingReader(site, 0, replace(self._access, ledger=ledger), offer, batches.join)
-            async with aclosing(relayed(batches, _discover(sources))) as stream:
+            sources = ListingReader(site, 0, replace(self._context, ledger=ledger), sink)
+            async with aclosing(relayed(sink.batches, _discover(sources))) as stream:
                 async for batch in stream:
                     yield batch
 
 
-def _is_wanted(link: Link, site: Site, scope: Scope) -> bool:
-    if is_start(link) or scope.screen(link) or site.rules.omits(link.url):
-        return False
-    return link.published is None or site.window.rejection(link.published) is None
+class _LinkStream:
+    """A `LinkSink` that passes each wanted link on to the caller, once."""
+
+    def __init__(self, site: Site, scope: Scope) -> None:
+        self.batches: asyncio.Queue[list[Link]] = asyncio.Queue()
+        self._site, self._scope = site, scope
+        self._seen: set[str] = set()
+
+    async def add(self, links: Sequence[Link]) -> int:
+        fresh = []
+        for link in links:
+            if (key := identity(link.url)) not in self._seen:
+                self._seen.add(key)
+                fresh.append(link)
+        wanted = list(filter(self._is_wanted, fresh))
+        if self._scope.slow_pattern:
+            raise self._scope.slow_pattern
+        self.batches.put_nowait(wanted)
+        return len(fresh)
+
+    async def before_listing(self) -> None:
+        # A slow caller is waited for between listings, where the wait holds nothing that other calls need.
+        await self.batches.join()
+
+    def _is_wanted(self, link: Link) -> bool:
+        if is_start(link) or self._scope.screen(link) or self._site.rules.omits(link.url):
+            return False
+        return link.published is None or self._site.window.rejection(link.published) is None
 
 
 async def _discover(sources: ListingReader) -> None:
@@ -141,7 +146,7 @@ async def _discover(sources: ListingReader) -> None:
         if chain.follows_links:
             # Walking the site would download its articles, so its first page must do.
             reply = await sources.fetch(site.url)
-            await sources.add(await sources.access.workers.call(teasers, reply.body, reply.url, reply.encoding))
+            await sources.add(await sources.context.pool.call(teasers, reply.body, reply.url, reply.encoding))
     except Drop as drop:
         raise FetchError.of(site.url, drop) from None
     except NewscrawlError as error:

@@ -13,8 +13,8 @@ from functools import partial
 from queue import SimpleQueue
 from typing import Any
 
+from newscrawl.context import CrawlContext
 from newscrawl.engine.scrapy_host import runtime
-from newscrawl.engine.scrapy_host.runtime import Services
 from newscrawl.engine.working_folder import take_back_unfinished, working
 from newscrawl.errors import NewscrawlError
 from newscrawl.library.call_settings import configuration_for
@@ -114,12 +114,12 @@ def _run(setup: Setup, first: EngineRequest, caller: Caller) -> None:
     crawl = first.body if isinstance(first.body, Crawl) else None
     configuration = configuration_for(setup, crawl)
 
-    async def job(services: Services) -> bool:
+    async def job(context: CrawlContext) -> bool:
         if crawl:
-            crawling = CrawlStream(services, crawl)
+            crawling = CrawlStream(context, crawl)
             await _answer_requests(first, caller, lambda _: crawling.articles())
         else:
-            await _answer_requests(first, caller, Lookups(services).stream)
+            await _answer_requests(first, caller, Lookups(context).stream)
         return True
 
     with working(configuration) as ledger:

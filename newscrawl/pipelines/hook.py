@@ -5,24 +5,25 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from newscrawl.batching import Batcher
+from newscrawl.context import CrawlContext
 from newscrawl.names import load
-from newscrawl.pipelines.item import Item, Pipeline, Resources
+from newscrawl.pipelines.item import Item, Pipeline
 from newscrawl.records import Article
 
 
 class OnArticles(Pipeline):
-    def __init__(self, resources: Resources) -> None:
-        super().__init__(resources)
+    def __init__(self, context: CrawlContext) -> None:
+        super().__init__(context)
         # One thread, so that a hook need not be safe to call from several.
         self._thread = ThreadPoolExecutor(1, "on_articles")
         self._batches: dict[tuple[str, str], Batcher[Article, None]] = {}
 
     async def process_item(self, item: Item) -> Item:
         if hook := item.site.on_articles:
-            call = (hook, item.site.table_name or item.site.name)
+            call = (hook, item.site.extraction.table_name or item.site.name)
             await self._batches.setdefault(call, Batcher(partial(self._call, *call))).submit(item.article)
         return item
 
     async def _call(self, hook: str, label: str, articles: list[Article]) -> None:
-        self.resources.ledger.check_lease()
+        self.context.ledger.check_lease()
         await asyncio.wrap_future(self._thread.submit(load("hook", hook), label, articles))

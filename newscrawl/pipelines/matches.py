@@ -6,20 +6,20 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from typing import NoReturn
 
+from newscrawl.context import CrawlContext
 from newscrawl.discovery.url_shapes import bare_path, extends, is_same_page
 from newscrawl.drops import Drop, Reason
 from newscrawl.extraction import edits
 from newscrawl.extraction.identity import Relation
 from newscrawl.extraction.overlap import Overlap
-from newscrawl.extraction.page import ExtractionOptions
 from newscrawl.extraction.rereading import reread
 from newscrawl.extraction.stand_ins import GONE_STATUSES, stand_in_for
 from newscrawl.fetching.fetcher import FetchOptions
-from newscrawl.fetching.gate import CalledOffError
 from newscrawl.ledger import articles, matching, revisions
 from newscrawl.ledger.articles import VersionRequest
 from newscrawl.ledger.matching import Match, StoredVersion
-from newscrawl.pipelines.item import AlreadyStored, Item, Resources
+from newscrawl.pipelines.item import AlreadyStored, Item
+from newscrawl.pipelines.stores import StorePipeline
 from newscrawl.records import Article, Origin, Page
 from newscrawl.storage.saved_pages import SavedPage, SavedPages
 from newscrawl.storage.store import Entry
@@ -35,8 +35,8 @@ LEAST_KEPT_OF_COPY = 0.9
 class MatchReview:
     """Compares one item with the stored articles that the ledger finds for it."""
 
-    def __init__(self, item: Item, resources: Resources) -> None:
-        self._item, self._resources, self._ledger = item, resources, resources.ledger
+    def __init__(self, item: Item, context: CrawlContext) -> None:
+        self._item, self._context, self._ledger = item, context, context.ledger
         self._url = item.page.url or ""
         self._began = time.monotonic()
         # A watched page is kept as it is, whatever it shows.
@@ -68,7 +68,9 @@ class MatchReview:
             raise Drop(Reason.COPY, f"the same article as {stored.article.url}")
         if relation is not Relation.SAME_PAGE or match.has_notice:
             back = replace(stored.article, url=self._url, canonical_url=article.canonical_url, date_removed=None)
-            await amend(self._resources, stored, replace(stored, article=back))
+            # WARC files know a version's page by its address.
+            page = None if relation is Relation.SAME_PAGE else await asyncio.to_thread(self._moved_page, stored)
+            await amend(self._context, stored, replace(stored, article=back), page)
         raise AlreadyStored
 
     async def _has_moved(self, match: Match) -> bool:
@@ -76,7 +78,7 @@ class MatchReview:
         item, stored = self._item, match.stored
         old_url, is_twin = stored.article.url or "", match.relation is Relation.TWIN
         is_same_path = (host_of(old_url), bare_path(old_url)) == (host_of(self._url), bare_path(self._url))
-        if not item.fetcher or not self._is_from_earlier_run(stored) or (is_twin and is_same_path):
+        if self._context.is_offline or not self._is_from_earlier_run(stored) or (is_twin and is_same_path):
             return False
         if is_twin and is_within(self._url, item.site.host) and not is_within(old_url, item.site.host):
             return True
@@ -85,10 +87,8 @@ class MatchReview:
             screen=lambda target: arrived if is_same_page(normalise(target) or "", self._url) else None
         )
         try:
-            with item.set_aside():
-                await item.fetcher.get(old_url, item.site, options)
-        except CalledOffError:
-            raise Drop(Reason.CONNECTION, f"the run stopped before {old_url} was asked", temporary=True) from None
+            with self._context.fetcher.capacity.releasing(len(item.page.body)):
+                await self._context.fetcher.get(old_url, item.site, options)
         except Drop as drop:
             is_same_text = Overlap.between(item.article.maintext, stored.article.maintext).of_shorter == 1
             is_gone = drop.status in GONE_STATUSES and host_of(old_url) == host_of(self._url)
@@ -97,12 +97,12 @@ class MatchReview:
 
     async def _adds_nothing(self, stored: StoredVersion) -> bool:
         """Two addresses that word one story differently must not take turns at being its newest version."""
-        if not self._is_from_earlier_run(stored) and (self._item.fetcher or stored.is_pending):
+        if not self._is_from_earlier_run(stored) and (not self._context.is_offline or stored.is_pending):
             return True
         return await self._ledger.call(matching.has_had_text, stored.key, self._item.article.content_hash)
 
     def _is_from_earlier_run(self, stored: StoredVersion) -> bool:
-        return not stored.is_pending and stored.stored_at < self._item.run_started.timestamp()
+        return not stored.is_pending and stored.stored_at < self._item.run.started.timestamp()
 
     async def _wait_for(self, stored: StoredVersion) -> None:
         if time.monotonic() - self._began > LONGEST_PENDING:
@@ -118,7 +118,7 @@ class MatchReview:
             title, text = item.extracted
             return await self._differ(earlier, Article(title=title, maintext=text))
         was_read_otherwise = stored.extraction != request.extraction and not stored.article.is_partial
-        if was_read_otherwise and await self._resources.workers.call(edits.still_shows, item.page, stored.article):
+        if was_read_otherwise and await self._context.pool.call(edits.still_shows, item.page, stored.article):
             # With no saved page, a longer text may be an addition or a better reading. Neither is lost this way.
             await self._replace(stored, request)
         return True
@@ -126,22 +126,28 @@ class MatchReview:
     async def _differ(self, old: Article, new: Article) -> bool:
         if self._is_watched or old.content_hash == new.content_hash:
             return old.content_hash != new.content_hash
-        latest = await self._ledger.call(articles.latest_of_site, self._item.site_id, NEIGHBOURS + 1)
+        latest = await self._ledger.call(articles.latest_of_site, self._item.queued.site_id, NEIGHBOURS + 1)
         others = [each for each in latest if each.title != new.title]
         return edits.is_edited(old, new, others)
 
     async def _read_again(self, stored: StoredVersion) -> Article | None:
         """What today's extractor makes of the page that the version came from."""
-        item, settings = self._item, self._resources.configuration.settings
+        item = self._item
         if saved := await asyncio.to_thread(self._saved_page, stored):
-            options = ExtractionOptions.of(item.site, settings.article_master_extractor.extractors)
+            options = item.site.extraction_options()
             with suppress(Drop):
-                return await self._resources.workers.call(reread, saved.read, stored.article, item.page.link, options)
+                return await self._context.pool.call(reread, saved.read, stored.article, item.page.link, options)
         return None
 
     def _saved_page(self, stored: StoredVersion) -> SavedPage | None:
-        with closing(SavedPages(self._resources.configuration)) as pages:
+        with closing(SavedPages(self._context.configuration)) as pages:
             return pages.find(Entry(stored.key, stored.article, self._ledger.folder / stored.path), stored.encoding)
+
+    def _moved_page(self, stored: StoredVersion) -> Page | None:
+        if saved := self._saved_page(stored):
+            with suppress(Drop):
+                return replace(saved, url=self._url).read()
+        return None
 
     async def _replace(self, stored: StoredVersion, request: VersionRequest) -> NoReturn:
         """Put the item in the stored version's place, under its number and path."""
@@ -149,13 +155,13 @@ class MatchReview:
         article = replace(self._item.article, version=old.version, filename=old.filename, localpath=old.localpath)
         guid = request.search.found.guid or stored.guid
         new = replace(stored, article=article, guid=guid, encoding=page.encoding, extraction=request.extraction)
-        await amend(self._resources, stored, new, page)
+        await amend(self._context, stored, new, page)
         raise AlreadyStored
 
 
-async def amend(resources: Resources, old: StoredVersion, new: StoredVersion, page: Page | None = None) -> None:
+async def amend(context: CrawlContext, old: StoredVersion, new: StoredVersion, page: Page | None = None) -> None:
     """Rewrite a version in every store, and last in the ledger, so that the next try redoes whatever was missed."""
-    entry = Entry(new.key, new.article, resources.ledger.folder / new.path, page)
-    for write in resources.writers:
-        await write(entry)
-    await resources.ledger.call(revisions.amend, new, old.article.url or "")
+    entry = Entry(new.key, new.article, context.ledger.folder / new.path, page)
+    for store in context.pipelines.of_type(StorePipeline):
+        await store.write(entry)
+    await context.ledger.call(revisions.amend, new, old.article.url or "")

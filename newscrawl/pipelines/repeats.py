@@ -9,7 +9,8 @@ from newscrawl.discovery.url_shapes import are_related, is_same_page
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.progress import Progress
 
-LONGEST_WAIT = 30
+LONGEST_WAIT = 60
+LONGEST_SILENCE = 3
 MOST_ADDRESSES = 8
 MOST_PAGES_REMEMBERED = 50_000
 
@@ -51,14 +52,16 @@ class PagesSeen:
             self._arrivals += 1
             self._arrival.set()
 
-    async def wait_for_others(self) -> None:
-        """Until the next few pages have come, or all that are under way."""
+    async def wait_for_others(self, delay: float) -> None:
+        """Until the next few pages have come, or all that are under way. `delay` is the time between two requests."""
         enough = self._arrivals + self._awaited
         with suppress(TimeoutError):
             async with asyncio.timeout(LONGEST_WAIT):
                 while self._expected and self._arrivals < enough:
                     self._arrival.clear()
-                    await self._arrival.wait()
+                    # A link that hangs must not hold up the others.
+                    async with asyncio.timeout(LONGEST_SILENCE + 2 * delay):
+                        await self._arrival.wait()
 
     def add(self, site_id: int, fingerprints: Iterable[int], addresses: Mapping[str, str]) -> None:
         """`addresses` gave a page with these fingerprints, and each maps to the one that the page called its own."""

@@ -7,8 +7,9 @@ from functools import cache
 from typing import TypeVar
 
 from newscrawl.batching import Batcher
+from newscrawl.context import CrawlContext
 from newscrawl.errors import StoreError
-from newscrawl.pipelines.item import Item, Pipeline, Resources
+from newscrawl.pipelines.item import Item, Pipeline
 from newscrawl.registry import STORES, imported
 from newscrawl.storage.lookup import make_store
 from newscrawl.storage.refill import refill_if_requested
@@ -20,19 +21,18 @@ Result = TypeVar("Result")
 class StorePipeline(Pipeline):
     """Writes to the store that is registered under the name of its class."""
 
-    def __init__(self, resources: Resources) -> None:
-        super().__init__(resources)
+    def __init__(self, context: CrawlContext) -> None:
+        super().__init__(context)
         name = type(self).__name__
-        self._store = make_store(name, resources.configuration)
+        self._store = make_store(name, context.configuration)
         self._thread = ThreadPoolExecutor(1, name)
         # Not in open_spider: Scrapy answers an error there with tracebacks of its own.
         self._thread.submit(self._store.open).result()
-        self._thread.submit(refill_if_requested, name, self._store, resources.ledger, resources.configuration).result()
+        self._thread.submit(refill_if_requested, name, self._store, context.ledger, context.configuration).result()
         # Articles come in batches already, from their reservation.
         self._entries: Batcher[Entry, StoreError | None] = Batcher(
             lambda batch: self._run(self._write, batch), linger=0
         )
-        resources.writers.append(self.write)
 
     async def process_item(self, item: Item) -> Item:
         assert item.reservation
@@ -50,7 +50,7 @@ class StorePipeline(Pipeline):
         self._thread.shutdown()
 
     def _write(self, entries: list[Entry]) -> list[StoreError | None]:
-        self.resources.ledger.check_lease()
+        self.context.ledger.check_lease()
         return write_each(self._store, entries)
 
     async def _run(self, method: Callable[..., Result], *arguments: object) -> Result:

@@ -9,7 +9,6 @@ from newscrawl.discovery.listing import Kind
 from newscrawl.discovery.shapes import UrlShape, shape_of
 from newscrawl.errors import NewscrawlError
 from newscrawl.extraction.master import DEFAULT_EXTRACTORS
-from newscrawl.extraction.page import ExtractionOptions
 from newscrawl.fetching.reply import RequestSpec
 from newscrawl.ledger.listings import ListingState, recall
 from newscrawl.records import Link, Origin
@@ -89,12 +88,12 @@ class AutoCrawler(Crawler):
         """Only a page's first reading asks whether it is an article, so that no site turns into one later."""
         url, spec = self.site.url, USUAL_SPEC
         if shape_of(url) is not UrlShape.SITE:
-            last = await self.sources.access.ledger.call(recall, self.sources.site_id, url)
+            last = await self.sources.context.ledger.call(recall, self.sources.site_id, url)
             if last and last.kind is Kind.ARTICLE:
                 return last
             if last is None or last.kind is None:
                 # The listing's reader has applied the preprocessor already.
-                options = replace(ExtractionOptions.of(self.site, DEFAULT_EXTRACTORS), preprocessor=None)
+                options = self.site.extraction_options(extractors=DEFAULT_EXTRACTORS, preprocessor=None)
                 spec = ListingSpec(partial(parse_start, options))
         return await self.sources.listing(url, (Kind.PAGE, Kind.ARTICLE, *SITEMAP_KINDS), spec=spec)
 

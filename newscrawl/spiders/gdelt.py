@@ -57,7 +57,7 @@ class GdeltCrawler(Crawler):
     """Reads every export since the last run. The listing names the newest, and the other names follow from it."""
 
     async def discover(self) -> None:
-        last = await self.sources.access.ledger.call(recall, self.sources.site_id, self.site.url)
+        last = await self.sources.context.ledger.call(recall, self.sources.site_id, self.site.url)
         start = await self.sources.listing(self.site.url, (Kind.GDELT_INDEX, Kind.GDELT_EXPORT))
         has_exports = bool(start and start.kind is Kind.GDELT_EXPORT)
         named_before = {
@@ -73,7 +73,7 @@ class GdeltCrawler(Crawler):
             raise Unsupported("no GDELT export found")
 
     async def _catch_up(self, newest: Export, named_before: datetime | None) -> None:
-        ledger, site_id = self.sources.access.ledger, self.sources.site_id
+        ledger, site_id = self.sources.context.ledger, self.sources.site_id
         known = await ledger.call(_PLACES.recall, site_id, newest.series)
         place = known or GdeltPosition((named_before or newest.time) - STEP)
         if min([place.newest + STEP, *place.unread]) <= newest.time - FURTHEST_BACK:

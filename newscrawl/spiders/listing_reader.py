@@ -1,26 +1,24 @@
 """A crawler's access to one site during one run: reading its listings, and queueing what they list."""
 
-import asyncio
 import logging
 import re
 import time
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from datetime import datetime
 from hashlib import sha256
+from typing import Protocol
 
-from newscrawl.config.settings import CrawlerSection
 from newscrawl.config.site import Site
+from newscrawl.context import CrawlContext
 from newscrawl.discovery.listing import Kind, Listing, hosts_in_turn
 from newscrawl.discovery.page_links import api_in_header
 from newscrawl.drops import Drop, Reason
 from newscrawl.extraction.page import read_listing
-from newscrawl.fetching.fetcher import Fetcher, FetchOptions
+from newscrawl.fetching.fetcher import FetchOptions
 from newscrawl.fetching.reply import Reply
-from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.listings import FOUND, FoundListings, ListingState, recall, remember
-from newscrawl.processes.pool import WorkerPool
 from newscrawl.records import Link
 from newscrawl.spiders.listing_spec import USUAL_SPEC, ListingSpec
 from newscrawl.spiders.problems import Problem, WrongAnswer
@@ -32,29 +30,22 @@ LARGE_BODY = 2**20
 _LANDING_PATH = re.compile(r"/[a-z]*")
 
 
-@dataclass(frozen=True, slots=True)
-class Access:
-    """What all sites share."""
+class LinkSink(Protocol):
+    """Takes the links that a crawler finds."""
 
-    settings: CrawlerSection
-    fetcher: Fetcher
-    ledger: Ledger
-    workers: WorkerPool
-    # A large listing swells many times over when parsed, so few are at once.
-    large_listings: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(2))
+    async def add(self, links: Sequence[Link]) -> int:
+        """How many of the links were unknown."""
+
+    async def before_listing(self) -> None:
+        """Called before each request for a listing. It may wait, or end the search by raising `StoppedError`."""
 
 
 class ListingReader:
-    def __init__(
-        self,
-        site: Site,
-        site_id: int,
-        access: Access,
-        queue: Callable[[Sequence[Link]], Awaitable[int]],
-        before_listing: Callable[[], Awaitable[None]],
-    ) -> None:
-        self.site = site
-        self.settings = access.settings
+    """Reads one site's feeds, sitemaps and other listings during one run, and hands their links to a sink."""
+
+    def __init__(self, site: Site, site_id: int, context: CrawlContext, sink: LinkSink) -> None:
+        self.site, self.site_id, self.context, self._sink = site, site_id, context, sink
+        self.settings = context.configuration.settings.crawler
         self.problems: list[Problem] = []
         self.gapped_feeds: list[str] = []
         self.read: dict[str, ListingState] = {}
@@ -65,10 +56,6 @@ class ListingReader:
         # The lost listings that nothing names any more.
         self._unnamed: set[str] = set()
         self._found: dict[str, list[str]] = {}
-        self.site_id = site_id
-        self.access = access
-        self._queue = queue
-        self._before_listing = before_listing
 
     @property
     def has_outage(self) -> bool:
@@ -92,14 +79,14 @@ class ListingReader:
     async def found_before(self, kind: Kind, start: str) -> list[str]:
         """The listings of this kind that `start` led to, when it last led to any that delivered."""
         if (name := f"{kind} {start}") not in self._found:
-            found = await self.access.ledger.call(FOUND.recall, self.site_id, name)
+            found = await self.context.ledger.call(FOUND.recall, self.site_id, name)
             self._found[name] = found.urls if found else []
         return self._found[name]
 
     async def note_found(self, kind: Kind, start: str, urls: list[str]) -> None:
         if urls and urls != await self.found_before(kind, start):
             self._found[f"{kind} {start}"] = urls
-            await self.access.ledger.call(FOUND.remember, self.site_id, f"{kind} {start}", FoundListings(urls))
+            await self.context.ledger.call(FOUND.remember, self.site_id, f"{kind} {start}", FoundListings(urls))
 
     def note_working(self) -> None:
         """A listing works, though it gives no link that this run wants."""
@@ -116,19 +103,19 @@ class ListingReader:
     async def add(self, links: Iterable[Link]) -> int:
         """Queue links, which may be relative to the site's URL, and count the unknown ones. Only http(s) is taken."""
         whole = [replace(link, url=url) for link in links if (url := normalise(link.url, self.site.url))]
-        return await self._queue(hosts_in_turn(whole))
+        return await self._sink.add(hosts_in_turn(whole))
 
     async def fetch(self, url: str) -> Reply:
         """Download anything, under the crawl's manners and limits. A failure is a `Drop`."""
-        await self._before_listing()
+        await self._sink.before_listing()
         if (whole := normalise(url, self.site.url)) is None:
             raise Drop(Reason.IGNORED, f"{url} is not an http or https address")
-        return await self.access.fetcher.get(whole, self.site, FetchOptions(is_listing=True))
+        return await self.context.fetcher.get(whole, self.site, FetchOptions(is_listing=True))
 
     async def declared_sitemaps(self, root: str) -> list[str]:
         """The sitemaps that a robots.txt names. If it cannot be read, the requests that follow will say so."""
         try:
-            return (await self.access.fetcher.robots(root, self.site)).sitemaps
+            return (await self.context.fetcher.robots(root, self.site)).sitemaps
         except Drop:
             return []
 
@@ -151,7 +138,7 @@ class ListingReader:
             return source if source.kind in wanted else None
         if url in self._failed:
             return None
-        last = await self.access.ledger.call(recall, self.site_id, url)
+        last = await self.context.ledger.call(recall, self.site_id, url)
         try:
             if last and rests and rests(last):
                 if last.kind is None:
@@ -176,17 +163,17 @@ class ListingReader:
     async def _refreshed(
         self, url: str, wanted: Sequence[Kind], last: ListingState | None, listed: datetime | None, spec: ListingSpec
     ) -> ListingState:
-        await self._before_listing()
+        await self._sink.before_listing()
         last = last if last and last.kind in wanted else None
         validators = last.validators if last and spec.request_spec.method == "GET" else {}
         options = FetchOptions(is_listing=True, headers=validators, request_spec=spec.request_spec)
-        reply = await self.access.fetcher.get(url, self.site, options)
+        reply = await self.context.fetcher.get(url, self.site, options)
         if url == self.site.url:
             self._home = host_of(reply.url)
         digest = sha256(reply.body).hexdigest()
         if last and (reply.status == 304 or digest == last.digest):
             # An unchanged feed is offered again, because its items come due for another look.
-            await self._queue(last.links if spec.queues else [])
+            await self._sink.add(last.links if spec.queues else [])
             source = replace(last, validators=reply.validators or last.validators, listed=listed)
             if source == last and last.kind and last.kind.is_polled:
                 return last
@@ -223,11 +210,16 @@ class ListingReader:
     async def _queued(self, url: str, reply: Reply, wanted: Sequence[Kind], spec: ListingSpec) -> Listing:
         """Parse a listing, and queue the links that the site takes from it."""
         is_large = len(reply.body) > LARGE_BODY or reply.body.startswith((b"\x1f\x8b", b"PK"))
-        with self.access.fetcher.capacity.holding(len(reply.body)):
-            async with self.access.large_listings if is_large else nullcontext():
+        with self.context.fetcher.capacity.holding(len(reply.body)):
+            async with self.context.large_listings if is_large else nullcontext():
                 try:
-                    listing = await self.access.workers.call(
-                        read_listing, spec.parse, reply.body, reply.url, reply.encoding, self.site.preprocessor
+                    listing = await self.context.pool.call(
+                        read_listing,
+                        spec.parse,
+                        reply.body,
+                        reply.url,
+                        reply.encoding,
+                        self.site.extraction.preprocessor,
                     )
                 except Drop as drop:
                     if drop.reason is not Reason.UNREADABLE or drop.temporary:
@@ -239,7 +231,7 @@ class ListingReader:
                     in_header = api_in_header(reply.headers.get("link", ""), reply.url)
                     listing.children += [root for root in in_header if root not in listing.children]
                 listing.links = self._on_site(listing, reply.url)
-                await self._queue(listing.links if spec.queues else [])
+                await self._sink.add(listing.links if spec.queues else [])
         return listing
 
     def _on_site(self, listing: Listing, url: str) -> list[Link]:
@@ -272,8 +264,8 @@ class ListingReader:
 
     async def _remember(self, source: ListingState) -> None:
         # A listing that the ledger has no room for is read anew each time.
-        if not self.access.ledger.backend.refusal(lambda: source):
-            await self.access.ledger.call(remember, self.site_id, replace(source, read_at=time.time()))
+        if not self.context.ledger.backend.refusal(lambda: source):
+            await self.context.ledger.call(remember, self.site_id, replace(source, read_at=time.time()))
 
 
 def parent_host(host: str) -> str:

@@ -7,13 +7,14 @@ from dataclasses import replace
 from importlib.util import find_spec
 from urllib.parse import urlsplit
 
+from newscrawl.context import CrawlContext
 from newscrawl.drops import Drop
 from newscrawl.errors import StoreError
 from newscrawl.names import path_in
-from newscrawl.pipelines.background import unless_interrupted
-from newscrawl.pipelines.item import Item, Pipeline, Resources
+from newscrawl.pipelines.item import Item, Pipeline
 from newscrawl.spiders.watch.keys import WatchKeys
 from newscrawl.spiders.watch.parsing import UrlPatterns
+from newscrawl.stopping import unless_stopped
 from newscrawl.storage.durable import reporting
 from newscrawl.units import HOUR
 from newscrawl.videos.download import VideoFailure, VideoRequest, download
@@ -27,10 +28,10 @@ RETRY_AFTER = HOUR
 
 
 class Videos(Pipeline):
-    def __init__(self, resources: Resources) -> None:
-        super().__init__(resources)
-        self._settings = resources.configuration.settings
-        root = path_in(resources.configuration.working_path, self._settings.video.directory)
+    def __init__(self, context: CrawlContext) -> None:
+        super().__init__(context)
+        self._settings = context.configuration.settings
+        root = path_in(context.configuration.working_path, self._settings.video.directory)
         self._folder = VideoFolder(root)
         # One thread, so that two links to one page cannot both queue it, and a slow regex is met only once.
         self._thread = ThreadPoolExecutor(1, "videos")
@@ -53,7 +54,7 @@ class Videos(Pipeline):
 
     async def close_spider(self) -> None:
         if self._downloaders:
-            await unless_interrupted(self._queue.join(), self.resources.stopping)
+            await unless_stopped(self._queue.join(), self.context.shutdown.stop)
             for task in self._downloaders:
                 task.cancel()
             await asyncio.wait(self._downloaders)
@@ -89,7 +90,7 @@ class Videos(Pipeline):
     async def _serve(self) -> None:
         while True:
             page = await self._queue.get()
-            await self.resources.gate.opened()
+            await self.context.fetcher.gate.opened()
             try:
                 await self._settle(page, await self._download(page))
             except StoreError as error:

@@ -11,7 +11,7 @@ from support.pages import article
 from newscrawl.config.settings import Settings
 from newscrawl.config.sites import build_sites
 from newscrawl.errors import ConfigError
-from newscrawl.extraction.page import ExtractionOptions, extract_page
+from newscrawl.extraction.page import extract_page
 from newscrawl.records import Page
 from newscrawl.spiders.date_archive.keys import ArchiveKeys
 from newscrawl.spiders.date_archive.parsing import ArchivePage
@@ -31,9 +31,7 @@ def site(**keys):
 
 
 def read(html, **keys):
-    return extract_page(
-        Page(f"{ROOT}/news/1", html.encode()), ExtractionOptions.of(site(**keys), ("newscrawl_extractor",))
-    ).article
+    return extract_page(Page(f"{ROOT}/news/1", html.encode()), site(**keys).extraction_options()).article
 
 
 def parsed(html, url=DAY):

@@ -3,7 +3,6 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
-import pytest
 from support.archives import WARC_AND_JSON, finished, records
 from support.command import wait_until
 
@@ -15,6 +14,7 @@ from newscrawl.ledger import commands
 from newscrawl.ledger.commands import Answer, Command, Verb
 from newscrawl.ledger.members import LEAD
 from newscrawl.ledger.opening import exclusive
+from newscrawl.stopping import Stop
 
 
 def test_orders_stand_until_they_are_lifted(ledger):
@@ -51,20 +51,25 @@ def test_listening_outlives_a_ledger_that_cannot_be_read_and_a_command_that_it_d
         rename(ledger, "away", "orders")
         return deliver(ledger, Command("dance", "ada"), [LEAD], patience=60)
 
+    stop = Stop()
+
     async def listen(listener, ledger):
-        listener.attach(pytest.fail, is_daemon=True)
+        listener.attach(stop, is_daemon=True)
         return await asyncio.to_thread(operate, ledger)
 
     with exclusive(configuration) as ledger, Listener(configuration, ledger) as listener:
         answers = asyncio.run(listen(listener, ledger))
+    assert not stop.is_requested
     assert answers == {LEAD: Answer.of("this release of newscrawl has no command 'dance'", went_well=False)}
 
 
 def test_a_command_reaches_a_process_that_is_starting_and_one_that_is_stuck_is_not_waited_for(corpus):
     configuration = load(corpus.configure().folder)
 
+    stop = Stop()
+
     async def hang(listener, answers):
-        listener.attach(pytest.fail, is_daemon=True)
+        listener.attach(stop, is_daemon=True)
         return answers.result(60)
 
     with exclusive(configuration) as ledger, ThreadPoolExecutor() as threads:
@@ -73,6 +78,7 @@ def test_a_command_reaches_a_process_that_is_starting_and_one_that_is_stuck_is_n
         with Listener(configuration, ledger) as listener:
             (line,) = asyncio.run(hang(listener, answers))[LEAD].lines
     assert "stuck" in line
+    assert not stop.is_requested
 
 
 def test_a_fleet_is_paused_rotated_and_stopped_as_one(postgresql, redis, serve, corpus):

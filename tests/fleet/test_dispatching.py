@@ -13,6 +13,7 @@ from newscrawl.fleet.tasks import Overrides, Report, SiteTask
 from newscrawl.ledger import jobs, members
 from newscrawl.ledger.database import Ledger
 from newscrawl.stats import RunStats
+from newscrawl.stopping import Stop
 
 
 class Desk:
@@ -29,7 +30,7 @@ class Desk:
 
     def give(self, label, is_urgent=False):
         task = SiteTask(name=label, repeats=is_urgent, overrides=Overrides(), digests={})
-        job = Job(label, task, lambda report: self.all_stats.append(report.stats), asyncio.Event(), is_urgent)
+        job = Job(label, task, lambda report: self.all_stats.append(report.stats), Stop(), is_urgent)
         return job, asyncio.create_task(self.dispatcher.carry_out(job))
 
     async def join(self, name, places=1):
@@ -126,7 +127,7 @@ def test_a_job_that_stops_while_it_is_being_offered_ends_and_leaves_nothing(desk
         offer, loop = jobs.offer, asyncio.get_running_loop()
 
         def stop_and_offer(*arguments):
-            loop.call_soon_threadsafe(job.must_stop.set)
+            loop.call_soon_threadsafe(job.stop.request)
             while not ended.done():
                 time.sleep(0.005)
             return offer(*arguments)

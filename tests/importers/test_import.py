@@ -41,7 +41,7 @@ def test_a_service_file_keeps_its_meaning(imported):
     (site,), remarks = imported({"web__gazette_example.py": text.replace("\n", "\r\n"), "__init__.py": ""})
     assert (site.name, site.crawlers, site.interval) == ("gazette_example", ("WatchCrawler",), 900)
     assert (site.urls, site.keys.regex) == (("https://gazette.example/feed",), (r"gazette\.example",))
-    assert (site.wikidata, site.keys.version, remarks) == ("Q123", "20240305.10", "")
+    assert (site.extraction.wikidata, site.keys.version, remarks) == ("Q123", "20240305.10", "")
 
     urls = [f"https://live.example.tv/{path}" for path in ("clips/1", "video/2", "covid", "a-live-blog", "liverpool")]
     assert UrlPatterns(site.keys.videoregex).matching(urls) == set(urls[:2])
@@ -66,7 +66,7 @@ def test_a_service_file_is_never_run(imported, tmp_path):
     code = f"open({str(tmp_path / 'ran')!r}, 'w')"
     (site,), remarks = imported({"web__a.py": f"{SERVICE}{code}\nwikidata = {code}\ncolour = 1"})
     assert not (tmp_path / "ran").exists()
-    assert site.wikidata is None
+    assert site.extraction.wikidata is None
     assert all(part in remarks for part in ("line 5: this is code", "line 6: wikidata is computed", "line 7: colour"))
 
 

@@ -6,8 +6,8 @@ import pytest
 from support.archives import ONLY_WARC
 from support.captures import packed, story
 
+from newscrawl.config.digests import digests
 from newscrawl.config.folder import load
-from newscrawl.engine.digests import digests
 from newscrawl.errors import ConfigError
 
 SECRET = "s3cr3t-t0ken"

@@ -14,8 +14,8 @@ from support.archives import ONLY_WARC
 from support.certificates import serving
 from support.internet_archive import InternetArchive
 
+from newscrawl.config.digests import digests
 from newscrawl.config.folder import load
-from newscrawl.engine.digests import digests
 from newscrawl.errors import ConfigError
 
 HOST = "127.0.0.1"

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from newscrawl.config.digests import digests
 from newscrawl.config.settings import Settings
 from newscrawl.config.site import build_site
 from newscrawl.config.site_entry import SiteEntry
-from newscrawl.engine.digests import digests
 from newscrawl.spiders.watch.parsing import UrlPatterns, WatchParser, urls_in
 from newscrawl.urls import normalise
 

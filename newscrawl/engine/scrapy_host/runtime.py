@@ -6,7 +6,6 @@ import logging
 import os
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from scrapy import Spider
@@ -14,19 +13,19 @@ from scrapy.crawler import AsyncCrawlerProcess
 from twisted.web._newclient import HTTPClientParser
 
 from newscrawl.config.folder import SETTINGS_FILE, Configuration
+from newscrawl.context import CrawlContext
 from newscrawl.engine.interruption import interruptible
 from newscrawl.engine.scrapy_host.scrapy_settings import scrapy_settings
-from newscrawl.engine.scrapy_host.transport import GuardedResolver, Transport
+from newscrawl.engine.scrapy_host.transport import GuardedResolver, ScrapyPipelines, Transport
 from newscrawl.errors import ConfigError, NewscrawlError, StoreError
 from newscrawl.extraction.page import load_extractor
 from newscrawl.fetching.address_guard import AddressGuard
-from newscrawl.fetching.fetcher import Fetcher
+from newscrawl.fetching.fetcher import Fetcher, HostLock
 from newscrawl.fetching.proxies import proxies
 from newscrawl.ledger.database import Ledger
-from newscrawl.pipelines.item import Item, Resources
 from newscrawl.processes.current import allow_open_files
 from newscrawl.processes.pool import WorkerPool
-from newscrawl.spiders.listing_reader import Access
+from newscrawl.stopping import Shutdown
 from newscrawl.urls import suffix_list
 
 logger = logging.getLogger(__name__)
@@ -36,16 +35,14 @@ Result = TypeVar("Result")
 LONGEST_HEADER = 256 * 1024
 
 
-@dataclass(frozen=True, slots=True)
-class Services:
-    configuration: Configuration
-    access: Access
-    process: Callable[[Item], Awaitable[None]]
-    resources: Resources
-
-
 def run(
-    configuration: Configuration, ledger: Ledger, job: Callable[[Services], Awaitable[Result]], is_offline: bool = False
+    configuration: Configuration,
+    ledger: Ledger,
+    job: Callable[[CrawlContext], Awaitable[Result]],
+    *,
+    is_offline: bool = False,
+    shutdown: Shutdown | None = None,
+    host_lock: HostLock | None = None,
 ) -> Result | None:
     """The job's result; None if a Scrapy extension closed the crawl first. Twisted allows one call per process.
 
@@ -59,9 +56,9 @@ def run(
         # Scrapy knows no `all_proxy`, and yt-dlp ranks it otherwise. Both follow these.
         os.environ.update({f"{scheme}_proxy": url for scheme, url in proxies().items()})
     addresses = AddressGuard(settings.scrapy.DOWNLOAD_TIMEOUT, is_offline)
-    with ExitStack() as signals, WorkerPool(settings.crawler.workers, settings.crawler.extraction_timeout) as workers:
+    with ExitStack() as signals, WorkerPool(settings.crawler.workers, settings.crawler.extraction_timeout) as pool:
         if is_offline:
-            workers.warm_up(load_extractor)
+            pool.warm_up(load_extractor)
         with _blaming_settings(configuration):
             process = AsyncCrawlerProcess(scrapy_settings(settings, is_offline))
             has_cookies = process.settings.getbool("COOKIES_ENABLED")
@@ -69,36 +66,35 @@ def run(
         _mend_libraries(has_cookies)
         from twisted.internet import reactor  # Importing it any earlier would install the wrong one.
 
-        runner = _JobTask(Resources(configuration, ledger, workers, is_offline), addresses, job)
-        crawl = process.crawl(_Spider, runner=runner)
+        crawler = process.create_crawler(_Spider)
+        fetcher = Fetcher(settings, Transport(crawler).send, addresses, ledger, host_lock)
+        pipelines = ScrapyPipelines(crawler)
+        context = CrawlContext(configuration, ledger, fetcher, pool, pipelines, shutdown or Shutdown(), is_offline)
+        job_task = _JobTask(context, job)
+        crawl = process.crawl(crawler, job_task=job_task)
         crawl.add_done_callback(lambda _: reactor.stop())  # type: ignore[misc]
         reactor.callWhenRunning(GuardedResolver(addresses, reactor).install)
-        signals.enter_context(interruptible(lambda: runner.interrupt(crawl.get_loop())))
+        signals.enter_context(interruptible(lambda: job_task.interrupt(crawl.get_loop())))
         process.start(stop_after_crawl=False, install_signal_handlers=False)
         addresses.close()
     with _blaming_settings(configuration):
         crawl.result()
-    if failures := runner.resources.late_failures:
+    if failures := context.shutdown.failures:
         raise StoreError("\n".join(failures))
-    return runner.result()
+    return job_task.result()
 
 
 class _JobTask(Generic[Result]):
-    def __init__(
-        self, resources: Resources, addresses: AddressGuard, job: Callable[[Services], Awaitable[Result]]
-    ) -> None:
-        self.resources = resources
+    """The job's task, which a signal can cancel from outside the event loop."""
+
+    def __init__(self, context: CrawlContext, job: Callable[[CrawlContext], Awaitable[Result]]) -> None:
+        self.context = context
         self.was_interrupted = False
-        self._addresses = addresses
         self._job = job
         self._task: asyncio.Future[Result] | None = None
 
-    async def run(self, transport: Transport) -> None:
-        resources, settings = self.resources, self.resources.configuration.settings
-        fetcher = Fetcher(settings, transport.send, self._addresses, resources.ledger, resources.gate)
-        access = Access(settings.crawler, fetcher, resources.ledger, resources.workers)
-        services = Services(resources.configuration, access, transport.process, resources)
-        self._task = asyncio.ensure_future(self._job(services))
+    async def run(self) -> None:
+        self._task = asyncio.ensure_future(self._job(self.context))
         if self.was_interrupted:
             self._task.cancel()
         try:
@@ -108,8 +104,8 @@ class _JobTask(Generic[Result]):
 
     def interrupt(self, loop: asyncio.AbstractEventLoop) -> None:
         self.was_interrupted = True
-        loop.call_soon_threadsafe(self.resources.interrupted.set)
-        loop.call_soon_threadsafe(self.resources.stopping.set)
+        loop.call_soon_threadsafe(self.context.shutdown.abort.request)
+        loop.call_soon_threadsafe(self.context.shutdown.stop.request)
         if self._task:
             loop.call_soon_threadsafe(self._task.cancel)
 
@@ -121,14 +117,14 @@ class _Spider(Spider):
     """Keeps Scrapy open while the job runs. Requests go straight to the downloader: the queue is the ledger's."""
 
     name = "newscrawl"
-    runner: _JobTask[Any]
+    job_task: _JobTask[Any]
 
     @property
-    def resources(self) -> Resources:
-        return self.runner.resources
+    def context(self) -> CrawlContext:
+        return self.job_task.context
 
     async def start(self) -> AsyncIterator[Any]:
-        await self.runner.run(Transport(self.crawler))
+        await self.job_task.run()
         await self.crawler.engine.close_spider_async(reason="finished", mode="fast")
         return
         yield

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Mapping
 from contextlib import suppress
 from string import printable
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import quote, urlsplit
 
 from scrapy import Request, signals
@@ -23,12 +23,16 @@ from newscrawl.fetching.codings import CUT_SHORT, too_large
 from newscrawl.fetching.reply import Reply, RequestSpec
 from newscrawl.pipelines.item import AlreadyStored, Item
 from newscrawl.registry import STORES
+from newscrawl.stopping import StoppedError
+
+Kind = TypeVar("Kind")
 
 
 class Transport:
+    """Sends one request through Scrapy's downloader."""
+
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
-        self._has_stores = any(PREFIX + name in crawler.settings["ITEM_PIPELINES"] for name in STORES)
 
     async def send(self, url: str, headers: Mapping[str, str], request_spec: RequestSpec, max_size: int) -> Reply:
         timeout = request_spec.timeout or self._crawler.settings.getfloat("DOWNLOAD_TIMEOUT")
@@ -57,28 +61,6 @@ class Transport:
         }
         return Reply(url, response.status, texts, response.body)
 
-    async def process(self, item: Item) -> None:
-        """Run the pipelines. When they do not store the item, `item.reservation` or a `Drop` says why."""
-        try:
-            await self._crawler.engine.scraper.itemproc.process_item_async(item)
-        except AlreadyStored:
-            return
-        except scrapy_errors.DropItem as reason:
-            # As in Scrapy, what earlier stores have written stays.
-            if item.reservation is None or not self._has_stores:
-                raise Drop(Reason.PIPELINE, str(reason)) from None
-        except Drop:
-            raise
-        except Exception as error:
-            cause = (
-                str(error) if isinstance(error, StoreError) else f"a pipeline raised {type(error).__name__}: {error}"
-            )
-            raise Drop(Reason.STORE, cause, temporary=True) from error
-        # For FEEDS, CLOSESPIDER_ITEMCOUNT and other extensions.
-        await self._crawler.signals.send_catch_log_async(
-            signals.item_scraped, item=item.article.get_serializable_dict(), response=None, spider=self._crawler.spider
-        )
-
     def _explained(self, error: Exception, max_size: int, timeout: float) -> Drop:
         text = str(error)
         if "larger than download max size" in text:
@@ -96,6 +78,38 @@ class Transport:
         elif "ConnectionDone" in text or "ConnectionLost" in text:
             text = "the server closed the connection"
         return Drop(Reason.CONNECTION, text or type(error).__name__, temporary=True)
+
+
+class ScrapyPipelines:
+    """Sends an item through Scrapy's pipeline manager."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._has_stores = any(PREFIX + name in crawler.settings["ITEM_PIPELINES"] for name in STORES)
+
+    async def process(self, item: Item) -> None:
+        try:
+            await self._crawler.engine.scraper.itemproc.process_item_async(item)
+        except AlreadyStored:
+            return
+        except scrapy_errors.DropItem as reason:
+            # As in Scrapy, what earlier stores have written stays.
+            if item.reservation is None or not self._has_stores:
+                raise Drop(Reason.PIPELINE, str(reason)) from None
+        except (Drop, StoppedError):
+            raise
+        except Exception as error:
+            cause = (
+                str(error) if isinstance(error, StoreError) else f"a pipeline raised {type(error).__name__}: {error}"
+            )
+            raise Drop(Reason.STORE, cause, temporary=True) from error
+        # For FEEDS, CLOSESPIDER_ITEMCOUNT and other extensions.
+        await self._crawler.signals.send_catch_log_async(
+            signals.item_scraped, item=item.article.get_serializable_dict(), response=None, spider=self._crawler.spider
+        )
+
+    def of_type(self, kind: type[Kind]) -> list[Kind]:
+        return [each for each in self._crawler.engine.scraper.itemproc.middlewares if isinstance(each, kind)]
 
 
 @implementer(IHostnameResolver)

@@ -55,7 +55,7 @@ class ArchiveCrawler(Crawler):
             raise NewscrawlError("ArchiveCrawler cannot be a fallback, since it needs archive_url_format")
         self._keys = self.site.keys
         self._template = Template(self._keys.archive_url_format, self.site.url)
-        self._ledger, self._site_id = sources.access.ledger, sources.site_id
+        self._ledger, self._site_id = sources.context.ledger, sources.site_id
         self._began = time.time()
         self._state = ArchiveState()
         self._repeated_links: RepeatedLinks | None = None

@@ -142,16 +142,16 @@ class Pager:
             if isinstance(sampled := self._sampled.pop(url), PageError):
                 raise sampled
             return sampled
-        site, access = self._sources.site, self._sources.access
+        site, context = self._sources.site, self._sources.context
         try:
             reply = await self._sources.fetch(url)
             if self._is_turned_away(url, reply.url, period):
                 self._note_absence(url)
                 return None
             parse = replace(self._reading, first_page=first_page or reply.url).parse
-            with access.fetcher.capacity.holding(len(reply.body)):
-                listing = await access.workers.call(
-                    read_listing, parse, reply.body, reply.url, reply.encoding, site.preprocessor
+            with context.fetcher.capacity.holding(len(reply.body)):
+                listing = await context.pool.call(
+                    read_listing, parse, reply.body, reply.url, reply.encoding, site.extraction.preprocessor
                 )
         except Drop as drop:
             if drop.status in _ABSENT:

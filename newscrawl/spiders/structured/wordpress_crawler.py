@@ -78,7 +78,7 @@ class WordPressCrawler(EntryCrawler):
         keys, problems = self._keys, self.sources.problems
         layout = keys.layout(url, self.site.locale)
         size = min(keys.per_page, keys.amount or keys.per_page)
-        known = await self.sources.access.ledger.call(_BACKLOGS.recall_each, self.sources.site_id, endpoints)
+        known = await self.sources.context.ledger.call(_BACKLOGS.recall_each, self.sources.site_id, endpoints)
         self._backlogs |= known
         for endpoint in known or endpoints:
             query, tried = PostsQuery(endpoint, keys.filters, self.site.window, size, layout), len(problems)
@@ -180,7 +180,7 @@ class WordPressCrawler(EntryCrawler):
     async def _remember(self, query: PostsQuery, spans: list[Span]) -> None:
         if (backlog := self._backlog(query).updated(query, spans)) != self._backlog(query):
             self._backlogs[query.endpoint] = backlog
-            await self.sources.access.ledger.call(_BACKLOGS.remember, self.sources.site_id, query.endpoint, backlog)
+            await self.sources.context.ledger.call(_BACKLOGS.remember, self.sources.site_id, query.endpoint, backlog)
 
 
 def is_endpoint(url: str) -> bool:

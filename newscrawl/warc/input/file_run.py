@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import partial
 
 from newscrawl.drops import Drop, Reason
-from newscrawl.engine.store_failures import StoreFailures
+from newscrawl.engine.counting import OutcomeCounter
 from newscrawl.errors import StoreError, explained
 from newscrawl.ledger.queue import Outcome
 from newscrawl.warc.input import bookmarks
@@ -29,16 +29,19 @@ LARGEST_PAGE = 2**30
 
 
 class WarcRun:
+    """Scans one file on a thread, and sends its wanted pages on their way."""
+
     def __init__(
         self, file: WarcFile, bookmark: Bookmark, record_filter: RecordFilter, in_flight: PagesInFlight
     ) -> None:
         self._file, self._stats, self._bookmark = file, file.stats, bookmark
-        self._record_filter, self._in_flight, self._services = record_filter, in_flight, in_flight.services
+        self._record_filter, self._in_flight, self._context = record_filter, in_flight, in_flight.context
         # The numbers of the records whose pages are on their way.
         self._open: set[int] = set()
         self._last_number = bookmark.records
         self._first_unstored: int | None = None
-        self._store_failures = StoreFailures(file.stats)
+        # An error or a wall that some server once gave is nothing that the user could mend.
+        self._counter = OutcomeCounter(file.stats, unremarkable=(Reason.STATUS, Reason.STAND_IN))
         # Set once every page is on its way, which is when the next file may begin.
         self.was_read = asyncio.Event()
 
@@ -57,7 +60,7 @@ class WarcRun:
             raise StoreError(explained(errors)) from None
         # A page stays open if it waited for a capture in an earlier file, whose run has just failed.
         await self._save_bookmark(is_done=not (self._stats.error or self._open))
-        if self._store_failures.are_too_many:
+        if self._counter.is_store_down:
             file.stage = Stage.FAILED
             raise StoreError(self._stats.error)
         if self._stats.error:
@@ -67,11 +70,11 @@ class WarcRun:
             logger.info("%s is done: %s", self._file.name, self._stats)
 
     async def _read(self, visits: asyncio.TaskGroup) -> None:
-        max_size = self._services.configuration.settings.scrapy.DOWNLOAD_MAXSIZE or LARGEST_PAGE
+        max_size = self._context.configuration.settings.scrapy.DOWNLOAD_MAXSIZE or LARGEST_PAGE
         scan = Scan(self._file, self._record_filter, max_size, self._bookmark.records)
         scanned_records, thread = scan.scanned_records(), ThreadPoolExecutor(1, "warc")
         try:
-            while not self._store_failures.are_too_many:
+            while not self._counter.is_store_down:
                 if not (handful := await asyncio.wrap_future(thread.submit(_handful, scanned_records))):
                     self._stats.error = scan.error or self._stats.error
                     return
@@ -85,34 +88,18 @@ class WarcRun:
     def _take(self, scanned: ScannedRecord, visits: asyncio.TaskGroup) -> None:
         self._last_number, self._file.position = max(self._last_number, scanned.number), scanned.offset
         if isinstance(content := scanned.content, Drop):
-            self._count_drop(self._file.name, content)
+            self._counter.count_drop(self._file.name, content)
         elif content:
             self._open.add(scanned.number)
             self._in_flight.send(content, visits, partial(self._count, scanned.number))
 
     def _count(self, number: int, outcome: Outcome) -> None:
         self._open.remove(number)
-        stats, drop = self._stats, outcome.drop
-        if drop and drop.reason is Reason.STORE:
-            stats.dropped[drop.reason] += 1
-            self._store_failures.note_failure(outcome.queued.link.url, drop)
+        self._counter.count(outcome)
+        if outcome.drop and outcome.drop.reason is Reason.STORE:
             self._first_unstored = min(number, self._first_unstored or number)
-        elif drop:
-            self._count_drop(outcome.queued.link.url, drop)
-            if outcome.page_date:
-                self._bookmark = self._bookmark.missing(outcome.page_date, self._record_filter.window)
-        elif outcome.article_id:
-            self._store_failures.note_success()
-            stats.new += outcome.version == 1
-            stats.updated += outcome.version > 1
-        else:
-            stats.known += 1
-
-    def _count_drop(self, place: str, drop: Drop) -> None:
-        self._stats.dropped[drop.reason] += 1
-        # An error or a wall that some server once gave is nothing that the user could mend.
-        is_notable = drop.reason.is_failure and drop.reason not in (Reason.STATUS, Reason.STAND_IN)
-        logger.log(logging.WARNING if is_notable else logging.DEBUG, "%s: %s", place, drop)
+        elif outcome.page_date:
+            self._bookmark = self._bookmark.missing(outcome.page_date, self._record_filter.window)
 
     async def _keep_bookmark(self) -> None:
         while True:
@@ -122,9 +109,7 @@ class WarcRun:
     async def _save_bookmark(self, is_done: bool = False) -> None:
         first_unfinished = min([*self._open, self._first_unstored or self._last_number + 1])
         bookmark = replace(self._bookmark, records=first_unfinished - 1, is_done=is_done)
-        await self._services.access.ledger.call(
-            bookmarks.remember, self._record_filter.bookmark_name(self._file), bookmark
-        )
+        await self._context.ledger.call(bookmarks.remember, self._record_filter.bookmark_name(self._file), bookmark)
 
 
 def _handful(scanned_records: Iterator[ScannedRecord]) -> list[ScannedRecord]:

@@ -3,16 +3,13 @@
 import asyncio
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import UTC, datetime
 
 from newscrawl.batching import Batcher
+from newscrawl.context import CrawlContext
 from newscrawl.drops import Drop
-from newscrawl.engine.digests import extraction_digest
-from newscrawl.engine.removals import note_removal
-from newscrawl.engine.scrapy_host.runtime import Services
-from newscrawl.engine.visit import processed
+from newscrawl.engine.processing import process_failure, process_page
 from newscrawl.ledger.queue import Outcome, QueuedLink
-from newscrawl.pipelines.item import Item
+from newscrawl.pipelines.item import Item, RunState
 from newscrawl.pipelines.repeats import PagesSeen
 from newscrawl.urls import url_key
 from newscrawl.warc.input import captures
@@ -28,16 +25,15 @@ PAGES_AWAITED = 256
 class PagesInFlight:
     """Files that share one also share its transactions and its limits, and keep the order of a page's captures."""
 
-    def __init__(self, services: Services) -> None:
-        self.services, ledger = services, services.access.ledger
-        self._started = datetime.now(UTC)
+    def __init__(self, context: CrawlContext) -> None:
+        self.context, ledger = context, context.ledger
         self._admitter: Batcher[captures.Capture, QueuedLink] = Batcher(
             lambda batch: ledger.call(captures.admit, batch), linger=0
         )
         self._settler: Batcher[Outcome, None] = Batcher(
-            lambda batch: ledger.call(captures.settle, batch), linger=0, can_wait=services.access.workers.has_backlog
+            lambda batch: ledger.call(captures.settle, batch), linger=0, can_wait=context.pool.has_backlog
         )
-        self._pages_seen = PagesSeen(ledger, PAGES_AWAITED)
+        self._run = RunState(PagesSeen(ledger, PAGES_AWAITED))
         self._latest_of_url: dict[int, asyncio.Task[None]] = {}
         self._pages = self._bytes = 0
         self._progress = asyncio.Event()
@@ -76,29 +72,15 @@ class PagesInFlight:
         self._progress.set()
 
     async def _outcome(self, wanted: WantedRecord, queued: QueuedLink) -> Outcome:
-        resources, seen_at = self.services.resources, wanted.capture.moment.timestamp()
-        if isinstance(wanted.content, Drop):
-            outcome = Outcome(queued, wanted.content)
-            return (
-                outcome
-                if queued.stored_elsewhere
-                else await note_removal(outcome, [queued.link.url], resources, None, seen_at)
-            )
+        content = wanted.content
+        if isinstance(content, Drop) and queued.stored_elsewhere:
+            return Outcome(queued, content)
+        if isinstance(content, Drop):
+            return await process_failure(queued, content, [queued.link.url], wanted.capture.moment, self.context)
         if queued.stored_elsewhere:
             return Outcome(queued, article_key=queued.stored_elsewhere)
-        page = replace(wanted.content, link=queued.link)
-        item = Item(
-            site=wanted.site,
-            page=page,
-            site_id=queued.site_id,
-            link_id=queued.id,
-            run_started=self._started,
-            article_key=queued.article_key,
-            pages_seen=self._pages_seen,
-            extraction=extraction_digest(wanted.site, self.services.configuration.settings),
-        )
         # A pause holds requests, and WARC input makes none, so it holds the pages.
-        await self.services.resources.gate.opened()
-        with self._pages_seen.expecting(queued.id):
-            outcome = await processed(item, queued, self.services)
-        return await note_removal(outcome, [queued.link.url], resources, item, seen_at) if item.stand_in else outcome
+        await self.context.fetcher.gate.opened()
+        item = Item(site=wanted.site, page=replace(content, link=queued.link), queued=queued, run=self._run)
+        with self._run.pages_seen.expecting(queued.id):
+            return await process_page(item, self.context)

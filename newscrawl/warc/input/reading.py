@@ -43,7 +43,7 @@ async def download_and_read(
     """Each file is downloaded while the one before it is read."""
 
     async def fetch(file: WarcFile) -> None:
-        await in_flight.services.resources.gate.opened()
+        await in_flight.context.fetcher.gate.opened()
         try:
             await asyncio.to_thread(archive.fetch, file)
         except MissingError as error:

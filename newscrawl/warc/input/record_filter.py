@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from newscrawl.config.digests import digests
 from newscrawl.config.folder import Configuration
 from newscrawl.config.site import Site
 from newscrawl.discovery.window import DateWindow
 from newscrawl.drops import Drop
-from newscrawl.engine.digests import digests
 from newscrawl.errors import ConfigError
 from newscrawl.spiders.watch.keys import WatchKeys
 from newscrawl.urls import host_of, key, path_of, root_of

@@ -7,11 +7,11 @@ from contextlib import suppress
 from typing import cast
 
 from newscrawl.batching import Batcher
+from newscrawl.context import CrawlContext
 from newscrawl.errors import StoreError
 from newscrawl.ledger.commands import Verb
-from newscrawl.pipelines.background import unless_interrupted
-from newscrawl.pipelines.item import Resources
 from newscrawl.pipelines.stores import StorePipeline
+from newscrawl.stopping import unless_stopped
 from newscrawl.warc.output.exchange import Exchange
 from newscrawl.warc.output.shipping import Shipper
 from newscrawl.warc.output.store import WarcStore
@@ -26,9 +26,9 @@ SHIPPING_INTERVAL = 600
 class WarcPipeline(StorePipeline):
     """Also finishes files that have grown old, and ships finished ones in the background."""
 
-    def __init__(self, resources: Resources) -> None:
-        self._shipper = Shipper(resources.configuration)
-        super().__init__(resources)
+    def __init__(self, context: CrawlContext) -> None:
+        self._shipper = Shipper(context.configuration)
+        super().__init__(context)
         self._archive = cast("WarcStore", self._store)
         self.exchanges: Batcher[Exchange, None] = Batcher(
             lambda batch: self._run(self._archive.record, batch), linger=0
@@ -36,7 +36,6 @@ class WarcPipeline(StorePipeline):
         self._shipping_due = 0.0
         self._has_shipping_failed = False
         self._is_closing = False
-        resources.warc_commands.append(self)
 
     async def carry_out(self, verb: Verb) -> str:
         if verb is Verb.ROTATE:
@@ -60,16 +59,16 @@ class WarcPipeline(StorePipeline):
         try:
             await super().close_spider()
         except StoreError as error:
-            self.resources.late_failures.append(f"{error}; the next run finishes the open file")
+            self.context.shutdown.failures.append(f"{error}; the next run finishes the open file")
         self._is_closed.set()
         if self._shipping:
-            await unless_interrupted(self._shipping, self.resources.interrupted)
+            await unless_stopped(self._shipping, self.context.shutdown.abort)
             self._shipper.stop()
 
     async def _ship_when_due(self) -> None:
         """At the start, after each finished file, now and then, and at the end."""
         shipped = 0
-        while not self.resources.interrupted.is_set():
+        while not self.context.shutdown.abort.is_requested:
             is_last = self._is_closed.is_set()
             if self._archive.files_finished > shipped or time.monotonic() >= self._shipping_due:
                 shipped = self._archive.files_finished
@@ -77,7 +76,7 @@ class WarcPipeline(StorePipeline):
                 self._shipping_due = time.monotonic() + SHIPPING_INTERVAL
             if is_last:
                 if self._has_shipping_failed:
-                    self.resources.late_failures.append("finished WARC files could not be moved or uploaded")
+                    self.context.shutdown.failures.append("finished WARC files could not be moved or uploaded")
                 return
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._is_closed.wait(), AGE_CHECK_INTERVAL)

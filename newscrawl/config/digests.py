@@ -16,7 +16,7 @@ def digests(site: Site, settings: Settings, permissions: object) -> dict[str, st
             site.crawlers[0] == "Download" or site.url,
             site.crawlers[0],
             site.keys and site.keys.model_dump_json(exclude_defaults=True),
-            site.preprocessor,
+            site.extraction.preprocessor,
             crawler.sitemap_allow_subdomains,
         ),
         "links": (site.rules, scrapy.DEPTH_LIMIT, scrapy.URLLENGTH_LIMIT),
@@ -24,10 +24,10 @@ def digests(site: Site, settings: Settings, permissions: object) -> dict[str, st
         "limit": site.limit,
         # As text, which is the same whatever class holds the zone.
         "dates": (str(site.window.start), str(site.window.end), site.window.strict),
-        "heuristics": site.heuristics,
+        "heuristics": site.extraction.heuristics,
         "reading": (
             site.locale,
-            site.selectors,
+            site.extraction.selectors,
             settings.article_master_extractor.extractors,
             crawler.extraction_timeout,
         ),
@@ -54,4 +54,14 @@ def digests(site: Site, settings: Settings, permissions: object) -> dict[str, st
 def extraction_digest(site: Site, settings: Settings) -> int:
     """Changes when the same page might give another title or text."""
     extractors = settings.article_master_extractor.extractors
-    return key(repr((__version__, extractors, site.selectors, site.preprocessor, settings.scrapy.ITEM_PIPELINES)))
+    return key(
+        repr(
+            (
+                __version__,
+                extractors,
+                site.extraction.selectors,
+                site.extraction.preprocessor,
+                settings.scrapy.ITEM_PIPELINES,
+            )
+        )
+    )
