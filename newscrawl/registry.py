@@ -42,17 +42,15 @@ class StoreSpec:
 
 _CRAWLERS = (
     CrawlerSpec("AutoCrawler", "spiders.crawlers"),
-    CrawlerSpec("RssCrawler", "spiders.crawlers", "spiders.structured.feed_keys:FeedKeys"),
+    CrawlerSpec("RssCrawler", "spiders.crawlers", "spiders.structured.keys:FeedKeys"),
     CrawlerSpec("SitemapCrawler", "spiders.sitemap"),
     CrawlerSpec("RecursiveCrawler", "spiders.crawlers"),
     CrawlerSpec("RecursiveSitemapCrawler", "spiders.crawlers"),
     CrawlerSpec("GdeltCrawler", "spiders.gdelt"),
     CrawlerSpec("ArchiveCrawler", "spiders.date_archive.crawler", "spiders.date_archive.keys:ArchiveKeys"),
     CrawlerSpec("WatchCrawler", "spiders.watch.crawler", "spiders.watch.keys:WatchKeys"),
-    CrawlerSpec("ListingCrawler", "spiders.structured.listing_crawler", "spiders.structured.listing_keys:ListingKeys"),
-    CrawlerSpec(
-        "WordPressCrawler", "spiders.structured.wordpress_crawler", "spiders.structured.wordpress_keys:WordPressKeys"
-    ),
+    CrawlerSpec("ListingCrawler", "spiders.structured.crawlers", "spiders.structured.keys:ListingKeys"),
+    CrawlerSpec("WordPressCrawler", "spiders.structured.wordpress_crawler", "spiders.structured.keys:WordPressKeys"),
     CrawlerSpec("Download", "spiders.crawlers"),
 )
 _STORES = (
@@ -79,7 +77,7 @@ FILE_STORES = tuple(name for name, spec in STORES.items() if spec.medium is Medi
 DATABASE_STORES = tuple(name for name, spec in STORES.items() if spec.medium is Medium.SERVER)
 PAGE_STORES = tuple(name for name, spec in STORES.items() if spec.pages)
 # The pipelines that follow the stores, whatever `ITEM_PIPELINES` says.
-LAST_PIPELINES = ("videos.pipeline:Videos", "pipelines.hook:OnArticles")
+LAST_PIPELINES = ("videos.pipeline:Videos", "pipelines.steps:OnArticles")
 
 
 def imported(path: str) -> Any:

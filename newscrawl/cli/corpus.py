@@ -1,6 +1,8 @@
 """Commands that read the corpus. They work while a crawl runs, and never change the ledger."""
 
 import re
+import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -9,17 +11,38 @@ from typing import TYPE_CHECKING
 
 import click
 
-from newscrawl.cli.options import config_option, configured, json_option, print_json
-from newscrawl.cli.selection import selection_options
+from newscrawl.cli.options import config_option, configured, json_option, print_json, selection_options
 
 if TYPE_CHECKING:
     from newscrawl.corpus.coverage import Unit
     from newscrawl.corpus.index.file import Index
     from newscrawl.corpus.selection import Selection
 
+QUIET_SECONDS = 1
+PLAIN_INTERVAL = 10
+
 _FILE = click.Path(path_type=Path, dir_okay=False, readable=False)
 _LIMIT = click.IntRange(1, 10**6)
 _DASHED_WORD = re.compile(r"(?!-[ch-]$|-c[/~.]|--[a-z])-")
+
+
+class IndexingProgress:
+    """Says nothing about a short wait. In a terminal it keeps to one line, and clears it at the end."""
+
+    def __init__(self) -> None:
+        self._due = time.monotonic() + QUIET_SECONDS
+        self._shown = ""
+
+    def __call__(self, done: int, total: int) -> None:
+        line = f"Indexing new articles: {done:,} of {total:,}" if done < total else ""
+        if time.monotonic() < self._due or line == self._shown:
+            return
+        if sys.stderr.isatty():
+            click.echo(f"\r{line.ljust(len(self._shown))}\r{line}", err=True, nl=False)
+        elif line:
+            click.echo(line, err=True)
+            self._due = time.monotonic() + PLAIN_INTERVAL
+        self._shown = line
 
 
 class _TakesDashedWords(click.Command):
@@ -125,7 +148,7 @@ def report(folder: Path | None, selection: "Selection", by: "Unit | None", page:
     if as_json:
         print_json(covered)
     elif not page:
-        from newscrawl.cli.coverage import show_coverage
+        from newscrawl.cli.report_display import show_coverage
 
         show_coverage(covered)
 
@@ -149,12 +172,26 @@ def duplicates(url: str | None, folder: Path | None, selection: "Selection", lim
 @contextmanager
 def _opened(folder: Path | None) -> Iterator["Index"]:
     """The ledger with its index, which is not touched until a tool needs it."""
-    from newscrawl.cli.indexing import IndexingProgress
     from newscrawl.corpus.index.file import Index
-    from newscrawl.corpus.opening import existing_ledger
+    from newscrawl.ledger.opening import existing_ledger
 
     with existing_ledger(configured(folder)) as ledger:
         yield Index(ledger, IndexingProgress())
 
 
-COMMANDS = (export, search, why, history, report, duplicates)
+@click.command()
+@config_option
+@click.option("--port", type=click.IntRange(0, 65535), default=8484, show_default=True, help="0 picks a free one.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="Any but loopback needs a token.")
+def serve(folder: Path | None, port: int, host: str) -> None:
+    """Show the corpus as a read-only web page, with /metrics for Prometheus."""
+    from newscrawl.web.server import dashboard_at
+
+    configuration = configured(folder)
+    with dashboard_at(configuration, host, port) as server:
+        click.echo(f"Serving {click.format_filename(configuration.working_path)}; Ctrl-C stops it.", err=True)
+        click.echo(server.url)
+        server.run()
+
+
+COMMANDS = (export, search, why, history, report, duplicates, serve)

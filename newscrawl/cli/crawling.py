@@ -1,4 +1,4 @@
-"""`crawl` and `demo`."""
+"""`crawl`, `demo` and `worker`."""
 
 import os
 import re
@@ -22,6 +22,7 @@ from newscrawl.cli.options import (
 
 if TYPE_CHECKING:
     from newscrawl.config.folder import Configuration
+
 
 # No host ends like this, and no host is without a dot or a port.
 _LIST_NAME = re.compile(r"(?:(?:[^/.:]*|\.\.?)/.*|[^/]*)\.(?:txt|[ct]sv)", re.IGNORECASE)
@@ -130,4 +131,16 @@ def _run(configuration: "Configuration", urls: Sequence[str], once: bool) -> int
     return int(not board.is_daemon and any(stats.error for stats in all_stats))
 
 
-COMMANDS = (crawl, demo)
+@click.command()
+@config_option
+@click.option("--name", metavar="NAME", help="What `status` calls it.  [default: the machine's name and a number]")
+def worker(folder: Path | None, name: str | None) -> None:
+    """Do the work that a fleet's `newscrawl -c DIR` hands out."""
+    configuration = configured(folder)
+
+    from newscrawl.fleet.worker import work
+
+    work(configuration, name)
+
+
+COMMANDS = (crawl, demo, worker)

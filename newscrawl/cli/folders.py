@@ -1,4 +1,4 @@
-"""`init` and `status`, which look after a config folder."""
+"""`init`, `import` and `status`, which look after a config folder."""
 
 import time
 from datetime import datetime
@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 import click
 
 from newscrawl.cli.options import DEFAULT_FOLDER, FOLDER, config_option, configured, json_option, print_json
+from newscrawl.errors import ConfigError
+from newscrawl.units import counted
 
 if TYPE_CHECKING:
     from newscrawl.config.folder import Configuration
@@ -84,4 +86,26 @@ def _clock(moment: datetime | None) -> str:
     return f"{moment.astimezone():%Y-%m-%d %H:%M:%S}" if moment else "-"
 
 
-COMMANDS = (init, status)
+@click.command("import")
+@click.argument("paths", type=click.Path(exists=True, path_type=Path), metavar="PATH...", nargs=-1, required=True)
+def import_sites(paths: tuple[Path, ...]) -> None:
+    """Print an input_data.hjson made from other tools' site files.
+
+    Each PATH is a NewsGrabber service file, a corpusbuilder crawl config, a Saffron JSON source, an OPML file, a CSV
+    table, a list of URLs, or a folder of these. What cannot be carried over is named on standard error.
+    """
+    from newscrawl.corpus.plain import plain_line
+    from newscrawl.importers.site_list import SiteListBuilder
+
+    sites = SiteListBuilder()
+    for remark in sites.take_in(*paths):
+        # Remarks quote other people's files.
+        click.echo(plain_line(remark), err=True)
+    if not sites:
+        raise ConfigError("found no site to import")
+    # As bytes, because a site list is UTF-8 whatever the terminal's locale.
+    click.echo(str(sites).encode())
+    click.echo(f"Imported {counted(len(sites), 'site')}", err=True)
+
+
+COMMANDS = (init, status, import_sites)

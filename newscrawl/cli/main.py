@@ -16,10 +16,7 @@ from newscrawl.errors import INTERRUPTED, NewscrawlError
 from newscrawl.version import __version__
 
 # The modules of this package that have `COMMANDS`.
-_GROUPS = (
-    *("warc", "control", "crawling", "fleet", "folders", "importing"),
-    *("inspecting", "pages", "corpus", "serving", "stores"),
-)
+_GROUPS = ("control", "corpus", "crawling", "folders", "inspecting", "stores", "warc")
 _OWN_FLAGS = ("-h", "--help", "--version")
 
 

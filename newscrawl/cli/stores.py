@@ -1,12 +1,16 @@
-"""Commands that fill and clear stores."""
+"""Commands that fill, rewrite and clear stores."""
 
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from newscrawl.cli.options import config_option, configured
+from newscrawl.cli.options import config_option, configured, json_option, print_json, selection_options
 from newscrawl.errors import NewscrawlError
+
+if TYPE_CHECKING:
+    from newscrawl.corpus.selection import Selection
 
 stores_argument = click.argument("stores", nargs=-1, metavar="[STORE]...")
 
@@ -50,4 +54,20 @@ def sync(stores: tuple[str, ...], folder: Path | None) -> int:
     return int(refused > 0)
 
 
-COMMANDS = (reset, sync)
+@click.command()
+@config_option
+@selection_options
+@json_option
+def reextract(folder: Path | None, selection: "Selection", as_json: bool) -> int:
+    """Extract the stored articles again from their saved pages, with no network."""
+    from newscrawl.corpus.reextract import reextract
+
+    counts = reextract(configured(folder), selection)
+    if as_json:
+        print_json(counts)
+    else:
+        click.echo(counts)
+    return int(counts.failed > 0)
+
+
+COMMANDS = (reset, sync, reextract)

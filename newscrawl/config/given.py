@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from newscrawl.config.site_entry import with_scheme
-from newscrawl.discovery.shapes import UrlShape, names_a_listing, shape_of
+from newscrawl.discovery.url_shapes import UrlShape, names_a_listing, shape_of
 from newscrawl.urls import absolute, host_of
 
 

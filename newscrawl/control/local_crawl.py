@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from newscrawl.config.folder import Configuration
 from newscrawl.context import CrawlContext
 from newscrawl.control.listener import Listener
-from newscrawl.engine.local_runner import LocalRunner
-from newscrawl.engine.scheduled_run import SiteRunner
 from newscrawl.engine.scrapy_host import runtime
-from newscrawl.engine.supervisor import Supervisor
+from newscrawl.engine.site_run import LocalRunner
+from newscrawl.engine.supervisor import SiteRunner, Supervisor
 from newscrawl.engine.working_folder import working
 from newscrawl.fetching.proxies import proxies
 from newscrawl.ledger.database import Ledger

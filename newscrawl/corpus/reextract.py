@@ -13,13 +13,12 @@ from dataclasses import dataclass, replace
 
 from newscrawl.config.folder import Configuration
 from newscrawl.config.site import Site
-from newscrawl.corpus.opening import existing_ledger
 from newscrawl.corpus.selection import Selection
 from newscrawl.drops import Drop
 from newscrawl.extraction.rereading import reread
 from newscrawl.ledger import revisions
 from newscrawl.ledger.database import Ledger
-from newscrawl.ledger.opening import exclusive
+from newscrawl.ledger.opening import exclusive, existing_ledger
 from newscrawl.ledger.revisions import Version
 from newscrawl.processes.pool import WorkerPool
 from newscrawl.records import Article

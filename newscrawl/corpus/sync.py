@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 
 from newscrawl.config.folder import Configuration
-from newscrawl.corpus.opening import require_ledger
 from newscrawl.errors import ConfigError
-from newscrawl.ledger.opening import exclusive
+from newscrawl.ledger.opening import exclusive, require_ledger
 from newscrawl.storage.lookup import described, named_stores, open_store
 from newscrawl.storage.refill import Filled, refill
 

@@ -1,4 +1,4 @@
-"""One run of one site: its crawler fills the queue while its links are visited."""
+"""Runs sites in this process. In each run, the site's crawler fills the queue while its links are visited."""
 
 import asyncio
 import time
@@ -6,23 +6,26 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 
 from newscrawl.batching import Batcher
+from newscrawl.config.digests import digests
+from newscrawl.config.site import Site
 from newscrawl.context import CrawlContext
 from newscrawl.drops import Drop
 from newscrawl.engine.counting import OutcomeCounter
 from newscrawl.engine.health import HealthCheck
-from newscrawl.engine.scheduled_run import ScheduledRun
 from newscrawl.engine.scope import Scope
 from newscrawl.engine.site_queue import SiteQueue
+from newscrawl.engine.supervisor import ScheduledRun
 from newscrawl.engine.visit import Visitor
-from newscrawl.errors import NewscrawlError
-from newscrawl.ledger import intake, queue
+from newscrawl.errors import NewscrawlError, explained
+from newscrawl.ledger import articles, intake, queue
 from newscrawl.ledger.queue import Outcome, QueuedLink
 from newscrawl.ledger.schema import Fate
-from newscrawl.ledger.sites import RunStart
+from newscrawl.ledger.sites import RunStart, begin_run
 from newscrawl.records import Link
 from newscrawl.spiders.chain import Chain
 from newscrawl.spiders.listing_reader import ListingReader
 from newscrawl.stopping import StoppedError
+from newscrawl.storage.files import erase
 from newscrawl.units import HOUR
 
 MOST_OPEN_LINKS = 128
@@ -155,3 +158,45 @@ class SiteRun:
     def _fail(self, error: Exception) -> None:
         self._stats.error = self._stats.error or str(error)
         self._stop.request()
+
+
+class LocalRunner:
+    """Runs sites in this process, a limited number at a time."""
+
+    def __init__(self, context: CrawlContext) -> None:
+        self._context, self._settings = context, context.configuration.settings
+        self._ledger = context.ledger
+        self._settler: Batcher[queue.Outcome, None] = Batcher(
+            lambda batch: self._ledger.call(queue.settle, batch), can_wait=context.pool.has_backlog
+        )
+        self._crawler_places = asyncio.Semaphore(self._settings.crawler.number_of_parallel_crawlers)
+        self._daemon_places = asyncio.Semaphore(self._settings.crawler.number_of_parallel_daemons)
+
+    def expect(self, sites: Sequence[Site]) -> None:
+        self._context.fetcher.trust(sites)
+
+    async def run(self, scheduled: ScheduledRun) -> None:
+        async with self._daemon_places if scheduled.repeats else self._crawler_places:
+            if not scheduled.stop.is_requested:
+                await self.run_at_once(scheduled)
+
+    async def run_at_once(self, scheduled: ScheduledRun) -> None:
+        stats = scheduled.begin()
+        try:
+            with self._context.fetcher.gate.obeying(scheduled.site.name, scheduled.stop):
+                await self._crawl(scheduled)
+        except* StoppedError:
+            pass
+        except* Exception as error:
+            # One site's fault, even a bug in a user's crawler, must not end the others.
+            stats.error = explained(error)
+        finally:
+            stats.is_running = False
+
+    async def _crawl(self, scheduled: ScheduledRun) -> None:
+        site = scheduled.site
+        parts = digests(site, self._settings, await self._context.fetcher.permissions(site))
+        start = await self._ledger.call(begin_run, site.name, parts)
+        if start.may_have_pending:
+            await self._ledger.call(articles.withdraw, erase, self._ledger.folder, site_id=start.site_id)
+        await SiteRun(scheduled, start, self._context, self._settler).run()

@@ -16,8 +16,7 @@ from newscrawl.config.site import Site
 from newscrawl.discovery.listing import LARGEST_LISTING
 from newscrawl.drops import Drop, Reason
 from newscrawl.fetching.address_guard import AddressGuard
-from newscrawl.fetching.capacity import Capacity
-from newscrawl.fetching.gate import PauseGate
+from newscrawl.fetching.capacity import Capacity, PauseGate
 from newscrawl.fetching.host import Host
 from newscrawl.fetching.reply import Reply, RequestSpec
 from newscrawl.fetching.robots import Robots, Rules

@@ -10,17 +10,17 @@ from newscrawl.config.digests import digests
 from newscrawl.config.site import Site
 from newscrawl.context import CrawlContext
 from newscrawl.discovery.window import DateWindow
-from newscrawl.engine.local_runner import LocalRunner
-from newscrawl.engine.scheduled_run import ScheduledRun
+from newscrawl.engine.site_run import LocalRunner
+from newscrawl.engine.supervisor import ScheduledRun
 from newscrawl.errors import ConfigError, NewscrawlError
 from newscrawl.fleet.tasks import OTHER_RELEASE, FileTask, Overrides, Report, SiteTask, Task
 from newscrawl.stats import RunStats
 from newscrawl.stopping import Stop, unless_stopped
 from newscrawl.warc.input import bookmarks
 from newscrawl.warc.input.cc_news import CcNews
-from newscrawl.warc.input.file_run import WarcRun
 from newscrawl.warc.input.files import Stage, WarcFile, files_at
 from newscrawl.warc.input.in_flight import PagesInFlight
+from newscrawl.warc.input.reading import WarcRun
 from newscrawl.warc.input.record_filter import RecordFilter
 
 logger = logging.getLogger(__name__)

@@ -13,7 +13,7 @@ from newscrawl.config.site import Site
 from newscrawl.control.listener import Listener
 from newscrawl.control.local_crawl import SiteList
 from newscrawl.engine.interruption import interruptible
-from newscrawl.engine.scheduled_run import ScheduledRun
+from newscrawl.engine.supervisor import ScheduledRun
 from newscrawl.engine.working_folder import working
 from newscrawl.errors import ConfigError, StoreError
 from newscrawl.fleet.broker import Broker

@@ -1,5 +1,6 @@
 """Finds a configuration's ledger, and sees to it that one process at a time leads the work on it."""
 
+import logging
 import os
 import sqlite3
 from collections.abc import Iterator
@@ -7,20 +8,36 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, insert, select
 
 from newscrawl.config.folder import Configuration
 from newscrawl.config.stores import reveal
-from newscrawl.errors import NewscrawlError, StoreError
+from newscrawl.errors import ConfigError, NewscrawlError, StoreError
 from newscrawl.ledger import commands, loss, members, schema, sqlite_file
-from newscrawl.ledger.backends import Backend, Sqlite, server_at
+from newscrawl.ledger.backends import LEDGER_FILE, Backend, Sqlite, server_at
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.lease import leading
 from newscrawl.ledger.migrations import version_of
-from newscrawl.ledger.moving import adopt_file
 from newscrawl.ledger.read_only import with_current_schema
+from newscrawl.ledger.sqlite_file import size_of
+
+logger = logging.getLogger(__name__)
 
 LOCK_FILE = "ledger.lock"
+
+
+ROWS_AT_ONCE = 500
+_TABLES = (
+    schema.sites,
+    schema.links,
+    schema.articles,
+    schema.aliases,
+    schema.notices,
+    schema.sources,
+    schema.refills,
+    schema.pauses,
+    schema.orders,
+)
 
 
 def backend_of(configuration: Configuration) -> Backend:
@@ -140,3 +157,43 @@ def locking(path: Path, patience: float = 0) -> Iterator[bool]:
         else:
             is_had = True
         yield is_had
+
+
+class NotCrawledError(ConfigError):
+    """The folder has no ledger yet."""
+
+
+def require_ledger(configuration: Configuration) -> None:
+    if not has_ledger(configuration):
+        raise NotCrawledError(
+            f"nothing has been crawled into {configuration.working_path}; name the corpus with -c DIR, or crawl first"
+        )
+
+
+def existing_ledger(configuration: Configuration) -> Ledger:
+    """Reading it never holds up a crawl."""
+    require_ledger(configuration)
+    return open_ledger(configuration)
+
+
+def adopt_file(ledger: Ledger) -> None:
+    """A blank ledger beside the old one would store every article again, over its history."""
+    file = ledger.folder / LEDGER_FILE
+    if not size_of(file):
+        return
+    with ledger.transaction() as target:
+        if any(target.execute(select(table).limit(1)).first() for table in (schema.sites, schema.articles)):
+            logger.warning("%s is not used, as %s already holds a crawl", file, ledger.backend)
+            return
+        logger.info("Copying %s to %s", file, ledger.backend)
+        with Ledger(ledger.folder) as old:
+            old.read(_copy, target)
+    logger.info("The old ledger is now %s", file.replace(f"{file}.moved"))
+
+
+def _copy(source: Connection, target: Connection) -> None:
+    for table in _TABLES:
+        for rows in source.execute(select(table)).mappings().partitions(ROWS_AT_ONCE):
+            target.execute(insert(table), [dict(row) for row in rows])
+        if "id" in table.c and target.dialect.name == "postgresql":
+            target.execute(select(func.setval(func.pg_get_serial_sequence(table.name, "id"), func.max(table.c.id))))

@@ -6,7 +6,7 @@ from contextlib import aclosing, suppress
 from dataclasses import replace
 
 from newscrawl.context import CrawlContext, Kind
-from newscrawl.engine.local_runner import LocalRunner
+from newscrawl.engine.site_run import LocalRunner
 from newscrawl.engine.supervisor import Supervisor
 from newscrawl.errors import NewscrawlError
 from newscrawl.fetching.capacity import LARGEST_BACKLOG

@@ -6,19 +6,18 @@ from functools import partial
 
 from newscrawl.discovery.formats import parse_listing
 from newscrawl.discovery.listing import Kind
-from newscrawl.discovery.shapes import UrlShape, shape_of
+from newscrawl.discovery.url_shapes import UrlShape, shape_of
 from newscrawl.errors import NewscrawlError
 from newscrawl.extraction.master import DEFAULT_EXTRACTORS
 from newscrawl.fetching.reply import RequestSpec
 from newscrawl.ledger.listings import ListingState, recall
 from newscrawl.records import Link, Origin
 from newscrawl.spiders.crawler import Crawler, Unsupported
-from newscrawl.spiders.listing_reader import is_retired
-from newscrawl.spiders.listing_spec import USUAL_SPEC, ListingSpec
+from newscrawl.spiders.listing_reader import USUAL_SPEC, ListingSpec, is_retired
 from newscrawl.spiders.sitemap import SITEMAP_KINDS, SitemapCrawler
 from newscrawl.spiders.start_page import parse_start
-from newscrawl.spiders.structured.entry_crawler import EntryCrawler
-from newscrawl.spiders.structured.feed_keys import FeedKeys
+from newscrawl.spiders.structured.crawlers import EntryCrawler
+from newscrawl.spiders.structured.keys import FeedKeys
 from newscrawl.spiders.structured.wordpress_crawler import WordPressCrawler, advertised_roots, is_endpoint
 from newscrawl.urls import path_of
 

@@ -10,7 +10,7 @@ from newscrawl.drops import Drop, Reason
 from newscrawl.ledger.listings import recall
 from newscrawl.ledger.progress import Progress
 from newscrawl.spiders.crawler import Crawler, Unsupported
-from newscrawl.spiders.listing_spec import ListingSpec
+from newscrawl.spiders.listing_reader import ListingSpec
 from newscrawl.spiders.problems import Problem
 
 logger = logging.getLogger(__name__)

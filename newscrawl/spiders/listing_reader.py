@@ -5,22 +5,22 @@ import re
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from hashlib import sha256
 from typing import Protocol
 
 from newscrawl.config.site import Site
 from newscrawl.context import CrawlContext
+from newscrawl.discovery.formats import parse_listing
 from newscrawl.discovery.listing import Kind, Listing, hosts_in_turn
 from newscrawl.discovery.page_links import api_in_header
 from newscrawl.drops import Drop, Reason
 from newscrawl.extraction.page import read_listing
 from newscrawl.fetching.fetcher import FetchOptions
-from newscrawl.fetching.reply import Reply
+from newscrawl.fetching.reply import Reply, RequestSpec
 from newscrawl.ledger.listings import FOUND, FoundListings, ListingState, recall, remember
 from newscrawl.records import Link
-from newscrawl.spiders.listing_spec import USUAL_SPEC, ListingSpec
 from newscrawl.spiders.problems import Problem, WrongAnswer
 from newscrawl.urls import host_of, identity, is_within, key, normalise, path_of, registered_domain
 
@@ -28,6 +28,22 @@ logger = logging.getLogger(__name__)
 
 LARGE_BODY = 2**20
 _LANDING_PATH = re.compile(r"/[a-z]*")
+
+
+@dataclass(frozen=True, slots=True)
+class ListingSpec:
+    """`parse` is given the body, the final URL and the declared charset. It runs in a worker, so it must pickle."""
+
+    parse: Callable[[bytes, str, str | None], Listing] = parse_listing
+    request_spec: RequestSpec = field(default_factory=RequestSpec)
+    # False leaves the links of a polled listing to the crawler, which finds them in `Source.links`.
+    queues: bool = True
+    # False for an address that is not asked for again, whose record in the ledger would never be read.
+    is_remembered: bool = True
+
+
+# Feeds, sitemaps and pages, told apart by their content.
+USUAL_SPEC = ListingSpec()
 
 
 class LinkSink(Protocol):

@@ -2,7 +2,7 @@
 
 from newscrawl.discovery.formats import parse_listing
 from newscrawl.discovery.listing import Kind, Listing
-from newscrawl.discovery.shapes import UrlShape, names_a_listing, shape_of
+from newscrawl.discovery.url_shapes import UrlShape, names_a_listing, shape_of
 from newscrawl.extraction.page import ExtractionOptions, extract_page
 from newscrawl.records import Link, Origin, Page
 from newscrawl.urls import path_of

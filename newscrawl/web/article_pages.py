@@ -14,12 +14,12 @@ from newscrawl.corpus.history import revision_of
 from newscrawl.corpus.index.file import Index
 from newscrawl.corpus.index.full_text import FullText, Search, documents
 from newscrawl.corpus.index.groups import Grouping
-from newscrawl.corpus.opening import NotCrawledError
 from newscrawl.corpus.query import parse_query
 from newscrawl.corpus.search import Hit, matching, newest
 from newscrawl.corpus.selection import Selection
 from newscrawl.errors import ConfigError, StoreError
 from newscrawl.ledger.database import Ledger
+from newscrawl.ledger.opening import NotCrawledError
 from newscrawl.urls import normalise
 from newscrawl.web import asking
 from newscrawl.web.asking import Paging

@@ -11,8 +11,8 @@ from newscrawl.config.folder import SETTINGS_FILE, Configuration
 from newscrawl.config.site import Site
 from newscrawl.config.sites import selected
 from newscrawl.corpus.fleet_status import WorkerStatus, worker_statuses
-from newscrawl.corpus.opening import NotCrawledError, existing_ledger
 from newscrawl.corpus.status import site_statuses
+from newscrawl.ledger.opening import NotCrawledError, existing_ledger
 from newscrawl.ledger.outlets import health_by_outlet
 from newscrawl.ledger.sites import Health
 from newscrawl.web.metrics import health_metrics

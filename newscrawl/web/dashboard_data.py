@@ -10,9 +10,9 @@ from newscrawl.config.folder import Configuration
 from newscrawl.corpus.index.file import Index
 from newscrawl.corpus.index.full_text import FullText
 from newscrawl.corpus.index.groups import Grouping
-from newscrawl.corpus.opening import NotCrawledError, existing_ledger
 from newscrawl.errors import NewscrawlError
 from newscrawl.ledger.database import Ledger
+from newscrawl.ledger.opening import NotCrawledError, existing_ledger
 from newscrawl.web.checkup import Checkup, take_checkup
 from newscrawl.web.routine import Routine
 from newscrawl.web.site_rows import SiteRow, SiteTotals

@@ -8,7 +8,7 @@ from werkzeug.exceptions import NotFound
 from newscrawl.corpus import charts
 from newscrawl.corpus.activity import FailedLink, last_stored, some_failures
 from newscrawl.corpus.citations import Citation
-from newscrawl.corpus.opening import NotCrawledError
+from newscrawl.ledger.opening import NotCrawledError
 from newscrawl.web import asking
 from newscrawl.web.asking import Paging
 from newscrawl.web.dashboard_data import DashboardData

@@ -11,8 +11,8 @@ from newscrawl.config.folder import Configuration
 from newscrawl.corpus import charts
 from newscrawl.corpus.activity import Activity, activity_by_site
 from newscrawl.corpus.coverage import Coverage, CoverageCounts, SiteCoverage, coverage
-from newscrawl.corpus.opening import NotCrawledError, existing_ledger
 from newscrawl.corpus.selection import Selection
+from newscrawl.ledger.opening import NotCrawledError, existing_ledger
 from newscrawl.ledger.schema import Standing, articles
 from newscrawl.web.metrics import count_metrics
 from newscrawl.web.site_rows import SiteTotals

@@ -220,7 +220,7 @@ def test_with_no_crawl_running_info_works_and_the_others_say_so(web, corpus):
     corpus.run("--once")
     (info,) = json.loads(corpus.run("ctl", "info", "gazette", "--json").out)
     assert (info["status"]["state"], info["interval"]) == ("ok", 900)
-    assert info["counts"] == {"articles": 1, "queued": 0, "to_retry": 0, "failed": 1}
+    assert info["counts"] == {"articles": 1, "queued": 0, "to_retry": 1, "failed": 0}
     with pytest.raises(ConfigError, match="did you mean 'Gazette'"):
         controls(corpus).info("gazete")
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import delete, func, select, update
 
-from newscrawl.cli import indexing
+from newscrawl.cli import corpus
 from newscrawl.corpus.index import INDEX_FILE, file, full_text
 from newscrawl.errors import StoreError
 from newscrawl.ledger import articles, schema
@@ -108,7 +108,7 @@ def test_a_plain_export_and_a_report_build_no_index(shelf):
 
 
 def test_a_long_wait_is_explained_on_standard_error(shelf, monkeypatch):
-    monkeypatch.setattr(indexing, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(corpus, "QUIET_SECONDS", 0)
     shelf.add("a", "ferry")
     first, second = shelf.run("search", "ferry", "--json"), shelf.run("search", "ferry", "--json")
     assert (first.stderr, second.stderr) == ("Indexing new articles: 0 of 1\n", "")

@@ -4,7 +4,7 @@ import pytest
 from support.pages import article, hub
 from support.web import redirect
 
-from newscrawl.discovery.shapes import UrlShape, shape_of
+from newscrawl.discovery.url_shapes import UrlShape, shape_of
 
 LONG = "/news/council-approves-the-new-bridge"
 

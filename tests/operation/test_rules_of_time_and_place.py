@@ -10,8 +10,7 @@ from newscrawl.config.settings import CrawlerSection
 from newscrawl.drops import Drop, Reason
 from newscrawl.engine import schedule
 from newscrawl.fetching.address_guard import is_public
-from newscrawl.fetching.capacity import Capacity
-from newscrawl.fetching.gate import PauseGate
+from newscrawl.fetching.capacity import Capacity, PauseGate
 from newscrawl.fetching.host import DOWN, Host
 from newscrawl.ledger.sites import Health
 from newscrawl.stats import RunStats

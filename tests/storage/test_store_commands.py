@@ -9,12 +9,12 @@ from support.servers import PASSWORD, free_port
 from newscrawl.config.folder import load
 from newscrawl.corpus.index import INDEX_FILE
 from newscrawl.corpus.index.file import Index
-from newscrawl.corpus.opening import existing_ledger
 from newscrawl.corpus.reset import Reset
 from newscrawl.corpus.search import search
 from newscrawl.corpus.selection import Selection
 from newscrawl.corpus.sync import sync
 from newscrawl.errors import ConfigError, StoreError
+from newscrawl.ledger.opening import existing_ledger
 from newscrawl.storage import refill
 from newscrawl.storage.lookup import make_store
 

@@ -19,8 +19,7 @@ from newscrawl.discovery.listing import Kind
 from newscrawl.drops import Drop
 from newscrawl.errors import ConfigError
 from newscrawl.records import Locale
-from newscrawl.spiders.structured.listing_keys import ListingKeys
-from newscrawl.spiders.structured.wordpress_keys import WordPressKeys
+from newscrawl.spiders.structured.keys import ListingKeys, WordPressKeys
 
 URL = "https://gazette.example/news"
 NOTICE = {"container": "li", "fields": {"title": "h2", "content": "p", "published": "time"}}

@@ -14,9 +14,9 @@ from newscrawl.records import Origin
 from newscrawl.spiders.crawler import Unsupported
 from newscrawl.spiders.listing_reader import ListingReader
 from newscrawl.spiders.problems import Problem
-from newscrawl.spiders.structured.entry_crawler import EntryCrawler
+from newscrawl.spiders.structured.crawlers import EntryCrawler
+from newscrawl.spiders.structured.keys import PAGING, WordPressKeys
 from newscrawl.spiders.structured.wordpress_api import Posts, PostsQuery, Span
-from newscrawl.spiders.structured.wordpress_keys import PAGING, WordPressKeys
 from newscrawl.units import DAY
 from newscrawl.urls import absolute
 

@@ -4,7 +4,7 @@ from typing import cast
 
 from newscrawl.discovery.listing import Kind
 from newscrawl.spiders.crawler import Crawler, Unsupported
-from newscrawl.spiders.listing_spec import ListingSpec
+from newscrawl.spiders.listing_reader import ListingSpec
 from newscrawl.spiders.watch.keys import WatchKeys
 from newscrawl.spiders.watch.parsing import UrlPatterns, WatchParser
 from newscrawl.urls import absolute

@@ -1,18 +1,21 @@
-"""What the crawlers of feeds, WordPress sites and described listings share."""
+"""`ListingCrawler`, and what it shares with the crawlers of feeds and WordPress sites."""
 
+import logging
 from collections.abc import Callable, Iterable
 from functools import partial
 
 from newscrawl.discovery.entries import merged
 from newscrawl.discovery.formats import parse_forced
-from newscrawl.discovery.listing import Listing
+from newscrawl.discovery.listing import Kind, Listing
 from newscrawl.errors import NewscrawlError
 from newscrawl.fetching.reply import RequestSpec
 from newscrawl.ledger.listings import ListingState
-from newscrawl.spiders.crawler import Crawler
-from newscrawl.spiders.listing_spec import ListingSpec
+from newscrawl.spiders.crawler import Crawler, Unsupported
+from newscrawl.spiders.listing_reader import ListingSpec
 from newscrawl.spiders.structured.entry_keys import EVERY_URL, EntryKeys
-from newscrawl.spiders.structured.feed_keys import FeedKeys
+from newscrawl.spiders.structured.keys import FeedKeys, ListingKeys
+
+logger = logging.getLogger(__name__)
 
 
 class EntryCrawler(Crawler):
@@ -38,3 +41,28 @@ def _request_spec(keys: EntryKeys) -> RequestSpec:
     body = keys.body.get_secret_value()
     usual_type = "application/json" if body.startswith(("{", "[")) else "application/x-www-form-urlencoded"
     return RequestSpec(keys.method or "POST", body.encode(), keys.content_type or usual_type, keys.timeout)
+
+
+class ListingCrawler(EntryCrawler):
+    async def discover(self) -> None:
+        if not isinstance(keys := self.site.keys, ListingKeys):
+            raise Unsupported("it cannot be a fallback, since it needs container and fields")
+        listings = []
+        for url in self.site.urls:
+            spec = self.spec(keys, keys.parser(url, self.site.locale), queues=False)
+            if listing := await self.sources.listing(url, (Kind.LISTING,), spec=spec):
+                listings.append(listing)
+        if not listings:
+            raise Unsupported("no listing could be read")
+        if not any(listing.size for listing in listings):
+            raise Unsupported("its listing is empty", is_empty=True)
+        if keys.stores_content and "published" in keys.fields:
+            self._warn_of_undated(listings)
+        await self.add_merged(listings)
+
+    def _warn_of_undated(self, listings: list[ListingState]) -> None:
+        """No page is downloaded that could make up for the date."""
+        for listing in listings:
+            if undated := sum(link.published is None for link in listing.links):
+                message = "%s: no date can be read in %d of %d entries; check published, date_order and language"
+                logger.warning(message, listing.url, undated, listing.size)
