@@ -12,10 +12,13 @@ from support.command import Corpus  # noqa: E402
 from support.servers import SERVERS, NotInstalledError, RabbitMQ  # noqa: E402
 from support.web import Web  # noqa: E402
 
+import newscrawl  # noqa: E402
 from newscrawl.config.folder import load  # noqa: E402
 from newscrawl.ledger.opening import open_ledger  # noqa: E402
 from newscrawl.processes.current import usable_cores  # noqa: E402
 
+# Haystack reads this when it is imported.
+os.environ["HAYSTACK_TELEMETRY_ENABLED"] = "False"
 # A shell's background job ignores Ctrl-C, and so would the commands that tests start and then interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
@@ -78,3 +81,28 @@ def ledger(corpus, fleet_section):
     corpus.sections["Fleet"] = fleet_section
     with open_ledger(load(corpus.configure().folder)) as opened:
         yield opened
+
+
+@pytest.fixture
+def rechecking(corpus):
+    """A corpus that looks again, on every run, at what its feeds still list."""
+    corpus.sections["Crawler"] = {"hours_to_pass_for_redownload_by_rss_crawler": 0}
+    return corpus
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _engines():
+    yield
+    newscrawl.close()
+
+
+@pytest.fixture(autouse=True)
+def _no_proxy(monkeypatch):
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def quick():
+    """Settings that wait for no delay and no retry."""
+    return {"Scrapy": {"DOWNLOAD_DELAY": 0, "RETRY_TIMES": 0}, "Crawler": {"workers": 1}}

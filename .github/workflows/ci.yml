@@ -58,9 +58,9 @@ jobs:
           "$SCRIPTS/pip" install -q -e '.[test]'
       - name: Test the commands and their processes
         run: |
-          "$SCRIPTS/pytest" tests/end_to_end/test_platform.py tests/processes tests/workers
+          "$SCRIPTS/pytest" tests/end_to_end/test_platform.py tests/processes
       - name: Test parsing and settings
         run: >-
-          "$SCRIPTS/pytest" -n auto tests/discovery tests/extraction
+          "$SCRIPTS/pytest" -n auto tests/test_urls.py tests/discovery tests/extraction
           tests/config/test_settings.py tests/config/test_site_list.py
           --ignore tests/extraction/test_training.py --ignore tests/extraction/test_trees.py

@@ -189,5 +189,5 @@ def test_an_address_is_known_for_another_periods(path, expected):
 
 
 def test_every_key_is_documented():
-    text = (Path(__file__).parents[2] / "docs" / "archives.md").read_text()
+    text = (Path(__file__).parents[3] / "docs" / "archives.md").read_text()
     assert [name for name in ArchiveKeys.model_fields if not re.search(f"`{name}`", text)] == []

@@ -212,7 +212,7 @@ def test_a_mistake_in_the_keys_names_its_fix(keys, complaint):
 
 
 def test_the_manual_names_every_key_and_its_examples_load():
-    text = (Path(__file__).parents[2] / "docs/structured-sources.md").read_text()
+    text = (Path(__file__).parents[3] / "docs/structured-sources.md").read_text()
     assert [
         name for name in (*ListingKeys.model_fields, *WordPressKeys.model_fields, *FIELDS) if f"`{name}`" not in text
     ] == []
