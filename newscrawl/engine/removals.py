@@ -28,7 +28,7 @@ async def note_removal(
     is_plain = stand_in.notice in TAKEDOWNS if stand_in else drop.status in GONE_STATUSES
     if not is_plain and not (stand_in and stand_in.notice is Notice.OTHER):
         return outcome
-    stored = (await context.ledger.call(matching.newest_versions, [queued.article_key])).get(queued.article_key)
+    stored = await context.ledger.call(matching.newest_version, queued.article_key)
     # The link may be to a copy, or to an address that the article has left.
     if not stored or stored.is_pending or not any(is_same_page(normalise(url) or "", stored.found.url) for url in urls):
         return outcome

@@ -8,6 +8,8 @@ from newscrawl.urls import host_of, is_within
 
 
 class Scope:
+    """A site's hosts, URL rules, dates and depth, applied to links and redirects."""
+
     def __init__(self, site: Site, settings: ScrapySection) -> None:
         self._site = site
         self._longest_url, self._deepest = settings.URLLENGTH_LIMIT, settings.DEPTH_LIMIT

@@ -113,7 +113,7 @@ class Candidates:
         if (usual := url_key(found.url)) not in self._newest:
             return usual
         others = (key(f"{found.url} {found.article.content_hash} {number}") for number in count())
-        return next(each for each in others if not newest_versions(self._connection, [each]))
+        return next(each for each in others if not newest_version(self._connection, each))
 
     def note_pending(self, search: ArticleLookup, article_key: int) -> None:
         found = search.found
@@ -133,6 +133,10 @@ class Candidates:
 def newest_versions(connection: Connection, keys: Iterable[int]) -> dict[int, StoredVersion]:
     ids = [each for (each,) in _rows(connection, _NEWEST_IDS, keys)]
     return {row.key: StoredVersion.of(row) for row in _rows(connection, _BY_ID, ids)}
+
+
+def newest_version(connection: Connection, article_key: int) -> StoredVersion | None:
+    return newest_versions(connection, [article_key]).get(article_key)
 
 
 def has_had_text(connection: Connection, article_key: int, content_hash: str) -> bool:

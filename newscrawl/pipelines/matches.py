@@ -152,7 +152,8 @@ class MatchReview:
     async def _replace(self, stored: StoredVersion, request: VersionRequest) -> NoReturn:
         """Put the item in the stored version's place, under its number and path."""
         old, page = stored.article, self._item.page
-        article = replace(self._item.article, version=old.version, filename=old.filename, localpath=old.localpath)
+        kept = {name: getattr(old, name) for name in ("version", "site", "filename", "localpath")}
+        article = replace(self._item.article, **kept)
         guid = request.search.found.guid or stored.guid
         new = replace(stored, article=article, guid=guid, encoding=page.encoding, extraction=request.extraction)
         await amend(self._context, stored, new, page)

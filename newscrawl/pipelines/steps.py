@@ -10,7 +10,7 @@ from newscrawl.drops import Drop, Reason
 from newscrawl.extraction.page import extract_page
 from newscrawl.names import load
 from newscrawl.pipelines.item import Item, Pipeline
-from newscrawl.pipelines.screening import find_stand_in
+from newscrawl.pipelines.screening import StandInCheck
 from newscrawl.records import Article
 
 
@@ -25,7 +25,7 @@ class ArticleMasterExtractor(Pipeline):
         item.extracted = extracted.article.title, extracted.article.maintext
         if drop := site.rules.omits(*page.urls):
             raise drop
-        item.stand_in = await find_stand_in(item, extracted, self.context)
+        item.stand_in = await StandInCheck(item, extracted, self.context).stand_in()
         if item.stand_in:
             raise item.stand_in.drop()
         if extracted.rejection:

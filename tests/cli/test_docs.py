@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from pkgutil import resolve_name
 
 import pytest
 
@@ -47,3 +48,10 @@ def test_every_link_between_pages_leads_somewhere():
     targets = [page.parent / link for page in pages for link in re.findall(r"\]\(([\w./-]+)[#)]", page.read_text())]
     assert len(targets) > len(pages)
     assert [target for target in targets if not target.exists()] == []
+
+
+def test_the_walk_of_one_link_names_functions_that_exist():
+    steps = re.findall(r"\| `([\w.]+)` \| `([\w/]+)\.py` \|", (ROOT / "docs/architecture.md").read_text())
+    assert len(steps) > 10
+    for name, file in steps:
+        assert callable(resolve_name(f"newscrawl.{file.replace('/', '.')}:{name}"))
