@@ -13,7 +13,7 @@ from difflib import SequenceMatcher
 from itertools import groupby, pairwise, takewhile
 from typing import Literal
 
-from newscrawl.text import word_spans
+from newscrawl.words import word_spans
 
 MOST_COMPARISONS = 200_000
 LONGEST_UNHALVED = 200

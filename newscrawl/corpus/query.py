@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from newscrawl.text import fold
+from newscrawl.words import fold
 
 _QUOTES = str.maketrans(dict.fromkeys("“”„«»「」『』＂", '"'))
 _TERM = re.compile(r'(?P<minus>(?<!\S)-(?=[\w"]))?(?:"(?P<phrase>[^"]*)"|(?P<word>[^\s",;，、；]+))(?P<star>\*)?')

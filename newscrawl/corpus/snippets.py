@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from newscrawl.corpus.query import Term
-from newscrawl.text import fold, word_spans
+from newscrawl.words import fold, word_spans
 
 LENGTH = 220
 LEAD_IN = 60

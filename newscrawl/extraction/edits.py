@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from newscrawl.extraction.document import Document
 from newscrawl.records import Article, Locale, Page
-from newscrawl.text import is_shorter_than, words
+from newscrawl.words import is_shorter_than, words
 
 LONGEST_LABEL = 100
 # Counters and time stamps stand above or below the text. A longer run of short lines is a list or a table.

@@ -21,8 +21,8 @@ from newscrawl.extraction.edits import is_edited
 from newscrawl.extraction.overlap import Overlap, have_same_words, share_of_words
 from newscrawl.extraction.stand_ins import NOTICE, SENTENCE, has_listed_headline, has_shrunk, was_stand_in
 from newscrawl.records import Article, Link, Origin
-from newscrawl.text import is_shorter_than, words
 from newscrawl.urls import identity, is_within, key, normalise, url_key
+from newscrawl.words import is_shorter_than, words
 
 # Parts of the shorter text.
 LEAST_SHARED_BY_REVISION = 0.3

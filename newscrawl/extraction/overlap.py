@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Self
 
-from newscrawl.text import words
+from newscrawl.words import words
 
 _SENTENCE_END = re.compile(r"\n|(?<=[.!?…।؟])\s|(?<=[。！？])")
 

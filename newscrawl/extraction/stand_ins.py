@@ -16,8 +16,8 @@ from newscrawl.extraction.notices import Notice, is_password_prompt, notice_by_w
 from newscrawl.extraction.overlap import Overlap, share_of_words
 from newscrawl.extraction.verdict import LISTS_OF_ARTICLES
 from newscrawl.records import Article, Link, Origin
-from newscrawl.text import is_shorter_than, words
 from newscrawl.urls import key
+from newscrawl.words import is_shorter_than, words
 
 # Lengths in letters.
 SENTENCE = 80

@@ -5,7 +5,7 @@ from urllib.parse import unquote, urlsplit
 
 from newscrawl.extraction.notices import is_site_page, notice_by_words
 from newscrawl.records import Article, Link, Origin, Page
-from newscrawl.text import is_shorter_than
+from newscrawl.words import is_shorter_than
 
 # A plain sitemap is left out: it also lists front and section pages.
 LISTS_OF_ARTICLES = (Origin.FEED, Origin.NEWS_SITEMAP, Origin.GDELT, Origin.LISTING)

@@ -24,7 +24,7 @@ from sqlalchemy import (
 from newscrawl.corpus.index.file import Change, filter_columns, filter_values
 from newscrawl.corpus.query import Query
 from newscrawl.ledger.schema import Standing
-from newscrawl.text import fold
+from newscrawl.words import fold
 
 TITLE_WEIGHT = 5
 # Words that so many articles have say little about any, and scoring them all is slow: titles then come first.

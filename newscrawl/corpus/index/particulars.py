@@ -6,7 +6,7 @@ from typing import Self
 import regex
 
 from newscrawl.corpus.citations import Record
-from newscrawl.text import words
+from newscrawl.words import words
 
 # A capital inside a sentence.
 _NAME = regex.compile(r"(?<=[\p{Ll},] )\p{Lu}\p{Ll}+")

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from newscrawl.text import fold
 from newscrawl.urls import key
+from newscrawl.words import fold
 
 RUN = 4
 BINS = 256
