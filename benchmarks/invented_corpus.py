@@ -12,7 +12,8 @@ from newscrawl.ledger import schema
 from newscrawl.ledger.articles import derived_columns
 from newscrawl.ledger.database import Ledger
 from newscrawl.records import Article
-from newscrawl.urls import host_of, key, url_key
+from newscrawl.text import hash64
+from newscrawl.urls import host_of, url_key
 
 SITES = 50
 DAYS = 730
@@ -99,7 +100,7 @@ def store(ledger: Ledger, articles: Iterable[Article]) -> None:
             ):
                 if rows:
                     connection.execute(statement, rows)
-        sites = [{"id": at, "key": key(name), "name": name, "digests": {}} for name, at in site_ids.items()]
+        sites = [{"id": at, "key": hash64(name), "name": name, "digests": {}} for name, at in site_ids.items()]
         connection.execute(insert(schema.sites), sites)
 
 

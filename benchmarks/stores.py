@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 
 from newscrawl.batching import LARGEST_BATCH
 from newscrawl.storage.store import Entry
-from newscrawl.urls import key
+from newscrawl.text import hash64
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
 
@@ -48,7 +48,7 @@ def articles(bench: ServerBench, texts: Texts, numbers: range, version: int) -> 
     for number in numbers:
         url, title = f"{model.article.url}/{number}", f"Story {number}"
         article = replace(model.article, url=url, canonical_url=url, title=title, maintext=texts.next())
-        yield Entry(key(url), article, model.path)
+        yield Entry(hash64(url), article, model.path)
 
 
 def rate(bench: ServerBench, texts: Texts, numbers: range, version: int) -> float:

@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+from newscrawl.text import printable
+
 LONGEST_DETAIL = 400
 
 
@@ -48,7 +50,7 @@ class Drop(Exception):  # noqa: N818 - most drops are choices, not errors
     ) -> None:
         self.reason = reason
         # Details quote servers, and end up in terminals and logs.
-        self.detail = "".join(each if each.isprintable() else " " for each in detail[:LONGEST_DETAIL])
+        self.detail = printable(detail[:LONGEST_DETAIL])
         self.temporary = temporary
         # What is unavailable: a whole host, or the root URL of one of its origins.
         self.place = place

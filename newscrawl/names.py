@@ -7,12 +7,14 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
+from newscrawl.text import comparable
+
 MOST_LISTED = 25
 
 
 def spelled(name: str, known: Iterable[str]) -> str | None:
     """The known name that `name` spells, whatever its case, spaces, dashes and underscores."""
-    return next((each for each in known if _letters(each) == _letters(name)), None)
+    return next((each for each in known if comparable(each) == comparable(name)), None)
 
 
 def choose(kind: str, name: str, known: Iterable[str]) -> str:
@@ -20,9 +22,9 @@ def choose(kind: str, name: str, known: Iterable[str]) -> str:
     choices = list(known)
     if match := spelled(name, choices):
         return match
-    by_letters = {_letters(each): each for each in choices}
-    near = get_close_matches(_letters(name), by_letters, n=1) or [
-        letters for letters in by_letters if letters.startswith(_letters(name))
+    by_letters = {comparable(each): each for each in choices}
+    near = get_close_matches(comparable(name), by_letters, n=1) or [
+        letters for letters in by_letters if letters.startswith(comparable(name))
     ]
     listed = ", ".join(choices[:MOST_LISTED]) + (", ..." if len(choices) > MOST_LISTED else "")
     hint = f"did you mean {by_letters[near[0]]!r}?" if near else f"choose from {listed}"
@@ -46,10 +48,6 @@ def load(kind: str, dotted_path: str) -> Any:
             f"cannot import the {kind} {dotted_path!r} ({type(error).__name__}: {error}); "
             "its module must be installed, or lie in the config folder"
         ) from error
-
-
-def _letters(name: str) -> str:
-    return "".join(filter(str.isalnum, name)).casefold()
 
 
 def path_in(folder: Path, typed: str) -> Path:

@@ -8,6 +8,8 @@ from hashlib import sha256
 from operator import attrgetter
 from typing import Any, Literal, Self
 
+from newscrawl.text import single_spaced
+
 DateOrder = Literal["DMY", "MDY", "YMD"]
 DatePrecision = Literal["day", "minute", "second"]
 
@@ -140,7 +142,7 @@ class Article:
     def content_hash(self) -> str:
         """Changes with the words of the title or text, and not with their layout."""
         if self._hashed is None or self._hashed[:2] != (self.title, self.maintext):
-            words = f"{_single_spaced(self.title or '')} \0 {_single_spaced(self.maintext or '')}"
+            words = f"{single_spaced(self.title or '')} \0 {single_spaced(self.maintext or '')}"
             self._hashed = (self.title, self.maintext, sha256(words.encode(errors="replace")).hexdigest())
         return self._hashed[2]
 
@@ -169,12 +171,6 @@ class Article:
             offset = published - datetime.fromisoformat(record["date_publish_utc"])
             values["date_publish"] = published.replace(tzinfo=timezone(offset))
         return cls(**values)
-
-
-def _single_spaced(text: str) -> str:
-    text = text.replace("\n", " ").strip()
-    # Every kind of space but the plain one is unprintable. Most texts have none, and splitting them is slow.
-    return text if "  " not in text and text.isprintable() else " ".join(text.split())
 
 
 STORED_FIELDS = (*(each.name for each in fields(Article) if each.init), "date_publish_utc", "content_hash")

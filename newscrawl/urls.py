@@ -3,12 +3,13 @@
 import ipaddress
 import re
 from functools import cache
-from hashlib import blake2b
 from string import ascii_letters, digits
 from typing import TYPE_CHECKING
 from urllib.parse import quote, urljoin, urlsplit
 
 import idna
+
+from newscrawl.text import hash64
 
 if TYPE_CHECKING:
     from tldextract import TLDExtract
@@ -68,22 +69,22 @@ def normalise(url: str, base: str = "") -> str | None:
 
 def identity(url: str) -> str:
     """What a normalised URL shares with its other spellings: scheme, `www.` and parameter order do not count."""
-    address, mark, query = url.partition("://")[2].removeprefix("www.").partition("?")
+    address, mark, query = without_www(url.partition("://")[2]).partition("?")
     return address + mark + "&".join(sorted(query.split("&")))
 
 
-def key(text: str) -> int:
-    """A signed 64-bit digest, which any database indexes compactly however long the text is."""
-    return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=8).digest(), signed=True)
+def without_www(host: str) -> str:
+    """A host, or an address that starts with one, as it is compared and shown."""
+    return host.removeprefix("www.")
 
 
 def url_key(url: str) -> int:
-    return key(identity(url))
+    return hash64(identity(url))
 
 
 def host_of(url: str) -> str:
     """The host of a normalised URL, with any port and without `www.`."""
-    return url.split("/", 3)[2].removeprefix("www.")
+    return without_www(url.split("/", 3)[2])
 
 
 def path_of(url: str) -> str:

@@ -11,6 +11,7 @@ from newscrawl.extraction.builtin.outline import Numbers
 from newscrawl.extraction.builtin.region import page_layout
 from newscrawl.extraction.builtin.survey import Survey
 from newscrawl.extraction.document import Document
+from newscrawl.text import single_spaced
 
 _SHINGLE = 4
 _PAGE_WEIGHT = 40
@@ -73,7 +74,7 @@ def _from_snippets(label: Label, survey: Survey) -> tuple[Numbers, Numbers]:
     targets, weights = np.zeros(len(survey.texts)), np.zeros(len(survey.texts))
     for key, target in ("without", 0), ("with", 1):
         for snippet in label[key]:
-            wanted = " ".join(snippet.split())
+            wanted = single_spaced(snippet)
             found = [index for index, text in enumerate(survey.texts) if wanted in text]
             if found and (not target or len(found) == 1):
                 targets[found], weights[found] = target, _SNIPPET_WEIGHT / len(found)

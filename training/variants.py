@@ -5,6 +5,7 @@ from html import escape
 from random import Random
 
 from benchmarks.corpus import Label
+from newscrawl.text import single_spaced
 from training.block_labels import label_page
 from training.generated import Story, Writer
 from training.samples import FOLDS, Sample
@@ -47,7 +48,7 @@ def _shortened(sample: Sample, random: Random) -> tuple[Label, str] | None:
     if not (page := label_page(sample.label, document)):
         return None
     survey, targets = page.survey, page.targets
-    gold = " ".join(sample.label["text"].split())
+    gold = single_spaced(sample.label["text"])
     paragraphs = [i for i in targets.nonzero()[0] if survey.size[i] > 100 and survey.texts[i][:40] in gold]
     if len(paragraphs) < 5:
         return None

@@ -77,7 +77,7 @@ def irc(folder: Path | None) -> None:
 
 
 def _report(answer: "Answer") -> int:
-    from newscrawl.corpus.plain import plain_line
+    from newscrawl.text import plain_line
 
     for line in answer.lines:
         click.echo(plain_line(line), err=not answer.went_well)

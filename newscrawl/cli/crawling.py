@@ -96,8 +96,8 @@ def _urls_of(argument: str, folder: Path | None) -> list[str]:
 
 def _urls_in(path: Path) -> list[str]:
     from newscrawl.config.files import blaming
-    from newscrawl.corpus.plain import plain_line
     from newscrawl.importers.detection import import_file
+    from newscrawl.text import plain_line
 
     with blaming(str(path)):
         imported = import_file(path)

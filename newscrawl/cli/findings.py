@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from newscrawl.corpus.plain import plain_line
 from newscrawl.ledger.schema import Fate
 from newscrawl.records import Origin
-from newscrawl.units import counted
+from newscrawl.text import counted, plain_line
 
 if TYPE_CHECKING:
     from newscrawl.corpus.citations import Citation

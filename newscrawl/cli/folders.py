@@ -9,7 +9,7 @@ import click
 
 from newscrawl.cli.options import DEFAULT_FOLDER, FOLDER, config_option, configured, json_option, print_json
 from newscrawl.errors import ConfigError
-from newscrawl.units import counted
+from newscrawl.text import counted
 
 if TYPE_CHECKING:
     from newscrawl.config.folder import Configuration
@@ -94,8 +94,8 @@ def import_sites(paths: tuple[Path, ...]) -> None:
     Each PATH is a NewsGrabber service file, a corpusbuilder crawl config, a Saffron JSON source, an OPML file, a CSV
     table, a list of URLs, or a folder of these. What cannot be carried over is named on standard error.
     """
-    from newscrawl.corpus.plain import plain_line
     from newscrawl.importers.site_list import SiteListBuilder
+    from newscrawl.text import plain_line
 
     sites = SiteListBuilder()
     for remark in sites.take_in(*paths):

@@ -7,7 +7,7 @@ import click
 
 from newscrawl.cli.options import config_option, configured, print_json
 from newscrawl.errors import ConfigError
-from newscrawl.units import counted
+from newscrawl.text import counted
 
 if TYPE_CHECKING:
     from newscrawl.config.folder import Configuration

@@ -4,8 +4,7 @@ import click
 
 from newscrawl.cli.tables import show_table
 from newscrawl.corpus.coverage import Coverage, CoverageCounts, share
-from newscrawl.corpus.plain import plain_line
-from newscrawl.units import counted
+from newscrawl.text import counted, plain_line
 
 # Laid out by hand: there can be many thousands of these rows, and rich takes a millisecond for each.
 _PERIOD_ROW = "  {:10} {:>9} {:>9} {:>9} {:>10}   {}"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 
-from newscrawl.corpus.plain import plain_line
+from newscrawl.text import plain_line
 
 if TYPE_CHECKING:
     from rich.table import Table

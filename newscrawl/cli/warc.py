@@ -17,7 +17,7 @@ from newscrawl.cli.options import (
     until_option,
 )
 from newscrawl.errors import ConfigError
-from newscrawl.units import counted
+from newscrawl.text import counted
 
 if TYPE_CHECKING:
     from newscrawl.config.folder import Configuration

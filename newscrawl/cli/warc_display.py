@@ -13,7 +13,7 @@ from newscrawl.cli.display import MOST_LIVE_ROWS, show_places, watching
 from newscrawl.cli.tables import show_table, table
 from newscrawl.config.folder import Configuration
 from newscrawl.stats import by_reason, total
-from newscrawl.units import counted
+from newscrawl.text import counted
 from newscrawl.warc.input.files import Stage, WarcFile
 
 _BUSY = (Stage.CHECKING, Stage.DOWNLOADING, Stage.READING)

@@ -6,7 +6,7 @@ from pydantic import AfterValidator, NonNegativeInt
 
 from newscrawl.config.model import Model
 from newscrawl.config.values import Line, Seconds
-from newscrawl.units import HOUR
+from newscrawl.times import HOUR
 from newscrawl.urls import absolute
 
 

@@ -4,7 +4,7 @@ from hashlib import sha256
 
 from newscrawl.config.settings import Settings
 from newscrawl.config.site import Site
-from newscrawl.urls import key
+from newscrawl.text import hash64
 from newscrawl.version import __version__
 
 
@@ -54,7 +54,7 @@ def digests(site: Site, settings: Settings, permissions: object) -> dict[str, st
 def extraction_digest(site: Site, settings: Settings) -> int:
     """Changes when the same page might give another title or text."""
     extractors = settings.article_master_extractor.extractors
-    return key(
+    return hash64(
         repr(
             (
                 __version__,

@@ -6,7 +6,7 @@ from pydantic import Field, SecretStr, model_validator
 
 from newscrawl.config.model import Model
 from newscrawl.config.values import Count, Seconds
-from newscrawl.units import DAY
+from newscrawl.times import DAY
 
 
 class FleetSection(Model):

@@ -40,7 +40,7 @@ from newscrawl.extraction.heuristics import Heuristics
 from newscrawl.extraction.master import DEFAULT_EXTRACTORS, extractor_name
 from newscrawl.names import choose
 from newscrawl.save_path.template import DEFAULT_TEMPLATE
-from newscrawl.units import DAY, HOUR
+from newscrawl.times import DAY, HOUR
 from newscrawl.version import __version__
 
 _NOT_PAGES = (

@@ -13,7 +13,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
 from newscrawl.names import choose, choose_or_import, load
 from newscrawl.registry import CRAWLERS
-from newscrawl.units import DAY, HOUR
+from newscrawl.times import DAY, HOUR
 
 _SECONDS_IN = {
     "seconds": 1,

@@ -17,7 +17,7 @@ from pydantic import (
 
 from newscrawl.config.model import Model
 from newscrawl.config.values import Line, PositiveSeconds, Texts
-from newscrawl.units import DAY
+from newscrawl.times import DAY
 from newscrawl.urls import absolute
 
 SMALLEST_FILE = 1000

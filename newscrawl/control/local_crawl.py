@@ -14,7 +14,7 @@ from newscrawl.fetching.proxies import proxies
 from newscrawl.ledger.database import Ledger
 from newscrawl.stats import StatsBoard
 from newscrawl.stopping import Stop
-from newscrawl.units import counted
+from newscrawl.text import counted
 
 logger = logging.getLogger(__name__)
 

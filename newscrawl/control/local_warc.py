@@ -12,7 +12,7 @@ from newscrawl.engine.scrapy_host import runtime
 from newscrawl.engine.working_folder import take_back_unfinished, working
 from newscrawl.errors import StoreError
 from newscrawl.stopping import unless_stopped
-from newscrawl.units import counted
+from newscrawl.text import counted
 from newscrawl.warc.input.cc_news import CcNews
 from newscrawl.warc.input.files import WarcFile
 from newscrawl.warc.input.in_flight import PagesInFlight

@@ -18,7 +18,7 @@ from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.opening import has_ledger, open_ledger
 from newscrawl.ledger.outlets import health_by_outlet
 from newscrawl.ledger.schema import Fate, Standing, articles, sites
-from newscrawl.urls import key
+from newscrawl.text import hash64
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +95,7 @@ def _meant(typed: str, names: list[str]) -> list[str]:
 
 
 def _counts(connection: Connection, site: Site) -> LinkCounts:
-    site_id = connection.scalar(select(sites.c.id).where(sites.c.key == key(site.name)))
+    site_id = connection.scalar(select(sites.c.id).where(sites.c.key == hash64(site.name)))
     if site_id is None:
         return LinkCounts()
     stored = select(func.count()).where(articles.c.standing == Standing.CURRENT, articles.c.site_id == site_id)

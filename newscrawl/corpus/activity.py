@@ -9,7 +9,7 @@ from sqlalchemy import Connection, case, func, select
 from newscrawl.corpus.citations import Citation, citations
 from newscrawl.ledger import outlets
 from newscrawl.ledger.schema import Fate, Standing, articles, links
-from newscrawl.units import DAY
+from newscrawl.times import DAY
 
 DAYS = 30
 

@@ -10,9 +10,9 @@ from xml.sax.saxutils import escape
 
 import orjson
 
-from newscrawl.corpus.plain import plain_line, plain_text
 from newscrawl.errors import ConfigError
 from newscrawl.records import STORED_FIELDS
+from newscrawl.text import plain_line, plain_text
 
 Batches = Iterable[Sequence[str]]
 # Returns the number of values that it had to shorten.

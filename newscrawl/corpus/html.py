@@ -6,7 +6,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from newscrawl.corpus import charts
 from newscrawl.corpus.coverage import Coverage, share
-from newscrawl.corpus.plain import plain_line
+from newscrawl.text import plain_line
 from newscrawl.version import __version__
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from newscrawl.corpus.query import Term
+from newscrawl.text import single_spaced
 from newscrawl.words import fold, word_spans
 
 LENGTH = 220
@@ -36,7 +37,7 @@ def snippet(text: str, terms: Sequence[Term]) -> Snippet:
         words = b" ".join([b"", *fold(paragraph).split(), b""])
         return sum(needle in words for needle in needles)
 
-    paragraph = " ".join(max(filter(str.strip, _PARAGRAPH.findall(text)), key=terms_in, default="").split())
+    paragraph = single_spaced(max(filter(str.strip, _PARAGRAPH.findall(text)), key=terms_in, default=""))
     spans = list(word_spans(paragraph))
     matches = _matches(paragraph, spans, terms)
     start, end = _window(paragraph, [start for start, _ in spans], matches)

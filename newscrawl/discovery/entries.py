@@ -11,6 +11,7 @@ from typing import Any
 from newscrawl.discovery.listing import listed_title
 from newscrawl.discovery.markup import parse_fragment
 from newscrawl.records import Link, Origin
+from newscrawl.text import single_spaced
 from newscrawl.urls import absolute, identity, normalise
 
 URL_CATEGORIES = "url_categories"
@@ -152,7 +153,7 @@ def _mark(entry: ListingEntry) -> str:
 
 
 def _words(entry: ListingEntry) -> str:
-    return " ".join(parse_fragment(entry.content or "").text.split())
+    return single_spaced(parse_fragment(entry.content or "").text)
 
 
 def _targets_in(content: str, base: str) -> list[str | None]:

@@ -10,6 +10,7 @@ import turbohtml
 from lxml import etree
 
 from newscrawl.discovery.markup import parse_fragment
+from newscrawl.text import single_spaced
 
 # Stands for every member of a list or an object.
 EACH = "*"
@@ -53,7 +54,7 @@ class Css:
     def texts(self, entry: turbohtml.Element) -> list[str]:
         if self.attributes:
             return self.addresses(entry)
-        return [text for each in self._outermost(entry) if (text := " ".join(self.text_of(each).split()))]
+        return [text for each in self._outermost(entry) if (text := single_spaced(self.text_of(each)))]
 
     def addresses(self, entry: turbohtml.Element) -> list[str]:
         values = (self._address_of(each) for each in self.find(entry))
@@ -119,7 +120,7 @@ Finder = Static | Css | Path
 def as_line(text: str) -> str:
     """One line of plain text, from text that may be HTML."""
     plain = parse_fragment(text).text if _TAG.search(text) else unescape(text)
-    return " ".join(plain.replace("\0", "").split())
+    return single_spaced(plain.replace("\0", ""))
 
 
 def as_markup(text: str) -> str:

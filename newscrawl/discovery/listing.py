@@ -11,6 +11,7 @@ from enum import StrEnum
 from itertools import count
 
 from newscrawl.records import Link
+from newscrawl.text import single_spaced
 from newscrawl.urls import host_of
 
 # The sitemap protocol allows 50 MB.
@@ -69,7 +70,7 @@ def listed_time(text: object) -> datetime | None:
 
 
 def listed_title(text: object) -> str | None:
-    return " ".join(text[:LONGEST_TITLE].replace("\0", "").split()) or None if isinstance(text, str) else None
+    return single_spaced(text[:LONGEST_TITLE].replace("\0", "")) or None if isinstance(text, str) else None
 
 
 def hosts_in_turn(links: Iterable[Link]) -> list[Link]:

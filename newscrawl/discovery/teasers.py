@@ -5,6 +5,7 @@ import re
 from newscrawl.discovery.decoding import decoded
 from newscrawl.discovery.markup import parse_html
 from newscrawl.records import Link, Origin
+from newscrawl.text import single_spaced
 from newscrawl.urls import host_of, is_within, normalise, path_of
 
 # In bytes, a headline is about as long in Chinese as in English.
@@ -22,7 +23,7 @@ def teasers(body: bytes, url: str, encoding: str | None) -> list[Link]:
     for anchor in tree.select("a[href]:not([rel~=nofollow i], [rel~=tag i], [rel~=author i])"):
         target = None if anchor.attr("href") in menus else normalise(anchor.attr("href") or "", base)
         if target and target != url and is_within(target, host):
-            texts[target] = max(texts.get(target, ""), " ".join(anchor.text.split()), key=len)
+            texts[target] = max(texts.get(target, ""), single_spaced(anchor.text), key=len)
     return [
         Link(target, Origin.PAGE, url, text or None, depth=1)
         for target, text in texts.items()

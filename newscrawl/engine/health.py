@@ -15,7 +15,7 @@ from newscrawl.ledger.sites import RunStart
 from newscrawl.records import Origin
 from newscrawl.spiders.listing_reader import ListingReader
 from newscrawl.stats import RunStats
-from newscrawl.units import counted
+from newscrawl.text import counted
 
 logger = logging.getLogger(__name__)
 

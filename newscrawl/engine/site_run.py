@@ -26,7 +26,7 @@ from newscrawl.spiders.chain import Chain
 from newscrawl.spiders.listing_reader import ListingReader
 from newscrawl.stopping import StoppedError
 from newscrawl.storage.files import erase
-from newscrawl.units import HOUR
+from newscrawl.times import HOUR
 
 MOST_OPEN_LINKS = 128
 MOST_HOSTS_AT_ONCE = 32

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from newscrawl.extraction.time_text import Clock, time_after, time_before
 from newscrawl.records import DateOrder, DatePrecision
+from newscrawl.text import single_spaced
 
 
 class Moment(NamedTuple):
@@ -66,7 +67,7 @@ def first_mention(text: str, language: str | None = None) -> Mention | None:
         with suppress(ValueError):
             value = datetime.fromisoformat(text).replace(microsecond=0)
             return Mention(0, text.index("T"), {None: Moment(value, "second")})
-    text = " ".join(text.split())
+    text = single_spaced(text)
     if stamp := _STAMP.fullmatch(text):
         if stamp["unix"]:
             return Mention(0, len(text), {None: Moment(datetime.fromtimestamp(int(stamp["unix"]), UTC), "second")})

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from newscrawl.extraction.document import Document
 from newscrawl.records import Article, Locale, Page
+from newscrawl.text import single_spaced
 from newscrawl.words import is_shorter_than, words
 
 LONGEST_LABEL = 100
@@ -46,7 +47,7 @@ def still_shows(page: Page, old: Article) -> bool:
 
 
 def _lines(article: Article) -> list[str]:
-    return [" ".join(line.split()) for line in (article.maintext or "").split("\n") if line.strip()]
+    return [single_spaced(line) for line in (article.maintext or "").split("\n") if line.strip()]
 
 
 def _margins(lines: list[str]) -> list[str]:

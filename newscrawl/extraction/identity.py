@@ -21,7 +21,8 @@ from newscrawl.extraction.edits import is_edited
 from newscrawl.extraction.overlap import Overlap, have_same_words, share_of_words
 from newscrawl.extraction.stand_ins import NOTICE, SENTENCE, has_listed_headline, has_shrunk, was_stand_in
 from newscrawl.records import Article, Link, Origin
-from newscrawl.urls import identity, is_within, key, normalise, url_key
+from newscrawl.text import hash64
+from newscrawl.urls import identity, is_within, normalise, url_key
 from newscrawl.words import is_shorter_than, words
 
 # Parts of the shorter text.
@@ -95,7 +96,10 @@ def aliases(found: CrawledArticle) -> list[int]:
     names += [] if is_shorter_than(longest_line, SENTENCE) else [f"line {host} {longest_line}"]
     names += [found.guid_name] if found.guid_name else []
     canonical = found.canonical
-    return [*map(key, names), *([url_key(canonical)] if canonical and not is_same_page(canonical, found.url) else [])]
+    return [
+        *map(hash64, names),
+        *([url_key(canonical)] if canonical and not is_same_page(canonical, found.url) else []),
+    ]
 
 
 def original_of(found: CrawledArticle) -> Link | None:

@@ -13,6 +13,7 @@ from newscrawl.extraction.builtin.metadata.names import split_names
 from newscrawl.extraction.document import Document
 from newscrawl.extraction.provenance import is_future, precision_of
 from newscrawl.records import Article
+from newscrawl.text import single_spaced
 
 # lxml, on which newspaper and readability are built, refuses these.
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -113,7 +114,7 @@ def _names(bylines: list[str]) -> list[str]:
 
 
 def _line(text: str) -> str | None:
-    return " ".join(text.split()) or None
+    return single_spaced(text) or None
 
 
 def _paragraphs(text: str, separator: str = "\n") -> str | None:

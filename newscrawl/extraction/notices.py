@@ -10,6 +10,7 @@ from urllib.parse import unquote
 from newscrawl.extraction.document import Document
 from newscrawl.extraction.overlap import share_of_words
 from newscrawl.records import Article
+from newscrawl.text import NOT_ALPHANUMERIC
 
 
 class Notice(StrEnum):
@@ -74,7 +75,6 @@ _SITE_PAGE = re.compile(
     r"|お問い合わせ|회사소개"
 )
 _SITE_PAGE_PATH = re.compile(r"[^/]*//[^?#]*/([^/.?#]+)(?:\.\w+|/)?(?:[?#].*)?")
-_NOT_LETTERS = re.compile(r"[\W_]+")
 _PHRASES = {
     Notice.MISSING: re.compile(
         r"page (?:that )?you(?: are| were|['’]re)? (?:looking for|requested)|(?:gesuchte|angeforderte) seite"
@@ -103,7 +103,7 @@ def is_site_page(article: Article, url: str) -> bool:
     """Whether this is an imprint, a contact page or the like, by its headline or its address."""
     path = _SITE_PAGE_PATH.fullmatch(unquote(url))
     names = (article.title or "", path[1] if path else "")
-    is_named = [bool(_SITE_PAGE.fullmatch(_NOT_LETTERS.sub(" ", name).strip().lower())) for name in names]
+    is_named = [bool(_SITE_PAGE.fullmatch(NOT_ALPHANUMERIC.sub(" ", name).strip().lower())) for name in names]
     # A dated review of a film called `Contact` is an article. Blogs date every page, so there it takes both signs.
     return all(is_named) if article.date_publish else any(is_named)
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Self
 
+from newscrawl.text import single_spaced
 from newscrawl.words import words
 
 _SENTENCE_END = re.compile(r"\n|(?<=[.!?…।؟])\s|(?<=[。！？])")
@@ -42,7 +43,7 @@ def have_same_words(text: str | None, other: str | None) -> bool:
 
 
 def _sentences(text: str | None) -> set[str]:
-    return {" ".join(sentence.split()) for sentence in _SENTENCE_END.split(text or "")}
+    return {single_spaced(sentence) for sentence in _SENTENCE_END.split(text or "")}
 
 
 def _length(sentences: set[str]) -> int:

@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 from newscrawl.records import Article, DatePrecision, Link, Locale, Origin, Page
+from newscrawl.urls import without_www
 
 _DESCRIBED_LINKS = (Origin.FEED, Origin.NEWS_SITEMAP, Origin.LISTING, Origin.ARCHIVE)
 _EARLIEST_ZONE = timezone(timedelta(hours=14))
@@ -30,7 +31,7 @@ def source_domain(url: str | None) -> str | None:
         host = urlsplit(url or "").hostname
     except ValueError:
         return None
-    return host.removeprefix("www.") if host else None
+    return without_www(host) if host else None
 
 
 def precision_of(moment: datetime) -> DatePrecision:

@@ -9,6 +9,7 @@ import turbohtml
 
 from newscrawl.extraction.provenance import is_future
 from newscrawl.records import Article
+from newscrawl.text import single_spaced
 from newscrawl.urls import absolute
 
 if TYPE_CHECKING:
@@ -64,7 +65,7 @@ def override(article: Article, document: "Document", selectors: tuple[tuple[str,
     for name, selector in selectors:
         if not (values := selector.values(document.tree)):
             continue
-        lines = [" ".join(value.split()) for value in values]
+        lines = [single_spaced(value) for value in values]
         if name == "maintext":
             article.maintext, article.is_article = "\n".join(values), True
         elif name == "date_publish":

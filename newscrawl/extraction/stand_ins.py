@@ -16,7 +16,7 @@ from newscrawl.extraction.notices import Notice, is_password_prompt, notice_by_w
 from newscrawl.extraction.overlap import Overlap, share_of_words
 from newscrawl.extraction.verdict import LISTS_OF_ARTICLES
 from newscrawl.records import Article, Link, Origin
-from newscrawl.urls import key
+from newscrawl.text import hash64
 from newscrawl.words import is_shorter_than, words
 
 # Lengths in letters.
@@ -213,7 +213,7 @@ class _Evidence:
         if self._is_rejected:
             return None if self._is_announced else Suspicion(self._named(), {self._fingerprint(): 2})
         # A paywall's or a takedown's few lines stand under each story's own headline.
-        by_text = {key(text): 3} if self._is_short else {}
+        by_text = {hash64(text): 3} if self._is_short else {}
         if self._is_announced:
             return Suspicion(self._named(Notice.REPLACED_TEXT), by_text) if by_text else None
         is_brief, is_dated = is_shorter_than(text, LONG_NOTICE), has_own_date(article)
@@ -222,7 +222,7 @@ class _Evidence:
         is_slight = self._is_short or self._is_bare()
         return Suspicion(
             self._named(evidence="without the listed headline" if lacks_headline else ""),
-            {self._fingerprint(): 2, **by_text} if is_slight else {key(article.content_hash): 3},
+            {self._fingerprint(): 2, **by_text} if is_slight else {hash64(article.content_hash): 3},
             is_plain=link.is_judged and ((is_slight and lacks_headline) or (is_brief and is_diverted)),
             is_oddly_undated=link.is_judged and not is_dated and (is_slight or lacks_headline),
             may_be_article=not self._is_bare(),
@@ -246,7 +246,7 @@ class _Evidence:
         varying = _REQUEST_MARK if has_own_date(article) else _ANY_FIGURE
         text = _TOKEN.sub(lambda token: "" if varying.search(token[0]) else token[0], article.maintext or "")
         # Sections have much the same words, and differ in their links.
-        return key(repr((article.title, text, self._links() if self._is_rejected else [])))
+        return hash64(repr((article.title, text, self._links() if self._is_rejected else [])))
 
     def _diversion(self) -> Notice | None:
         """Where a redirect has led, if not to the story. A front page or a section may show its headline too."""

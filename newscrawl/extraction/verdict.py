@@ -5,6 +5,7 @@ from urllib.parse import unquote, urlsplit
 
 from newscrawl.extraction.notices import is_site_page, notice_by_words
 from newscrawl.records import Article, Link, Origin, Page
+from newscrawl.text import comparable
 from newscrawl.words import is_shorter_than
 
 # A plain sitemap is left out: it also lists front and section pages.
@@ -20,7 +21,6 @@ _LONGEST_EXCERPT = 600
 _LONGEST_ENDING = 50
 # An ellipsis, and at most a line such as "Read more".
 _BROKEN_OFF = re.compile(r"(?:…|\.\.\.)([\])])?(?:\s[^\n.!?]{0,40})?\Z")
-_NOT_LETTERS = re.compile(r"[\W_]+")
 
 
 def is_article(page: Page, article: Article, probability: float | None) -> bool:
@@ -52,7 +52,7 @@ def is_teaser(article: Article) -> bool:
 
 
 def _has_listed_headline(article: Article, link: Link) -> bool:
-    listed, shown = (_NOT_LETTERS.sub("", title or "").casefold() for title in (link.title, article.title))
+    listed, shown = (comparable(title or "") for title in (link.title, article.title))
     return listed == shown and len(listed.encode()) >= _LEAST_HEADLINE_BYTES
 
 

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 from newscrawl.drops import Drop, Reason
 from newscrawl.fetching.proxies import proxies
+from newscrawl.urls import without_www
 
 LIFETIME = 300
 MOST_NAMES_KEPT = 10_000
@@ -31,7 +32,7 @@ class AddressGuard:
 
     def trust(self, hosts: Iterable[str]) -> None:
         """The hosts that the user named, which may be anywhere."""
-        self._trusted = frozenset(host.lower().strip("[]").removeprefix("www.") for host in hosts)
+        self._trusted = frozenset(without_www(host.lower().strip("[]")) for host in hosts)
 
     async def check(self, name: str) -> None:
         try:
@@ -49,7 +50,7 @@ class AddressGuard:
         self._threads.shutdown(wait=False, cancel_futures=True)
 
     def _vetted(self, name: str, addresses: list[str]) -> list[str]:
-        if name.removeprefix("www.") in self._trusted:
+        if without_www(name) in self._trusted:
             return addresses
         if public := [address for address in addresses if is_public(address)]:
             return public

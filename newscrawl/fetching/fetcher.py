@@ -22,7 +22,7 @@ from newscrawl.fetching.reply import Reply, RequestSpec
 from newscrawl.fetching.robots import Robots, Rules
 from newscrawl.ledger import sites
 from newscrawl.ledger.database import Ledger
-from newscrawl.units import DAY, HOUR
+from newscrawl.times import DAY, HOUR
 from newscrawl.urls import absolute, host_of, root_of
 
 logger = logging.getLogger(__name__)

@@ -8,7 +8,7 @@ from datetime import datetime
 
 from newscrawl.drops import Drop, Reason
 from newscrawl.fetching.capacity import Capacity
-from newscrawl.units import HOUR
+from newscrawl.times import HOUR
 
 FIRST_BACKOFF = 0.25
 LONGEST_BACKOFF = 4

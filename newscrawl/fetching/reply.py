@@ -5,11 +5,12 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import UTC
 from email.utils import parsedate_to_datetime
 from http.client import responses
 
 from w3lib.html import get_meta_refresh
+
+from newscrawl.times import unix_time
 
 _CHARSET = re.compile(r"""charset=["']?([\w:.-]{1,64})""", re.IGNORECASE)
 _REDIRECTS = (301, 302, 303, 307, 308)
@@ -94,7 +95,7 @@ class Reply:
             return float(text)
         with suppress(ValueError, OverflowError):
             moment = parsedate_to_datetime(text)
-            return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() - time.time()
+            return unix_time(moment) - time.time()
         return None
 
     @property

@@ -11,7 +11,7 @@ from protego import Protego
 
 from newscrawl.drops import Drop, Reason
 from newscrawl.fetching.reply import Reply
-from newscrawl.urls import key
+from newscrawl.text import hash64
 
 # The RFC asks that at least 500 KiB be read.
 LARGEST_READ = 512 * 1024
@@ -32,7 +32,7 @@ class Rules:
     """
 
     def __init__(self, text: str) -> None:
-        self.digest = key(text)
+        self.digest = hash64(text)
         marked = _GROUP_TOKEN.sub(rf"\1{_END}", text)
         self._rules = Protego.parse("\n".join(each for line in _RFC_LINE.findall(marked) for each in _spellings(line)))
         whole = Protego.parse(marked)

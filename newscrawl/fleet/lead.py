@@ -26,7 +26,7 @@ from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.migrations import identity
 from newscrawl.stats import RunStats, StatsBoard
 from newscrawl.stopping import Stop
-from newscrawl.units import counted
+from newscrawl.text import counted
 from newscrawl.warc.input.cc_news import CcNews
 from newscrawl.warc.input.files import Stage, WarcFile
 from newscrawl.warc.input.reading import unread

@@ -20,8 +20,9 @@ from newscrawl.extraction.identity import CrawledArticle, Relation
 from newscrawl.ledger.matching import ArticleLookup, Candidates, Match
 from newscrawl.ledger.schema import Standing, abandoned, articles
 from newscrawl.records import Article
-from newscrawl.units import HOUR
-from newscrawl.urls import key, url_key
+from newscrawl.text import hash64
+from newscrawl.times import HOUR
+from newscrawl.urls import url_key
 
 _KEYS = bindparam("keys", type_=BigInteger, expanding=True)
 _BY_URL = select(*articles.c["url_key", "key", "standing"]).where(articles.c.url_key.in_(_KEYS)).order_by(articles.c.id)
@@ -167,7 +168,7 @@ class _FreePaths:
 
 def _path_key(path: Path) -> int:
     # Some file systems ignore case, and one article's HTML file must not be another's JSON file.
-    return key(_SIDECAR.sub("", str(path).casefold()))
+    return hash64(_SIDECAR.sub("", str(path).casefold()))
 
 
 def derived_columns(article: Article) -> dict[str, Any]:

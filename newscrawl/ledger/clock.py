@@ -15,7 +15,8 @@ from newscrawl.config.settings import CrawlerSection
 from newscrawl.ledger.queue import RETRY_WAITS
 from newscrawl.ledger.schema import links, pauses, sites, sources
 from newscrawl.ledger.sites import Health, health_by_name, record_health
-from newscrawl.units import DAY, counted
+from newscrawl.text import counted
+from newscrawl.times import DAY
 
 logger = logging.getLogger(__name__)
 

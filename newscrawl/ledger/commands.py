@@ -8,8 +8,8 @@ from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from newscrawl.ledger.column_types import Now
 from newscrawl.ledger.schema import commands, orders
-from newscrawl.units import DAY
-from newscrawl.urls import key
+from newscrawl.text import hash64
+from newscrawl.times import DAY
 
 # A sender removes its own commands, unless it is killed.
 LONGEST_KEPT = 7 * DAY
@@ -156,7 +156,7 @@ def reply(connection: Connection, number: int, answer: Answer) -> bool:
 
 
 def _set_order(connection: Connection, kind: str, site: str, is_on: bool, sender: str) -> bool:
-    order_key = key(f"{kind} {site}")
+    order_key = hash64(f"{kind} {site}")
     if not is_on:
         return bool(connection.execute(delete(orders).where(orders.c.key == order_key)).rowcount)
     if connection.execute(select(orders.c.key).where(orders.c.key == order_key)).first():

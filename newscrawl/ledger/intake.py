@@ -4,7 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, date, datetime
+from datetime import date, datetime
 from typing import Any
 
 import orjson
@@ -15,7 +15,7 @@ from newscrawl.discovery.window import month_in_url
 from newscrawl.drops import Drop, Reason
 from newscrawl.ledger.schema import Fate, links
 from newscrawl.records import Link, Origin
-from newscrawl.units import DAY
+from newscrawl.times import DAY, unix_time
 from newscrawl.urls import url_key
 
 # Hubs down to this depth are visited on every run; deeper ones only when the page that links to them has news.
@@ -161,14 +161,16 @@ def _has_moved(link: Link, seen: Row[Any]) -> bool:
     if link.modified is None:
         return False
     if seen.modified is None:
-        return seen.visited_at is None or _seconds(link.modified) > seen.visited_at
-    return _seconds(link.modified) > _seconds(datetime.fromisoformat(seen.modified))
+        return seen.visited_at is None or unix_time(link.modified) > seen.visited_at
+    return unix_time(link.modified) > unix_time(datetime.fromisoformat(seen.modified))
 
 
 def _described(link: Link, now: float) -> dict[str, Any]:
     dated = link.published or link.modified or (None if link.origin is Origin.PAGE else month_in_url(link.url))
     # What a feed lists is fresh, even without a date.
-    usual_position = -max(0, int(_seconds(dated))) if dated else -int(now) if link.origin is Origin.FEED else link.depth
+    usual_position = (
+        -max(0, int(unix_time(dated))) if dated else -int(now) if link.origin is Origin.FEED else link.depth
+    )
     return {
         "origin": link.origin,
         "found_on": link.found_on,
@@ -198,7 +200,3 @@ def _merged(link: Link, seen: Row[Any], now: float) -> dict[str, Any]:
         merged["modified"] = seen.modified
     # The date that the page had says nothing about a new story at its address.
     return merged | {"page_date": None if _is_reused(link, seen) or _has_moved(link, seen) else seen.page_date}
-
-
-def _seconds(moment: datetime) -> float:
-    return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()

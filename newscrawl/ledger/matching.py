@@ -14,7 +14,8 @@ from newscrawl.extraction.identity import CrawledArticle, Relation
 from newscrawl.ledger import notices
 from newscrawl.ledger.schema import Standing, aliases, articles
 from newscrawl.records import Article, Link
-from newscrawl.urls import key, url_key
+from newscrawl.text import hash64
+from newscrawl.urls import url_key
 
 _KEYS = bindparam("keys", type_=BigInteger, expanding=True)
 _HOLDERS = select(aliases).where(aliases.c.alias.in_(_KEYS))
@@ -112,7 +113,7 @@ class Candidates:
         """The key for a new article."""
         if (usual := url_key(found.url)) not in self._newest:
             return usual
-        others = (key(f"{found.url} {found.article.content_hash} {number}") for number in count())
+        others = (hash64(f"{found.url} {found.article.content_hash} {number}") for number in count())
         return next(each for each in others if not newest_version(self._connection, each))
 
     def note_pending(self, search: ArticleLookup, article_key: int) -> None:

@@ -13,7 +13,7 @@ from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from newscrawl.batching import chunks
 from newscrawl.ledger.schema import sources
-from newscrawl.urls import key
+from newscrawl.text import hash64
 
 Record = TypeVar("Record")
 
@@ -50,7 +50,7 @@ class Progress(Generic[Record]):
             connection.execute(insert(sources), [{"site_id": site_id, "key": each, "record": text} for each in keys])
 
     def _by_key(self, names: Iterable[str]) -> dict[int, str]:
-        return {key(f"{self._subject} {name}"): name for name in names}
+        return {hash64(f"{self._subject} {name}"): name for name in names}
 
     @cached_property
     def _reader(self) -> TypeAdapter[Record]:

@@ -15,7 +15,7 @@ from newscrawl.ledger import articles, notices
 from newscrawl.ledger.schema import Fate, Standing, links
 from newscrawl.ledger.schema import articles as versions
 from newscrawl.records import Link, Origin
-from newscrawl.units import DAY, HOUR
+from newscrawl.times import DAY, HOUR
 
 # The least wait before each later run tries a temporary failure again. After the last, the link is given up.
 RETRY_WAITS = (0, 0, HOUR, 6 * HOUR, DAY, 3 * DAY)

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, bindparam, delete, insert, select, update
 from newscrawl.drops import Reason
 from newscrawl.ledger import articles, queue
 from newscrawl.ledger.schema import Fate, links, pauses, sites, sources
-from newscrawl.urls import key
+from newscrawl.text import hash64
 
 # The drops that each part of the configuration has a say in.
 _REASONS_BY_PART = {
@@ -55,11 +55,13 @@ class RunStart:
 
 def begin_run(connection: Connection, name: str, digests: Mapping[str, str]) -> RunStart:
     """`digests` has one entry for each part of the configuration. Links that a changed part dropped are reopened."""
-    row = connection.execute(_BY_KEY, {"site_key": key(name)}).first()
+    row = connection.execute(_BY_KEY, {"site_key": hash64(name)}).first()
     if row is None:
         now = time.time()
-        connection.execute(insert(sites), {"key": key(name), "name": name, "digests": digests, "unfinished_since": now})
-        return RunStart(connection.execute(_BY_KEY, {"site_key": key(name)}).one().id, now)
+        connection.execute(
+            insert(sites), {"key": hash64(name), "name": name, "digests": digests, "unfinished_since": now}
+        )
+        return RunStart(connection.execute(_BY_KEY, {"site_key": hash64(name)}).one().id, now)
     # Most runs are polls that find nothing left over, and each statement counts when thousands of sites are polled.
     fates = queue.count(connection, row.id, Fate.STORED, Fate.QUEUED, Fate.TAKEN, Fate.RETRY)
     has_loose_ends = bool(fates[Fate.TAKEN] or fates[Fate.RETRY])
@@ -89,12 +91,12 @@ def begin_run(connection: Connection, name: str, digests: Mapping[str, str]) -> 
 
 
 def count_new(connection: Connection, name: str, since: float) -> int:
-    site_id = connection.scalar(select(sites.c.id).where(sites.c.key == key(name)))
+    site_id = connection.scalar(select(sites.c.id).where(sites.c.key == hash64(name)))
     return articles.count_new(connection, site_id, since) if site_id else 0
 
 
 def record_health(connection: Connection, name: str, health: Health) -> None:
-    connection.execute(_UPDATE_BY_KEY, {"site_key": key(name), **asdict(health)})
+    connection.execute(_UPDATE_BY_KEY, {"site_key": hash64(name), **asdict(health)})
 
 
 def health_by_name(connection: Connection) -> dict[str, Health]:

@@ -1,9 +1,10 @@
 """Articles from pages that the caller already has. All of it runs in the caller's process, without Scrapy."""
 
 from collections.abc import Iterable
-from datetime import UTC, datetime
+from datetime import datetime
 
 from newscrawl.records import Article, Locale, Page
+from newscrawl.times import in_utc
 
 
 def from_html(
@@ -25,7 +26,7 @@ def from_html(
         raise TypeError(f"html must be the page as bytes or text, not {type(html).__name__}")
     if not isinstance(url, str | None):
         raise TypeError(f"url must be text, not {type(url).__name__}")
-    page = Page(url, html) if download_date is None else Page(url, html, downloaded=_in_utc(download_date))
+    page = Page(url, html) if download_date is None else Page(url, html, downloaded=_download_time(download_date))
     return article_of(page, language, extractors, keywords, summary)
 
 
@@ -62,9 +63,9 @@ def _language_code(language: str) -> str:
     return language_code(language)
 
 
-def _in_utc(moment: datetime | str) -> datetime:
+def _download_time(moment: datetime | str) -> datetime:
     try:
         moment = moment if isinstance(moment, datetime) else datetime.fromisoformat(moment)
     except (TypeError, ValueError):
         raise ValueError(f"download_date {moment!r} is not a time; write it as 2024-03-31 18:00:00") from None
-    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    return in_utc(moment)

@@ -22,7 +22,8 @@ from newscrawl.fetching.reply import Reply, RequestSpec
 from newscrawl.ledger.listings import FOUND, FoundListings, ListingState, recall, remember
 from newscrawl.records import Link
 from newscrawl.spiders.problems import Problem, WrongAnswer
-from newscrawl.urls import host_of, identity, is_within, key, normalise, path_of, registered_domain
+from newscrawl.text import hash64
+from newscrawl.urls import host_of, identity, is_within, normalise, path_of, registered_domain
 
 logger = logging.getLogger(__name__)
 
@@ -199,7 +200,7 @@ class ListingReader:
             source = ListingState(
                 url, listing.kind, len(links), kept, listing.children, digest, reply.validators, listed
             )
-            fingerprint = key("\n".join(sorted({link.url for link in links})))
+            fingerprint = hash64("\n".join(sorted({link.url for link in links})))
             source = replace(source, fingerprint=fingerprint, was_filled=bool(last and last.has_delivered))
             if _is_placeholder(listing):
                 source = replace(source, is_placeholder=True)

@@ -13,7 +13,7 @@ from newscrawl.records import Link
 from newscrawl.spiders.crawler import Crawler, Unsupported
 from newscrawl.spiders.listing_reader import ListingReader, is_retired, parent_host
 from newscrawl.spiders.problems import Problem
-from newscrawl.units import DAY
+from newscrawl.times import DAY, unix_time
 from newscrawl.urls import absolute, path_of, root_of
 
 USUAL_PATHS = (
@@ -132,7 +132,7 @@ def _is_settled(last: ListingState, listed: datetime | None = None) -> bool:
         return age < DAY
     if listed is None or listed != last.listed:
         return False
-    was_finished = last.read_at - listed.replace(tzinfo=listed.tzinfo or UTC).timestamp() > 2 * DAY
+    was_finished = last.read_at - unix_time(listed) > 2 * DAY
     return was_finished and age < 7 * DAY
 
 
@@ -142,6 +142,6 @@ def _newest_first(sitemaps: list[Link]) -> list[Link]:
     def age(sitemap: Link) -> tuple[float, bool, list[int]]:
         changed = sitemap.modified or datetime.max.replace(tzinfo=UTC)
         numbers = [int(number) for number in re.findall(r"\d{1,18}", path_of(sitemap.url))]
-        return changed.replace(tzinfo=changed.tzinfo or UTC).timestamp(), "news" in path_of(sitemap.url), numbers
+        return unix_time(changed), "news" in path_of(sitemap.url), numbers
 
     return sorted(sitemaps, key=age, reverse=True)

@@ -17,7 +17,7 @@ from newscrawl.records import Article
 from newscrawl.registry import FILE_STORES, PAGE_STORES
 from newscrawl.storage.saved_pages import SavedPages
 from newscrawl.storage.store import Entry, Store, write_each
-from newscrawl.units import counted
+from newscrawl.text import counted
 
 logger = logging.getLogger(__name__)
 

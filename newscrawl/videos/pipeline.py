@@ -16,7 +16,7 @@ from newscrawl.spiders.watch.keys import WatchKeys
 from newscrawl.spiders.watch.parsing import UrlPatterns
 from newscrawl.stopping import unless_stopped
 from newscrawl.storage.durable import reporting
-from newscrawl.units import HOUR
+from newscrawl.times import HOUR
 from newscrawl.videos.download import VideoFailure, VideoRequest, download
 from newscrawl.videos.folder import VideoFolder, VideoPage
 

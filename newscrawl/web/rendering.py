@@ -10,7 +10,7 @@ from jinja2 import Environment
 from newscrawl.corpus.citations import moment
 from newscrawl.corpus.differences import changed_paragraphs
 from newscrawl.corpus.html import templates
-from newscrawl.units import DAY, HOUR
+from newscrawl.times import DAY, HOUR
 from newscrawl.urls import absolute
 from newscrawl.web.dashboard_data import DashboardData
 

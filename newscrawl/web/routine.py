@@ -11,7 +11,7 @@ from newscrawl.drops import Drop
 from newscrawl.errors import NewscrawlError
 from newscrawl.processes.current import lower_priority
 from newscrawl.processes.worker import Worker
-from newscrawl.units import DAY
+from newscrawl.times import DAY
 
 logger = logging.getLogger(__name__)
 

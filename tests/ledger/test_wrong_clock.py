@@ -7,7 +7,7 @@ from support.command import wait_until
 from support.pages import article, hub, sitemap
 from support.web import Answer
 
-from newscrawl.units import DAY
+from newscrawl.times import DAY
 
 SHIFTED_CLOCK = """
 import os, time

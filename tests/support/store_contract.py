@@ -11,7 +11,7 @@ from newscrawl.records import STORED_FIELDS, Article, Page
 from newscrawl.storage.field_types import FIELD_TYPES
 from newscrawl.storage.lookup import make_store
 from newscrawl.storage.store import Entry
-from newscrawl.urls import key
+from newscrawl.text import hash64
 from support.pages import sentences
 
 ANY_TEXT = (
@@ -124,7 +124,7 @@ def entry(folder, number, version=1, **fields):
     }
     article = Article(version=version, **values | fields)
     page = Page(article.url, f"<h1>{article.title}</h1><p>{article.maintext}".encode(), "utf-8", downloaded)
-    return Entry(key(url), article, path, page)
+    return Entry(hash64(url), article, path, page)
 
 
 class StoreContract:
@@ -197,7 +197,7 @@ class StoreContract:
 
     def test_very_long_titles_urls_and_texts_are_not_cut(self, bench):
         # An index might fit a URL that compresses well.
-        url = "https://gazette.example/" + "".join(f"{key(str(number)) % 2**64:x}" for number in range(600))
+        url = "https://gazette.example/" + "".join(f"{hash64(str(number)) % 2**64:x}" for number in range(600))
         long = {"url": url, "title": "長" * 70_000, "authors": ["Ж" * 40_000], "maintext": sentences(1, 20_000)}
         versions = [bench.entry(1, version, **long) for version in (1, 2)]
         for version in versions:

@@ -13,7 +13,7 @@ from newscrawl.corpus.selection import MOST_NAMES_COMPARED, Selection
 from newscrawl.errors import ConfigError
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.schema import articles
-from newscrawl.units import DAY
+from newscrawl.times import DAY
 
 
 @pytest.fixture

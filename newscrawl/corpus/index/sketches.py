@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from newscrawl.urls import key
+from newscrawl.text import hash64, single_spaced
 from newscrawl.words import fold
 
 RUN = 4
@@ -84,7 +84,7 @@ def _salt(text: Text, runs: int) -> int:
 
 
 def _title_key(text: Text) -> int:
-    return key(" ".join(fold(text.title).decode().split()))
+    return hash64(single_spaced(fold(text.title).decode()))
 
 
 def _word_hashes(folded: Sequence[bytes]) -> tuple[NDArray[np.uint64], NDArray[np.intp]]:

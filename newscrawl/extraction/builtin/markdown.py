@@ -8,6 +8,7 @@ from urllib.parse import quote, urljoin, urlsplit
 from turbohtml import Element, Text
 
 from newscrawl.extraction.builtin.passage import Passage
+from newscrawl.text import single_spaced
 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|~#]|&(?=#?\w+;)")
 _OPENS_A_BLOCK = re.compile(r"^(?:\d+(?=[.)])|(?=[-+=:]))")
@@ -110,7 +111,7 @@ class _MarkdownWriter:
                     pieces[-1] = pieces[-1][:-1] + "\\!"
                 text = text.replace(label, f"[{label}]({address})")
             pieces.append(text)
-        return " ".join("".join(pieces).split())
+        return single_spaced("".join(pieces))
 
     def _address(self, link: Element) -> str | None:
         href = (link.attr("href") or "").strip()

@@ -10,6 +10,7 @@ from newscrawl.extraction.builtin.embedded import stated_body
 from newscrawl.extraction.builtin.lexicon import Runs, code_points
 from newscrawl.extraction.builtin.outline import Numbers, Outline, integers
 from newscrawl.extraction.document import Document
+from newscrawl.text import single_spaced
 
 Columns = dict[str, Numbers]
 
@@ -137,7 +138,7 @@ class Survey:
         """Whether each block repeats most of the page's title."""
         element = document.tree.find("title")
         titles = [element.text if element else "", document.first_meta("og:title", "twitter:title") or ""]
-        titles = [" ".join(title[:_LONGEST_TITLE].casefold().split()) for title in titles]
+        titles = [single_spaced(title[:_LONGEST_TITLE].casefold()) for title in titles]
         joined, longest = "\n".join(titles), max(map(len, titles))
         self.title_size = longest
         shortest = max(4, min(len(title) or longest for title in titles) * 0.4)

@@ -5,11 +5,11 @@ import threading
 
 from newscrawl.config.folder import SETTINGS_FILE, Configuration
 from newscrawl.control.controls import Controls
-from newscrawl.corpus.plain import plain_line
 from newscrawl.errors import ConfigError, NewscrawlError, StoreError
 from newscrawl.integrations.irc.operators import Speaker
 from newscrawl.integrations.irc.outbox import Outbox
 from newscrawl.integrations.irc.vocabulary import WORDS, ChatCommand, Word
+from newscrawl.text import plain_line
 
 logger = logging.getLogger(__name__)
 

@@ -4,7 +4,7 @@ import time
 from collections import deque
 from collections.abc import Sequence
 
-from newscrawl.corpus.plain import plain_line
+from newscrawl.text import plain_line
 
 # Of the 512 bytes of a message, the server needs the rest for the channel and for our own nick, user and host.
 LONGEST_LINE = 340

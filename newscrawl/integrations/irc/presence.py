@@ -12,11 +12,11 @@ from jaraco.stream.buffer import LenientDecodingLineBuffer
 from newscrawl.config.folder import Configuration
 from newscrawl.config.irc import ACCOUNT
 from newscrawl.config.stores import TlsSection, reveal
-from newscrawl.corpus.plain import plain_line
 from newscrawl.errors import ConfigError, NewscrawlError
 from newscrawl.integrations.irc.operators import Speaker
 from newscrawl.integrations.irc.outbox import Outbox
 from newscrawl.storage.tls import tls_context
+from newscrawl.text import plain_line
 
 logger = logging.getLogger(__name__)
 

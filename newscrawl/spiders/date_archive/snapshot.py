@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, func, select
 
 from newscrawl.batching import chunks
 from newscrawl.ledger.schema import Standing, articles, sites
-from newscrawl.urls import key
+from newscrawl.text import hash64
 
 RECORDS_AT_ONCE = 200
 
@@ -44,5 +44,5 @@ def extras_after(connection: Connection, site_names: Sequence[str], serial: int)
 
 
 def _of(site_names: Sequence[str]) -> tuple[ColumnElement[bool], ...]:
-    ids = select(sites.c.id).where(sites.c.key.in_([key(name) for name in site_names]))
+    ids = select(sites.c.id).where(sites.c.key.in_([hash64(name) for name in site_names]))
     return articles.c.standing == Standing.CURRENT, articles.c.site_id.in_(ids)

@@ -17,7 +17,7 @@ from newscrawl.spiders.problems import Problem
 from newscrawl.spiders.structured.crawlers import EntryCrawler
 from newscrawl.spiders.structured.keys import PAGING, WordPressKeys
 from newscrawl.spiders.structured.wordpress_api import Posts, PostsQuery, Span
-from newscrawl.units import DAY
+from newscrawl.times import DAY
 from newscrawl.urls import absolute
 
 POSTS = "wp/v2/posts"

@@ -17,7 +17,8 @@ from newscrawl.ledger.outlets import name_for_captures
 from newscrawl.ledger.queue import Outcome, QueuedLink
 from newscrawl.ledger.schema import Fate, links, sites
 from newscrawl.records import Link
-from newscrawl.urls import key, url_key
+from newscrawl.text import hash64
+from newscrawl.urls import url_key
 
 # A site's id, and the key of a link.
 _Place = tuple[int, int]
@@ -91,7 +92,7 @@ def _link_rows(connection: Connection, by_place: Mapping[_Place, Capture]) -> di
 
 
 def _site_ids(connection: Connection, site_names: set[str]) -> dict[str, int]:
-    keys = {name: key(name_for_captures(name)) for name in site_names}
+    keys = {name: hash64(name_for_captures(name)) for name in site_names}
     ids = dict(connection.execute(_SITES, {"keys": list(keys.values())}).tuples().all())
     unknown = {name_for_captures(name): own for name, own in keys.items() if own not in ids}
     if new := [{"key": own, "name": name, "digests": {}} for name, own in unknown.items()]:

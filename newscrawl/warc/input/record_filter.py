@@ -11,7 +11,8 @@ from newscrawl.discovery.window import DateWindow
 from newscrawl.drops import Drop
 from newscrawl.errors import ConfigError
 from newscrawl.spiders.watch.keys import WatchKeys
-from newscrawl.urls import host_of, key, path_of, root_of
+from newscrawl.text import hash64
+from newscrawl.urls import host_of, path_of, root_of
 from newscrawl.warc.input.files import WarcFile
 
 # The parts of a site's configuration that have no say in what becomes of a record.
@@ -38,7 +39,7 @@ class RecordFilter:
             for site in (unlisted, *sites)
         ]
         dated = window.start is not None, window.end is not None
-        self._digest = key(repr((sorted(self._hosts), terms, dated, settings.scrapy.DOWNLOAD_MAXSIZE)))
+        self._digest = hash64(repr((sorted(self._hosts), terms, dated, settings.scrapy.DOWNLOAD_MAXSIZE)))
 
     def bookmark_name(self, file: WarcFile) -> str:
         """Differs when a file that was read before might give other articles now."""

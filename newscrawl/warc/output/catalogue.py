@@ -12,13 +12,13 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Self
 
-from newscrawl import urls
 from newscrawl.config.folder import WORKERS_FOLDER, Configuration
 from newscrawl.drops import Drop, Reason
 from newscrawl.errors import StoreError
 from newscrawl.names import path_in
 from newscrawl.records import Article, Page
 from newscrawl.storage.store import Entry
+from newscrawl.text import hash64
 from newscrawl.warc.output.volume import present_name
 from newscrawl.warc.pages import page_at
 
@@ -209,4 +209,4 @@ class WarcPages(Catalogues):
 def _identity(key: int, article: Article) -> tuple[int, int, int]:
     """A number is used again after a version is taken back, so the download must be the same one too."""
     downloaded = article.date_download and int(article.date_download.timestamp())
-    return key, article.version, urls.key(f"{article.url} {downloaded}")
+    return key, article.version, hash64(f"{article.url} {downloaded}")

@@ -20,7 +20,8 @@ from newscrawl.config.folder import Configuration
 from newscrawl.errors import ConfigError, StoreError
 from newscrawl.ledger.commands import Verb
 from newscrawl.storage.durable import flush, flush_folder, while_unfinished
-from newscrawl.units import DAY, counted
+from newscrawl.text import counted
+from newscrawl.times import DAY
 from newscrawl.warc.output.catalogue import Catalogue, Upload
 
 if TYPE_CHECKING:

@@ -16,10 +16,11 @@ from newscrawl.extraction.builtin.metadata.bylines import (
 )
 from newscrawl.extraction.builtin.metadata.names import is_name_shaped
 from newscrawl.extraction.builtin.metadata.places import Places
-from newscrawl.extraction.builtin.metadata.story import Story, folded
+from newscrawl.extraction.builtin.metadata.story import Story
 from newscrawl.extraction.builtin.scorer import Floats
 from newscrawl.extraction.builtin.trees import Forest
 from newscrawl.extraction.document import Document
+from newscrawl.text import comparable
 
 _MOST_CANDIDATES = 100
 _LEAST_CHANCE = 0.2
@@ -125,7 +126,7 @@ def gather_credits(story: Story, bylines: Iterable[Byline]) -> list[Credit]:
     by_key: dict[str, Credit] = {}
     for byline in bylines:
         for name in byline.names:
-            key = folded(name)
+            key = comparable(name)
             if key not in by_key and len(by_key) < _MOST_CANDIDATES:
                 by_key[key] = Credit(name, key, _is_site(story, name, key))
             if key in by_key:
@@ -134,7 +135,7 @@ def gather_credits(story: Story, bylines: Iterable[Byline]) -> list[Credit]:
 
 
 def _is_site(story: Story, name: str, key: str) -> bool:
-    words = set(map(folded, name.replace(".", " ").split()))
+    words = set(map(comparable, name.replace(".", " ").split()))
     # A short label of the host, such as `amp` or `time`, is also found inside people's names.
     return any(key in site or site in words or (len(site) > 5 and site in key) for site in story.site_names)
 
@@ -166,7 +167,7 @@ def credit_rows(story: Story, candidates: list[Credit]) -> Floats:
             sum(each.key in other.key for other in candidates),
             sum(other.key in each.key for other in candidates),
             len(byline.names),
-            folded(byline.names[0]) == each.key,
+            comparable(byline.names[0]) == each.key,
             byline.strength,
             byline.strength - top_strength,
             *byline.wording,

@@ -10,8 +10,9 @@ from turbohtml import Element, Text
 from newscrawl.extraction.builtin.metadata import cues
 from newscrawl.extraction.builtin.metadata.names import after_lead_in, is_name_shaped, split_names
 from newscrawl.extraction.builtin.metadata.places import NOWHERE, Places, mark_of, markup_of
-from newscrawl.extraction.builtin.metadata.story import Story, plain_text
+from newscrawl.extraction.builtin.metadata.story import Story, declared_text
 from newscrawl.extraction.json_ld import types_of
+from newscrawl.text import single_spaced
 
 _META_NAME = re.compile(r"(?:author|creator|byl|byline|author[_:-]?name)s?$")
 _MARKED = (
@@ -69,7 +70,7 @@ class Byline(NamedTuple):
 def declared_bylines(story: Story) -> Iterator[Byline]:
     for author in (story.stated("author") or story.stated("creator"))[:_MOST_DECLARED]:
         is_organisation = isinstance(author, dict) and any("organization" in name for name in types_of(author))
-        text = plain_text(author)
+        text = declared_text(author)
         # Some templates encode the author as JSON twice.
         encoded = _ENCODED_NAME.search(text)
         yield Byline(split_names(encoded[1] if encoded else text), BylineSource.JSON_LD, "JSON-LD", is_organisation)
@@ -77,7 +78,7 @@ def declared_bylines(story: Story) -> Iterator[Byline]:
         if _META_NAME.search(name) and not name.startswith("twitter"):
             for content in contents[:_MOST_DECLARED]:
                 yield Byline(
-                    split_names(plain_text(content)),
+                    split_names(declared_text(content)),
                     BylineSource.META if name == "author" else BylineSource.OTHER_META,
                     name,
                 )
@@ -172,7 +173,7 @@ def _bylines_in(places: Places, index: int, is_marked: bool) -> Iterator[Byline]
 
 def _pieces(line: str, nodes: list[Text]) -> list[tuple[str, Text]]:
     """A line's runs of text. Markup parts a name from its job title, but also a first name from a surname."""
-    pieces = [(text, node) for node in nodes[:40] if (text := " ".join(node.data.replace("\xad", "").split()))]
+    pieces = [(text, node) for node in nodes[:40] if (text := single_spaced(node.data.replace("\xad", "")))]
     if len(pieces) == 2 and " " not in pieces[1][0] and line == f"{pieces[0][0]} {pieces[1][0]}":
         is_one_name = pieces[1][0].isalpha() and is_name_shaped(line) and after_lead_in(line) is None
         if is_one_name:

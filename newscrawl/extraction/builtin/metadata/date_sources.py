@@ -13,7 +13,7 @@ from newscrawl.extraction.builtin.blocks import Blocks
 from newscrawl.extraction.builtin.metadata import cues
 from newscrawl.extraction.builtin.metadata.masthead import is_masthead_date
 from newscrawl.extraction.builtin.metadata.places import NOWHERE, Places
-from newscrawl.extraction.builtin.metadata.story import Story, plain_text
+from newscrawl.extraction.builtin.metadata.story import Story, declared_text
 from newscrawl.extraction.date_text import Mention, find_dates, first_mention
 
 
@@ -75,7 +75,7 @@ def declared_dates(story: Story, language: str | None) -> Iterator[DateCandidate
     """The dates in JSON-LD and meta tags that are said of the page itself."""
     for key, role in _JSON_LD_ROLES.items():
         for value in story.stated(key)[:1]:
-            if mention := _read(str(value) if isinstance(value, int) else plain_text(value), language):
+            if mention := _read(str(value) if isinstance(value, int) else declared_text(value), language):
                 yield DateCandidate(mention, DateSource.JSON_LD, role)
     names = (name for name in story.document.meta if _DATE_NAME.search(name) and not _OTHER_EVENT.search(name))
     for name in islice(names, 4 * _MOST_OF_A_KIND):

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from urllib.parse import urljoin, urlsplit
 
-from newscrawl.extraction.builtin.metadata.story import Story, folded, plain_text
+from newscrawl.extraction.builtin.metadata.story import Story, declared_text
 from newscrawl.extraction.json_ld import types_of
+from newscrawl.text import comparable
 
 _TAG_SEPARATOR = re.compile(r"[,;，、|]")
 _ABSOLUTE = re.compile(r"https?://[\w.-]+(?:/\S*)?", re.ASCII)
@@ -16,7 +17,7 @@ _NARROWEST_PHOTO = 200
 
 def description(story: Story) -> str | None:
     declared = story.document.first_meta("description", "og:description", "twitter:description", "dc.description")
-    return plain_text(declared) or next(iter(story.stated_texts("description")), None)
+    return declared_text(declared) or next(iter(story.stated_texts("description")), None)
 
 
 def canonical_url(story: Story) -> str | None:
@@ -30,7 +31,7 @@ def image_url(story: Story) -> str | None:
 
 def section(story: Story) -> str | None:
     declared = story.document.first_meta("article:section", "og:article:section", "articlesection", "parsely-section")
-    return plain_text(declared) or next(iter(story.stated_texts("articleSection")), None) or _breadcrumb(story)
+    return declared_text(declared) or next(iter(story.stated_texts("articleSection")), None) or _breadcrumb(story)
 
 
 def tags(story: Story) -> list[str]:
@@ -44,7 +45,7 @@ def tags(story: Story) -> list[str]:
     )
     unique: dict[str, str] = {}
     for line in lists[:_MOST_TAGS]:
-        for piece in _TAG_SEPARATOR.split(plain_text(line)):
+        for piece in _TAG_SEPARATOR.split(declared_text(line)):
             if 0 < len(tag := piece.strip()) <= _LONGEST_TAG:
                 unique.setdefault(tag.casefold(), tag)
     return list(unique.values())[:_MOST_TAGS]
@@ -101,7 +102,7 @@ def _breadcrumb(story: Story) -> str | None:
         steps = entity.get("itemListElement")
         if isinstance(steps, list) and len(steps) > 2 and "breadcrumblist" in types_of(entity):
             step = steps[1]
-            name = plain_text(step) or (plain_text(step.get("item")) if isinstance(step, dict) else "")
-            if name and "://" not in name and folded(name) not in story.site_names:
+            name = declared_text(step) or (declared_text(step.get("item")) if isinstance(step, dict) else "")
+            if name and "://" not in name and comparable(name) not in story.site_names:
                 return name
     return None

@@ -11,8 +11,8 @@ from newscrawl.extraction.builtin.blocks import Layout
 from newscrawl.extraction.document import Document
 from newscrawl.extraction.json_ld import Entity, types_of
 from newscrawl.extraction.provenance import source_domain
+from newscrawl.text import comparable, single_spaced
 
-_NOT_LETTERS = re.compile(r"[\W_]+")
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _STORY_TYPE = re.compile(r"(?:article|posting|report|review|recipe|howto|episode|newsitem)$")
 _LONGEST_VALUE = 5000
@@ -58,7 +58,7 @@ class Story:
         return []
 
     def stated_texts(self, key: str) -> list[str]:
-        return [text for value in self.stated(key) if (text := plain_text(value))]
+        return [text for value in self.stated(key) if (text := declared_text(value))]
 
     def box_around(self, first: int, last: int) -> Element:
         """The smallest box that holds the blocks from `first` to `last`."""
@@ -73,7 +73,7 @@ class Story:
         # Drawings have titles too.
         titles = (each for each in self.document.tree.select("title") if each.namespace.value == "html")
         title = next(titles, None)
-        return " ".join(title.text.split()) or None if title else None
+        return single_spaced(title.text) or None if title else None
 
     @cached_property
     def host(self) -> str:
@@ -88,8 +88,8 @@ class Story:
         """The folded names that the site goes by."""
         declared = self.document.first_meta("og:site_name", "application-name")
         labels = self.host.split(".")
-        names = [plain_text(declared), *self.stated_texts("publisher"), self.host, *labels[:-1]]
-        return {key for name in names if len(key := folded(name)) > 2 and key != "com"}
+        names = [declared_text(declared), *self.stated_texts("publisher"), self.host, *labels[:-1]]
+        return {key for name in names if len(key := comparable(name)) > 2 and key != "com"}
 
     def _followed(self, value: object) -> object:
         if isinstance(value, dict) and "name" not in value and isinstance(key := value.get("@id"), str):
@@ -101,7 +101,7 @@ class Story:
         return {key: entity for entity in self.document.json_ld if isinstance(key := entity.get("@id"), str)}
 
 
-def plain_text(value: object) -> str:
+def declared_text(value: object) -> str:
     """A declared value as one line. Publishers leave tags and a second layer of escaping in these."""
     if isinstance(value, dict):
         value = value.get("name") or value.get("@value")
@@ -115,12 +115,7 @@ def plain_text(value: object) -> str:
         text = re.sub(r"&#?\w{1,32};", lambda entity: html.unescape(entity[0]), text.replace("&amp;", "&"))
     if "</" in text or "<br" in text:
         text = _TAG.sub(" ", text)
-    return " ".join(text.replace("\xad", "").split())
-
-
-def folded(text: str) -> str:
-    """Only the letters and digits, in one case, for comparing texts."""
-    return _NOT_LETTERS.sub("", text).casefold()
+    return single_spaced(text.replace("\xad", ""))
 
 
 def _path_of(entity: Entity) -> str | None:

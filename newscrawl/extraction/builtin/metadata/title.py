@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 from turbohtml import Element
 
-from newscrawl.extraction.builtin.metadata.story import Story, folded, plain_text
+from newscrawl.extraction.builtin.metadata.story import Story, declared_text
 from newscrawl.extraction.builtin.scorer import Floats
 from newscrawl.extraction.builtin.trees import Forest
+from newscrawl.text import comparable, single_spaced
 
 _SEPARATOR = re.compile(r" [-–—|•·»«›/~:]{1,2} | ?[|｜│ㅣ丨] ?|(?<=[^\x00-\u2e7f])[_-]")
 _WORD = re.compile(r"[\u2e80-\u9fff]|\w+")
@@ -52,7 +53,7 @@ class Headlines:
             meta("twitter:title", "title", "dc.title", "parsely-title", "sailthru.title", "citation_title"),
             story.page_title,
         )
-        self._titles = [plain_text(title)[:_LONGEST] for title in titles]
+        self._titles = [declared_text(title)[:_LONGEST] for title in titles]
         self._by_key: dict[str, Headline] = {}
         self._add_headings()
         # Most pages leave no doubt, and then there is no need for further candidates.
@@ -86,7 +87,7 @@ class Headlines:
         chosen = self._undisputed or self.candidates[int(forest.log_odds(self.rows()).argmax())]
         # Some templates repeat the whole `<title>` as the heading.
         for cut in _SEPARATOR.finditer(chosen.text):
-            rest, names = folded(chosen.text[cut.end() :]), self._story.site_names
+            rest, names = comparable(chosen.text[cut.end() :]), self._story.site_names
             is_branding = "|" in cut[0] and len(rest) < cut.start() and any(name in rest for name in names)
             if cut.start() and (rest in names or is_branding):
                 return chosen.text[: cut.start()]
@@ -94,10 +95,10 @@ class Headlines:
 
     def rows(self) -> Floats:
         story = self._story
-        title_keys = [folded(title) for title in self._titles]
+        title_keys = [comparable(title) for title in self._titles]
         main_headings = sum(each.level == 1 and each.share == 1 for each in self.candidates)
         best_key, best_fit = (self._likeliest.key, self._fit(self._likeliest)) if self._likeliest else ("", -1)
-        address = folded(story.url.rpartition("//")[2].partition("/")[2][:_LONGEST])
+        address = comparable(story.url.rpartition("//")[2].partition("/")[2][:_LONGEST])
         headline_is_shown = any(each.declared[0] and each.block is not None for each in self.candidates)
         rows = []
         for each in self.candidates:
@@ -148,7 +149,7 @@ class Headlines:
         return max(0, *headline.overlaps) + (0.6, 0.2, 0.1, 0)[headline.level - 1] - remoteness - is_site_name
 
     def _candidate(self, text: str) -> Headline:
-        key = folded(text)
+        key = comparable(text)
         if key not in self._by_key:
             self._by_key[key] = Headline(text, key)
         return self._by_key[key]
@@ -165,7 +166,7 @@ class Headlines:
             parts = blocks.text[first:end]
             if len(whole := " ".join(parts)) <= _LONGEST:
                 # Headings also hold kickers, labels and subtitles.
-                parts += (" ".join(node.data.split()) for nodes in blocks.nodes[first:end] for node in nodes)
+                parts += (single_spaced(node.data) for nodes in blocks.nodes[first:end] for node in nodes)
                 for text in dict.fromkeys([whole, *parts]):
                     if 4 * len(text) > len(whole):
                         self._add_shown(text, first, box, len(text) / len(whole))
@@ -191,14 +192,16 @@ class Headlines:
                 headline = self._candidate(kept)
                 for kind in kinds:
                     headline.declared[kind] = headline.declared[kind] or (1 if dropped else 2)
-                if rest := folded(dropped):
+                if rest := comparable(dropped):
                     headline.cut_length = len(dropped)
                     headline.cut_site_name |= any(name in rest for name in self._story.site_names)
 
 
 def _is_mostly(title: str, key: str) -> bool:
     """Whether a folded text is a title, or the larger part of it."""
-    return folded(title) == key or any(len(kept) > len(rest) and folded(kept) == key for kept, rest in _cuts(title))
+    return comparable(title) == key or any(
+        len(kept) > len(rest) and comparable(kept) == key for kept, rest in _cuts(title)
+    )
 
 
 def _cuts(title: str) -> list[tuple[str, str]]:
