@@ -17,6 +17,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 BEHIND_RELAY = 81
+_SENTENCE_END = re.compile(rb"\.(?= [A-Z]|\s*<(?:/p|br))|" + "。".encode())
 NGINX = """daemon off; master_process off; user root; pid {root}/nginx.pid; error_log {root}/nginx.log crit;
 worker_rlimit_nofile 8192; events {{ worker_connections 4096; }}
 http {{ log_format brief '$msec $server_addr $uri'; access_log {log}; sendfile on; keepalive_requests 100000;
@@ -88,8 +89,13 @@ class Site:
     def publish(self, pages: Iterator[bytes], count: int) -> list[str]:
         """Serve `count` pages gzipped, all in the sitemap and the first 20 in the feed."""
         paths = [page_path(number) for number in range(count)]
-        for path in paths:
-            body = next(pages) + f"<!-- {self.host}/{path} -->".encode()
+        seen: set[int] = set()
+        for number, path in enumerate(paths):
+            page = next(pages)
+            # A site's repeat of a page would be a copy or a stand-in, so it gets sentences of its own.
+            own = _SENTENCE_END.sub(b" %d\\g<0>" % number, page) if hash(page) in seen else page
+            seen.add(hash(page))
+            body = own + f"<!-- {self.host}/{path} -->".encode()
             (self._folder / f"{path}.gz").write_bytes(gzip.compress(body, 1))
         self.put("sitemap.xml", sitemap(f"<url><loc>{self.url}{path}</loc></url>" for path in paths))
         items = "".join(f"<item><link>{self.url}{path}</link></item>" for path in paths[:20])
