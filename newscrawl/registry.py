@@ -1,4 +1,4 @@
-"""The tables of crawlers and stores. Each is named by its import path, and is imported only when it is used."""
+"""The tables of crawlers, stores and config sections. Each is named by its import path, and imported when used."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -15,12 +15,25 @@ class CrawlerSpec:
     keys: str | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class SectionSpec:
+    """A feature's section of `config.cfg`: its heading, and its model.
+
+    The model is imported whenever the file has the section, so its module must not import a client library at the top.
+    """
+
+    name: str
+    model: str
+
+
 class Medium(Enum):
     """Where a store writes."""
 
-    # Beside each other at an article's save path, where only the ledger knows them from the user's own files.
+    # One file at each article's save path, plus the store's `suffix`. Only the ledger can tell it from a user's file.
     LOOSE_FILES = auto()
+    # Files that the store names and resets itself.
     OWN_FILES = auto()
+    # A database that all workers of a fleet share. Its section is a `ServerSection`.
     SERVER = auto()
 
 
@@ -32,6 +45,9 @@ class StoreSpec:
     word: str
     store: str
     medium: Medium
+    section: SectionSpec | None = None
+    # Its client library, and the extra that installs that.
+    needs: tuple[str, str] | None = None
     # Its `PageFinder`, if it keeps pages. The ledger keeps none, so it can only be filled from another such store.
     pages: str | None = None
     # The pipeline, if it needs more than `StorePipeline` does.
@@ -54,25 +70,61 @@ _CRAWLERS = (
     CrawlerSpec("Download", "spiders.crawlers"),
 )
 _STORES = (
-    StoreSpec("HtmlFileStorage", "html", "storage.files:HtmlFiles", Medium.LOOSE_FILES, "storage.files:HtmlPages"),
+    StoreSpec(
+        "HtmlFileStorage", "html", "storage.files:HtmlFiles", Medium.LOOSE_FILES, pages="storage.files:HtmlPages"
+    ),
     StoreSpec("JsonFileStorage", "json", "storage.files:JsonFiles", Medium.LOOSE_FILES),
     StoreSpec(
         "WarcStorage",
         "warc",
         "warc.output.store:WarcStore",
         Medium.OWN_FILES,
+        SectionSpec("Warc", "warc.output.section:WarcSection"),
         pages="warc.output.catalogue:WarcPages",
         pipeline="warc.output.pipeline:WarcPipeline",
         recorder="warc.output.recorder:Recorder",
     ),
-    StoreSpec("MySQLStorage", "mysql", "storage.sql_servers:MySQLStore", Medium.SERVER),
-    StoreSpec("PostgresqlStorage", "postgresql", "storage.sql_servers:PostgresqlStore", Medium.SERVER),
-    StoreSpec("ElasticsearchStorage", "elasticsearch", "storage.elasticsearch:ElasticsearchStore", Medium.SERVER),
-    StoreSpec("RedisStorage", "redis", "storage.redis:RedisStore", Medium.SERVER),
+    StoreSpec(
+        "MySQLStorage",
+        "mysql",
+        "storage.sql_servers:MySQLStore",
+        Medium.SERVER,
+        SectionSpec("MySQL", "storage.sql_sections:MySQLSection"),
+    ),
+    StoreSpec(
+        "PostgresqlStorage",
+        "postgresql",
+        "storage.sql_servers:PostgresqlStore",
+        Medium.SERVER,
+        SectionSpec("Postgresql", "storage.sql_sections:PostgresqlSection"),
+        needs=("psycopg", "postgresql"),
+    ),
+    StoreSpec(
+        "ElasticsearchStorage",
+        "elasticsearch",
+        "storage.elasticsearch:ElasticsearchStore",
+        Medium.SERVER,
+        SectionSpec("Elasticsearch", "storage.elasticsearch_client:ElasticsearchSection"),
+    ),
+    StoreSpec(
+        "RedisStorage",
+        "redis",
+        "storage.redis:RedisStore",
+        Medium.SERVER,
+        SectionSpec("Redis", "storage.redis:RedisSection"),
+        needs=("redis", "redis"),
+    ),
+)
+_OTHER_SECTIONS = (
+    SectionSpec("Video", "videos.section:VideoSection"),
+    SectionSpec("CcNews", "warc.input.section:CcNewsSection"),
+    SectionSpec("Dashboard", "web.section:DashboardSection"),
+    SectionSpec("Irc", "integrations.irc.section:IrcSection"),
 )
 
 CRAWLERS = {spec.name: spec for spec in _CRAWLERS}
 STORES = {spec.name: spec for spec in _STORES}
+FEATURE_SECTIONS = {each.name: each for each in (*(spec.section for spec in _STORES), *_OTHER_SECTIONS) if each}
 FILE_STORES = tuple(name for name, spec in STORES.items() if spec.medium is Medium.LOOSE_FILES)
 DATABASE_STORES = tuple(name for name, spec in STORES.items() if spec.medium is Medium.SERVER)
 PAGE_STORES = tuple(name for name, spec in STORES.items() if spec.pages)

@@ -8,23 +8,26 @@ import click
 
 from newscrawl.cli.options import config_option, configured, json_option, print_json, selection_options
 from newscrawl.errors import NewscrawlError
+from newscrawl.registry import FILE_STORES, STORES
 
 if TYPE_CHECKING:
     from newscrawl.corpus.selection import Selection
 
 stores_argument = click.argument("stores", nargs=-1, metavar="[STORE]...")
+_FILE_WORDS = [STORES[name].word for name in FILE_STORES]
+_OTHER_WORDS = [spec.word for name, spec in STORES.items() if name not in FILE_STORES]
+_RESET_HELP = f"""Delete what newscrawl stored, and nothing else.
+
+STORE is {", ".join(_FILE_WORDS)}, files ({"both" if len(_FILE_WORDS) == 2 else "all of those"}),
+{", ".join(_OTHER_WORDS[:-1])} or {_OTHER_WORDS[-1]}. The default is all: the files and every configured store.
+"""
 
 
-@click.command()
+@click.command(help=_RESET_HELP)
 @stores_argument
 @config_option
 @click.option("-y", "--yes", is_flag=True, help="Do not ask.")
 def reset(stores: tuple[str, ...], folder: Path | None, yes: bool) -> None:
-    """Delete what newscrawl stored, and nothing else.
-
-    STORE is html, json, files (both), warc, mysql, postgresql, elasticsearch or redis. The default is all: the files
-    and every configured store.
-    """
     from newscrawl.corpus.reset import Reset
 
     plan = Reset(configured(folder), stores)

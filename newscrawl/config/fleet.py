@@ -10,6 +10,8 @@ from newscrawl.times import DAY
 
 
 class FleetSection(Model):
+    """The addresses of the shared ledger and the broker, and how work is leased."""
+
     ledger: SecretStr | None = None
     broker: SecretStr | None = None
     lease_seconds: Annotated[Seconds, Field(ge=2, le=DAY)] = 60

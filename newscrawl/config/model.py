@@ -21,7 +21,7 @@ _EXPECTED = {
 
 class Model(BaseModel):
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, str_strip_whitespace=True, defer_build=True)
-    # Keys that are handed to a library unread.
+    # Keys that are allowed beside the fields, such as those that a library takes.
     passed_on: ClassVar[tuple[str, ...]] = ()
 
     @model_validator(mode="before")

@@ -1,6 +1,7 @@
-"""The sections of `config.cfg`, with their defaults."""
+"""The core's sections of `config.cfg`, with their defaults. A feature's section lives with the feature."""
 
-from typing import Annotated, Self
+from collections.abc import Mapping
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -12,13 +13,9 @@ from pydantic import (
     model_validator,
 )
 
-from newscrawl.config.cc_news import CcNewsSection
-from newscrawl.config.dashboard import DashboardSection
 from newscrawl.config.fleet import FleetSection
-from newscrawl.config.irc import IrcSection
 from newscrawl.config.model import Model
 from newscrawl.config.pipelines import DEFAULT_PIPELINES, in_order
-from newscrawl.config.stores import ElasticsearchSection, MySQLSection, PostgresqlSection, RedisSection
 from newscrawl.config.values import (
     Conditions,
     Count,
@@ -34,14 +31,15 @@ from newscrawl.config.values import (
     Words,
     crawler_name,
 )
-from newscrawl.config.video import VideoSection
-from newscrawl.config.warc import WarcSection
 from newscrawl.extraction.heuristics import Heuristics
 from newscrawl.extraction.master import DEFAULT_EXTRACTORS, extractor_name
-from newscrawl.names import choose
+from newscrawl.names import choose, spelled
+from newscrawl.registry import FEATURE_SECTIONS, imported
 from newscrawl.save_path.template import DEFAULT_TEMPLATE
 from newscrawl.times import DAY, HOUR
 from newscrawl.version import __version__
+
+Section = TypeVar("Section", bound=Model)
 
 _NOT_PAGES = (
     "pdf|docx?|xlsx?|pptx?|epub|jpe?g|png|bmp|gif|tiff?|webp|avif|svg|ico|avi|mpe?g|mp[34]|m4[av]|mov|qt|webm|ogg|midi?"
@@ -169,23 +167,40 @@ class ScrapySection(Model):
     LOG_DATEFORMAT: str = "%Y-%m-%d %H:%M:%S"
 
 
+def _feature_section(named: tuple[str, object]) -> Model:
+    model: type[Model] = imported(FEATURE_SECTIONS[named[0]].model)
+    return model.model_validate(named[1])
+
+
 class Settings(Model):
+    """All of `config.cfg`. The core's sections are fields, and `section` gives those of the registry's features."""
+
+    model_config = ConfigDict(extra="allow")
+    passed_on = tuple(FEATURE_SECTIONS)
+    __pydantic_extra__: dict[str, Annotated[Any, AfterValidator(_feature_section)]] = Field(init=False)
+
     crawler: CrawlerSection = Field(default_factory=CrawlerSection)
     heuristics: HeuristicsSection = Field(default_factory=HeuristicsSection)
     files: FilesSection = Field(default_factory=FilesSection)
     article_master_extractor: ExtractorSection = Field(default_factory=ExtractorSection)
     date_filter: DateFilterSection = Field(default_factory=DateFilterSection)
     scrapy: ScrapySection = Field(default_factory=ScrapySection)
-    mysql: MySQLSection = Field(default_factory=MySQLSection)
-    postgresql: PostgresqlSection = Field(default_factory=PostgresqlSection)
-    elasticsearch: ElasticsearchSection = Field(default_factory=ElasticsearchSection)
-    redis: RedisSection = Field(default_factory=RedisSection)
-    warc: WarcSection = Field(default_factory=WarcSection)
-    video: VideoSection = Field(default_factory=VideoSection)
-    cc_news: CcNewsSection = Field(default_factory=CcNewsSection)
-    dashboard: DashboardSection = Field(default_factory=DashboardSection)
     fleet: FleetSection = Field(default_factory=FleetSection)
-    irc: IrcSection = Field(default_factory=IrcSection)
+
+    def section(self, model: type[Section]) -> Section:
+        """A feature's section, with its defaults if the file does not have it."""
+        return next((each for each in self.__pydantic_extra__.values() if type(each) is model), None) or model()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _name_feature_sections(cls, sections: object) -> object:
+        """Pairs each with its name, which a validator of extra values is not told."""
+        if not isinstance(sections, Mapping):
+            return sections
+        return {
+            typed: (name, keys) if keys is not None and (name := spelled(str(typed), FEATURE_SECTIONS)) else keys
+            for typed, keys in sections.items()
+        }
 
 
 SECTIONS = (
@@ -195,14 +210,6 @@ SECTIONS = (
     "ArticleMasterExtractor",
     "DateFilter",
     "Scrapy",
-    "MySQL",
-    "Postgresql",
-    "Elasticsearch",
-    "Redis",
-    "Warc",
-    "Video",
-    "CcNews",
-    "Dashboard",
     "Fleet",
-    "Irc",
+    *FEATURE_SECTIONS,
 )

@@ -8,9 +8,9 @@ from typing import Any, cast
 from urllib.parse import unquote, urlsplit
 
 from newscrawl.config.crawler_keys import CrawlerKeys, keys_by_crawler
+from newscrawl.config.secrets import expanded, unset_in
 from newscrawl.config.settings import Settings
 from newscrawl.config.site_entry import SiteEntry
-from newscrawl.config.stores import expanded, unset_in
 from newscrawl.discovery.patterns import Pattern
 from newscrawl.discovery.rules import UrlRules
 from newscrawl.discovery.window import DateWindow

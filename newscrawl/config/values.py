@@ -9,12 +9,15 @@ from typing import Annotated, Any
 from zoneinfo import available_timezones
 
 import regex
-from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
+from pydantic import AfterValidator, BeforeValidator, ByteSize, Field, StringConstraints, TypeAdapter, ValidationError
 
 from newscrawl.names import choose, choose_or_import, load
 from newscrawl.registry import CRAWLERS
 from newscrawl.times import DAY, HOUR
 
+SMALLEST_FILE = 1000
+
+_WITH_PORT = re.compile(r"[^:/]*:\d+")
 _SECONDS_IN = {
     "seconds": 1,
     "secs": 1,
@@ -137,9 +140,35 @@ def _date_order(order: str) -> str:
     return orders[choose("date order", order, orders)]
 
 
+def _bytes(typed: object) -> int:
+    try:
+        size = int(TypeAdapter(ByteSize).validate_python(typed))
+    except ValidationError:
+        size = 0
+    if size < SMALLEST_FILE:
+        raise ValueError(f"give a size of at least {SMALLEST_FILE} bytes, such as 500MB or 1GB")
+    return size
+
+
+def _host(name: str) -> str:
+    # Messages show the host, and a URL may hold a password.
+    if "://" in name or "@" in name or _WITH_PORT.fullmatch(name):
+        raise ValueError("give only a name or address, such as db.example.com; the port and login have their own keys")
+    # PostgreSQL also takes the folder of its socket.
+    if not name.startswith("/"):
+        try:
+            name.encode("idna")
+        except UnicodeError:
+            raise ValueError("is not a host name; is a dot doubled?") from None
+    return name
+
+
 Seconds = Annotated[float, BeforeValidator(seconds), Field(ge=0, allow_inf_nan=False)]
 PositiveSeconds = Annotated[Seconds, Field(gt=0)]
 Count = Annotated[int, Field(ge=1)]
+Host = Annotated[str, AfterValidator(_host)]
+Port = Annotated[int, Field(ge=1, le=65535)]
+Size = Annotated[int, BeforeValidator(_bytes)]
 Share = Annotated[float, Field(ge=0, le=1)]
 StartDate = Annotated[datetime | None, BeforeValidator(start_moment)]
 EndDate = Annotated[datetime | None, BeforeValidator(end_moment)]

@@ -10,7 +10,7 @@ from xml.sax.saxutils import escape
 
 import orjson
 
-from newscrawl.errors import ConfigError
+from newscrawl.extras import require_extra
 from newscrawl.records import STORED_FIELDS
 from newscrawl.text import plain_line, plain_text
 
@@ -69,12 +69,9 @@ def write_txt(file: BinaryIO, batches: Batches) -> int:
 
 
 def parquet_writer() -> Writer:
-    try:
-        from newscrawl.corpus.parquet import write_parquet
-    except ImportError:
-        raise ConfigError(
-            "a .parquet export needs pyarrow; install it with: pip install 'newscrawl[parquet]'"
-        ) from None
+    require_extra("pyarrow", "parquet", "a .parquet export needs pyarrow; install it with")
+    from newscrawl.corpus.parquet import write_parquet
+
     return write_parquet
 
 

@@ -17,17 +17,18 @@ from newscrawl.ledger import loss, members, schema, sqlite_file
 from newscrawl.ledger.backends import LEDGER_FILE
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.opening import alone_in, exclusive, has_ledger, open_ledger
-from newscrawl.registry import DATABASE_STORES, FILE_STORES, PAGE_STORES
+from newscrawl.registry import FILE_STORES, PAGE_STORES, STORES, imported
 from newscrawl.storage.durable import UNFINISHED, reporting
-from newscrawl.storage.files import HtmlFiles, JsonFiles
-from newscrawl.storage.lookup import described, named_stores, open_store
+from newscrawl.storage.lookup import deleted_by_reset, named_stores, open_store
 from newscrawl.storage.refill import request_refill
 from newscrawl.storage.store import Resettable
 
-_SUFFIXES = {"HtmlFileStorage": HtmlFiles.suffix, "JsonFileStorage": JsonFiles.suffix}
+_SUFFIXES = {name: imported(STORES[name].store).suffix for name in FILE_STORES}
 
 
 class Reset:
+    """One `reset` command: says what it would delete from the named stores, and deletes it."""
+
     def __init__(self, configuration: Configuration, words: Sequence[str]) -> None:
         self._configuration = configuration
         self._working_path, self._root = configuration.working_path, configuration.save_path.root
@@ -96,14 +97,10 @@ class Reset:
         return count
 
     def _losses(self, whose: str) -> Iterator[str]:
-        if kinds := [name.removesuffix("FileStorage").upper() for name in self._names if name in FILE_STORES]:
+        if kinds := [STORES[name].word.upper() for name in self._names if name in FILE_STORES]:
             yield f"{whose} {' and '.join(kinds)} files in {self._root}"
         for name in self._others:
-            place = described(name, self._configuration)
-            if name == "RedisStorage" and self._configuration.settings.redis.dangerously_flush_db:
-                yield f"every key in {place}, as dangerously_flush_db is set"
-            else:
-                yield f"all that newscrawl wrote to {place}" if name in DATABASE_STORES else place
+            yield deleted_by_reset(name, self._configuration)
         if self._forgets:
             yield "the ledger's record of the crawl, and the search index"
 

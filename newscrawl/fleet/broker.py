@@ -7,18 +7,17 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from importlib.util import find_spec
 from urllib.parse import urlsplit
 
 from newscrawl.config.fleet import FleetSection
-from newscrawl.config.stores import reveal
+from newscrawl.config.secrets import reveal
 from newscrawl.errors import ConfigError, StoreError
+from newscrawl.extras import require_extra
 
-try:
-    from celery import Celery
-    from kombu.transport import virtual
-except ModuleNotFoundError:
-    raise ConfigError("[Fleet] broker needs Celery: pip install 'newscrawl[fleet]'") from None
+require_extra("celery", "fleet", "[Fleet] broker needs Celery")
+
+from celery import Celery  # noqa: E402 - only after the check
+from kombu.transport import virtual  # noqa: E402
 
 logger = logging.getLogger(__name__)
 
@@ -79,8 +78,8 @@ class Broker:
     def __init__(self, settings: FleetSection, fleet_identity: str = "") -> None:
         url = reveal(settings.broker, "[Fleet] broker") or ""
         self._name = _public_part(url)
-        if url.startswith("redis") and not find_spec("redis"):
-            raise ConfigError("[Fleet] broker needs redis: pip install 'newscrawl[fleet]'")
+        if url.startswith("redis"):
+            require_extra("redis", "fleet", "[Fleet] broker needs redis")
         # These would outrank config.cfg, and are meant for some other program.
         for name in [each for each in os.environ if each.startswith("CELERY_")]:
             del os.environ[name]

@@ -21,6 +21,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from newscrawl.drops import Drop, Reason
 from newscrawl.errors import ConfigError, StoreError
+from newscrawl.extras import require_extra
 from newscrawl.ledger import sqlite_file
 from newscrawl.ledger.drivers import encoding_problem, mysql_options, postgresql_options, reason_of
 
@@ -153,10 +154,8 @@ class Postgresql(_ServerBackend):
 
     def __init__(self, url: URL, lease: float) -> None:
         super().__init__(url.difference_update_query(["application_name"]), lease)
-        try:
-            self._connect("postgresql+psycopg", **postgresql_options(self._name(self.token)))
-        except ImportError:
-            raise ConfigError("[Fleet] ledger needs psycopg: pip install 'newscrawl[fleet]'") from None
+        require_extra("psycopg", "fleet", "[Fleet] ledger needs psycopg")
+        self._connect("postgresql+psycopg", **postgresql_options(self._name(self.token)))
 
     @contextmanager
     def transaction(self, writes: bool) -> Iterator[Connection]:

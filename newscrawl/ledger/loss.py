@@ -10,14 +10,15 @@ import orjson
 from newscrawl.config.folder import Configuration
 from newscrawl.errors import StoreError
 from newscrawl.ledger.backends import LEDGER_FILE
-from newscrawl.registry import FILE_STORES
+from newscrawl.registry import FILE_STORES, STORES, imported
 
-# Written once a ledger is whole. It speaks for the stores whose articles cannot be recognised from here.
+# Written once a ledger is whole. It is the only sign of articles in stores that cannot be searched from here.
 MARK_FILE = "ledger.made"
 # Where newscrawl has left no trace, news-please may have left millions of files.
 FILES_TRIED_IN_A_FOLDER = 20
 
 _MARK = "This folder's corpus has a ledger. If that is lost, this file keeps newscrawl from storing everything again.\n"
+_JSON = ".json"
 _OWN_FIELDS = {"content_hash", "localpath", "version"}
 
 
@@ -51,16 +52,18 @@ def sign_of_articles(configuration: Configuration, has_tables: bool) -> str | No
             return f"articles are stored, such as {file}"
     if was_whole and (others := [name for name in stores if name not in FILE_STORES]):
         return f"articles were stored by {others[0]}"
-    if was_whole and stores == ["HtmlFileStorage"]:
-        suffix = Path(configuration.save_path.template).suffix
+    endings = {imported(STORES[name].store).suffix: name for name in stores} if was_whole else {}
+    # JSON files would have been recognised above. Any other file can only be told by its ending.
+    for ending, name in endings.items() if _JSON not in endings else ():
+        suffix = ending or Path(configuration.save_path.template).suffix
         for files in _folders(configuration, suffix if suffix[1:].isalnum() else ""):
-            return f"pages are stored, such as {files[0]}"
+            return f"{'pages' if STORES[name].pages else 'articles'} are stored, such as {files[0]}"
     return None
 
 
 def article_files(configuration: Configuration, most_in_a_folder: int | None = None) -> Iterator[Path]:
     """The JSON files below the save path that newscrawl wrote."""
-    for files in _folders(configuration, ".json"):
+    for files in _folders(configuration, _JSON):
         yield from filter(_is_article, islice(files, most_in_a_folder))
 
 

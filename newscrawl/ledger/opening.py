@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 from sqlalchemy import Connection, func, insert, select
 
 from newscrawl.config.folder import Configuration
-from newscrawl.config.stores import reveal
+from newscrawl.config.secrets import reveal
 from newscrawl.errors import ConfigError, NewscrawlError, StoreError
 from newscrawl.ledger import commands, loss, members, schema, sqlite_file
 from newscrawl.ledger.backends import LEDGER_FILE, Backend, Sqlite, server_at

@@ -251,7 +251,7 @@ def _parts(urls: str | Iterable[str], options: Mapping[str, Any]) -> dict[str, A
     keys = {name: _plain(value) for name, value in options.items() if name not in _NOT_SITE_KEYS}
     keys = {**options.get("site", {}), **keys}
     if isinstance(headers := keys.get("headers"), Mapping):
-        from newscrawl.config.stores import expanded
+        from newscrawl.config.secrets import expanded
 
         # A shared engine keeps the environment that it started with.
         keys["headers"] = {

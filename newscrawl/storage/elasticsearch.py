@@ -15,7 +15,7 @@ import orjson
 from newscrawl.config.folder import Configuration
 from newscrawl.errors import ConfigError, StoreError
 from newscrawl.storage.documents import KEY_FIELD, Document, changes
-from newscrawl.storage.elasticsearch_client import UNEXPECTED, BusyError, Client, explained
+from newscrawl.storage.elasticsearch_client import UNEXPECTED, BusyError, Client, ElasticsearchSection, explained
 from newscrawl.storage.field_types import DEFAULTS, FIELD_TYPES
 from newscrawl.storage.server import ANSWER_TIMEOUT
 from newscrawl.storage.store import Entry
@@ -55,7 +55,7 @@ _PROPERTIES = {
 
 class ElasticsearchStore:
     def __init__(self, configuration: Configuration) -> None:
-        section = configuration.settings.elasticsearch
+        section = configuration.settings.section(ElasticsearchSection)
         self._indices = section.index_current, section.index_archive
         if len(set(filter(_INDEX_NAME.fullmatch, self._indices))) < len(self._indices):
             raise ConfigError("[Elasticsearch] index_current and index_archive must each name one index of its own")

@@ -6,15 +6,32 @@ from collections.abc import Collection
 from http import HTTPStatus
 from typing import Any
 
-from elasticsearch import Elasticsearch, TransportError
+from pydantic import SecretStr
 
 from newscrawl.config.folder import Configuration
-from newscrawl.config.stores import reveal
+from newscrawl.config.secrets import reveal
+from newscrawl.config.values import Host, Port
 from newscrawl.errors import ConfigError, StoreError
-from newscrawl.storage.server import ANSWER_TIMEOUT, StoreServer
-from newscrawl.storage.tls import tls_context
+from newscrawl.storage.server import ANSWER_TIMEOUT, ServerSection, StoreServer
+from newscrawl.storage.tls import TlsSection, tls_context
 
 UNEXPECTED = "not the answer expected"
+
+
+class ElasticsearchSection(ServerSection, TlsSection):
+    """The address, indices and login of an Elasticsearch or OpenSearch server."""
+
+    host: Host = "localhost"
+    port: Port = 9200
+    index_current: str = "newscrawl"
+    index_archive: str = "newscrawl-archive"
+    username: str | None = None
+    secret: SecretStr | None = None
+    api_key: SecretStr | None = None
+    mapping: dict[str, Any] | None = None
+
+    def __str__(self) -> str:
+        return f"Elasticsearch at {self.host}:{self.port}, indices {self.index_current} and {self.index_archive}"
 
 
 class BusyError(StoreError):
@@ -23,7 +40,10 @@ class BusyError(StoreError):
 
 class Client:
     def __init__(self, configuration: Configuration) -> None:
-        section = configuration.settings.elasticsearch
+        # Not at the top: the module is imported to check `[Elasticsearch]`, even where the store is not used.
+        from elasticsearch import Elasticsearch
+
+        section = configuration.settings.section(ElasticsearchSection)
         password = reveal(section.secret, "[Elasticsearch] secret")
         api_key = reveal(section.api_key, "[Elasticsearch] api_key")
         login = b64encode(f"{section.username}:{password or ''}".encode()).decode() if section.username else None
@@ -50,6 +70,8 @@ class Client:
         timeout: float | None = ANSWER_TIMEOUT,
     ) -> dict[str, Any]:
         """The answer, or nothing for an error whose type is `tolerated`. A body in bytes is lines of JSON."""
+        from elasticsearch import TransportError
+
         headers = self._headers | {"content-type": f"application/{'x-ndjson' if isinstance(body, bytes) else 'json'}"}
         try:
             meta, answer = self._transport.perform_request(
@@ -89,5 +111,7 @@ def _problem(answer: dict[str, Any]) -> object:
 
 
 def _root_cause(error: BaseException) -> object:
+    from elasticsearch import TransportError
+
     inner = error.errors[0] if isinstance(error, TransportError) and error.errors else error.__cause__
     return _root_cause(inner) if inner else getattr(error, "message", error)

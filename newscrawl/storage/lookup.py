@@ -5,21 +5,18 @@ from contextlib import contextmanager
 
 from newscrawl.config.folder import Configuration
 from newscrawl.errors import ConfigError
+from newscrawl.extras import require_extra
 from newscrawl.names import choose
-from newscrawl.registry import FILE_STORES, STORES, Medium, imported
+from newscrawl.registry import FILE_STORES, STORES, Medium, StoreSpec, imported
+from newscrawl.storage.server import ServerSection
 from newscrawl.storage.store import Store
-
-# The extra that installs each optional client library.
-_EXTRAS = {"psycopg": "postgresql", "redis": "redis"}
 
 
 def make_store(name: str, configuration: Configuration) -> Store:
-    try:
-        store: Store = imported(STORES[name].store)(configuration)
-    except ModuleNotFoundError as error:
-        if error.name not in _EXTRAS:
-            raise
-        raise ConfigError(f"{name} needs {error.name}: pip install 'newscrawl[{_EXTRAS[error.name]}]'") from None
+    spec = STORES[name]
+    if spec.needs:
+        require_extra(*spec.needs, f"{name} needs {spec.needs[0]}")
+    store: Store = imported(spec.store)(configuration)
     return store
 
 
@@ -46,7 +43,17 @@ def named_stores(words: Sequence[str], everything: Sequence[str]) -> list[str]:
 def described(name: str, configuration: Configuration) -> str:
     """Where a store is, for a user who is about to change it."""
     spec = STORES[name]
-    if spec.medium is Medium.SERVER:
-        return str(getattr(configuration.settings, spec.word))
+    if section := _server_section(spec, configuration):
+        return str(section)
     place = f" in {configuration.save_path.root}" if spec.medium is Medium.LOOSE_FILES else ""
     return f"the {spec.word.upper()} files{place}"
+
+
+def deleted_by_reset(name: str, configuration: Configuration) -> str:
+    section = _server_section(STORES[name], configuration)
+    return section.deleted_by_reset() if section else described(name, configuration)
+
+
+def _server_section(spec: StoreSpec, configuration: Configuration) -> ServerSection | None:
+    section = spec.section and configuration.settings.section(imported(spec.section.model))
+    return section if isinstance(section, ServerSection) else None

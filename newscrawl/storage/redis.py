@@ -10,17 +10,16 @@ from itertools import chain, islice, repeat
 from typing import Any
 
 import orjson
-from redis import Redis, RedisError
-from redis.backoff import NoBackoff
-from redis.retry import Retry
+from pydantic import ConfigDict, SecretStr
 
 from newscrawl.config.folder import Configuration
-from newscrawl.config.stores import reveal
+from newscrawl.config.secrets import reveal
+from newscrawl.config.values import Host, Port
 from newscrawl.errors import ConfigError
 from newscrawl.names import load
 from newscrawl.storage.documents import KEY_FIELD, Document, changes
 from newscrawl.storage.field_types import DEFAULTS
-from newscrawl.storage.server import ANSWER_TIMEOUT, CONNECT_TIMEOUT, StoreServer
+from newscrawl.storage.server import ANSWER_TIMEOUT, CONNECT_TIMEOUT, ServerSection, StoreServer
 from newscrawl.storage.store import Entry
 
 logger = logging.getLogger(__name__)
@@ -37,9 +36,74 @@ _SET_ASIDE = "SetAside"
 _OBJECTS = ("retry", "retry_on_error", "redis_connect_func", "credential_provider", "ssl_ocsp_context")
 
 
+class RedisSection(ServerSection):
+    """The address, login and key names of a Redis server, and options for its client."""
+
+    model_config = ConfigDict(extra="allow")
+    passed_on = (
+        "client_name",
+        "protocol",
+        "unix_socket_path",
+        "socket_timeout",
+        "socket_connect_timeout",
+        "socket_keepalive",
+        "socket_keepalive_options",
+        "encoding",
+        "encoding_errors",
+        "retry",
+        "retry_on_timeout",
+        "retry_on_error",
+        "max_connections",
+        "single_connection_client",
+        "health_check_interval",
+        "redis_connect_func",
+        "credential_provider",
+        "ssl",
+        "ssl_keyfile",
+        "ssl_certfile",
+        "ssl_cert_reqs",
+        "ssl_ca_certs",
+        "ssl_ca_path",
+        "ssl_ca_data",
+        "ssl_check_hostname",
+        "ssl_validate_ocsp",
+        "ssl_validate_ocsp_stapled",
+        "ssl_ocsp_context",
+        "ssl_ocsp_expected_cert",
+        "ssl_min_version",
+        "ssl_ciphers",
+    )
+
+    host: Host = "localhost"
+    port: Port = 6379
+    db: int = 0
+    username: str | None = None
+    password: SecretStr | None = None
+    ssl_password: SecretStr | None = None
+    key_prefix: str = ""
+    enable_archive: bool = True
+    ttl: int = -1
+    dangerously_flush_db: bool = False
+
+    def __str__(self) -> str:
+        address = getattr(self, "unix_socket_path", f"{self.host}:{self.port}")
+        return f"Redis at {address}, database {self.db}"
+
+    def deleted_by_reset(self) -> str:
+        if self.dangerously_flush_db:
+            return f"every key in {self}, as dangerously_flush_db is set"
+        return super().deleted_by_reset()
+
+
 class RedisStore:
     def __init__(self, configuration: Configuration) -> None:
-        self._section = section = configuration.settings.redis
+        # Not at the top: the module is imported to check `[Redis]`, even where the client is not installed.
+        from redis import Redis, RedisError
+        from redis.backoff import NoBackoff
+        from redis.retry import Retry
+
+        self._client_error = RedisError
+        self._section = section = configuration.settings.section(RedisSection)
         secrets: dict[str, Any] = {
             key: reveal(getattr(section, key), f"[Redis] {key}") for key in ("password", "ssl_password")
         }
@@ -165,7 +229,7 @@ class RedisStore:
     def _reporting(self) -> Iterator[None]:
         try:
             yield
-        except RedisError as error:
+        except self._client_error as error:
             # A server that does not know a login command quotes it, password and all.
             raise self._server.unusable(str(error).partition(", with args beginning with")[0]) from None
 

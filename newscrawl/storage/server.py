@@ -1,5 +1,6 @@
 """What the stores that talk to a server share."""
 
+from newscrawl.config.model import Model
 from newscrawl.errors import StoreError
 from newscrawl.storage.store import EntryRefusedError
 
@@ -9,10 +10,18 @@ ANSWER_TIMEOUT = 30
 LONGEST_REASON = 400
 
 
+class ServerSection(Model):
+    """The section of a store on a server. Its `str` names the server and database, with no password."""
+
+    def deleted_by_reset(self) -> str:
+        """What `reset` tells the user that it will delete."""
+        return f"all that newscrawl wrote to {self}"
+
+
 class StoreServer:
     """Words a server's failures as one line that names it."""
 
-    def __init__(self, section: object) -> None:
+    def __init__(self, section: ServerSection) -> None:
         self._name = str(section)
 
     def __str__(self) -> str:

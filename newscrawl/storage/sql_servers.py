@@ -9,10 +9,11 @@ from sqlalchemy import URL, Column, Connection, DateTime, Engine, create_engine,
 from sqlalchemy.schema import CreateColumn, CreateSchema
 
 from newscrawl.config.folder import Configuration
-from newscrawl.config.stores import reveal
+from newscrawl.config.secrets import reveal
 from newscrawl.ledger.drivers import encoding_problem, mysql_options, postgresql_options
 from newscrawl.storage.server import StoreServer
 from newscrawl.storage.sql import SqlStore
+from newscrawl.storage.sql_sections import MySQLSection, PostgresqlSection
 from newscrawl.storage.store import Entry
 from newscrawl.storage.tls import tls_context
 
@@ -28,7 +29,7 @@ class MySQLStore(SqlStore):
     _largest_packet: int
 
     def __init__(self, configuration: Configuration) -> None:
-        self._section = section = configuration.settings.mysql
+        self._section = section = configuration.settings.section(MySQLSection)
         self._password = reveal(section.password, "[MySQL] password")
         self._tls = tls_context(configuration, section, "[MySQL]")
         self._idle_limit = _idle_limit(configuration)
@@ -72,7 +73,7 @@ class PostgresqlStore(SqlStore):
     _table_names = ("currentversions", "archiveversions")
 
     def __init__(self, configuration: Configuration) -> None:
-        self._section = section = configuration.settings.postgresql
+        self._section = section = configuration.settings.section(PostgresqlSection)
         self._password = reveal(section.password, "[Postgresql] password")
         self._idle_limit = _idle_limit(configuration)
         super().__init__(StoreServer(section), section.database, section.schema_)

@@ -3,8 +3,17 @@
 import ssl
 
 from newscrawl.config.folder import Configuration
-from newscrawl.config.stores import TlsSection
+from newscrawl.config.model import Model
 from newscrawl.errors import ConfigError
+
+
+class TlsSection(Model):
+    """The keys that turn on TLS and name its certificate files."""
+
+    use_ca_certificates: bool = False
+    ca_cert_path: str | None = None
+    client_cert_path: str | None = None
+    client_key_path: str | None = None
 
 
 def tls_context(configuration: Configuration, section: TlsSection, heading: str) -> ssl.SSLContext | None:

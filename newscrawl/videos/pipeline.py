@@ -4,12 +4,12 @@ import asyncio
 import logging
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from importlib.util import find_spec
 from urllib.parse import urlsplit
 
 from newscrawl.context import CrawlContext
 from newscrawl.drops import Drop
 from newscrawl.errors import StoreError
+from newscrawl.extras import MissingExtraError, require_extra
 from newscrawl.names import path_in
 from newscrawl.pipelines.item import Item, Pipeline
 from newscrawl.spiders.watch.keys import WatchKeys
@@ -19,6 +19,7 @@ from newscrawl.storage.durable import reporting
 from newscrawl.times import HOUR
 from newscrawl.videos.download import VideoFailure, VideoRequest, download
 from newscrawl.videos.folder import VideoFolder, VideoPage
+from newscrawl.videos.section import VideoSection
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +32,8 @@ class Videos(Pipeline):
     def __init__(self, context: CrawlContext) -> None:
         super().__init__(context)
         self._settings = context.configuration.settings
-        root = path_in(context.configuration.working_path, self._settings.video.directory)
+        self._section = self._settings.section(VideoSection)
+        root = path_in(context.configuration.working_path, self._section.directory)
         self._folder = VideoFolder(root)
         # One thread, so that two links to one page cannot both queue it, and a slow regex is met only once.
         self._thread = ThreadPoolExecutor(1, "videos")
@@ -80,11 +82,13 @@ class Videos(Pipeline):
         if self._lacks_yt_dlp:
             return
         if not self._downloaders:
-            if find_spec("yt_dlp") is None:
+            try:
+                require_extra("yt_dlp", "video", "Videos wait until yt-dlp is installed", is_used_here=False)
+            except MissingExtraError as error:
                 self._lacks_yt_dlp = True
-                logger.warning("Videos wait until yt-dlp is installed: pip install 'newscrawl[video]'")
+                logger.warning("%s", error)
                 return
-            self._downloaders = [asyncio.create_task(self._serve()) for _ in range(self._settings.video.parallel)]
+            self._downloaders = [asyncio.create_task(self._serve()) for _ in range(self._section.parallel)]
         self._queue.put_nowait(page)
 
     async def _serve(self) -> None:
@@ -99,7 +103,7 @@ class Videos(Pipeline):
                 self._queue.task_done()
 
     async def _download(self, page: VideoPage) -> VideoFailure | None:
-        crawler, scrapy, video = self._settings.crawler, self._settings.scrapy, self._settings.video
+        crawler, scrapy, video = self._settings.crawler, self._settings.scrapy, self._section
         order = VideoRequest(
             url=page.url,
             trusted=[*page.trusted, *crawler.allow_private_hosts],

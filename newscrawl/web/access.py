@@ -11,9 +11,9 @@ from werkzeug import Request
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import BadRequest, Unauthorized
 
-from newscrawl.config.dashboard import DashboardSection
-from newscrawl.config.stores import reveal
+from newscrawl.config.secrets import reveal
 from newscrawl.errors import ConfigError
+from newscrawl.web.section import DashboardSection
 
 TOKEN_VARIABLE = "NEWSCRAWL_TOKEN"
 SHORTEST_TOKEN = 16

@@ -15,6 +15,7 @@ from newscrawl.errors import ConfigError, NewscrawlError
 from newscrawl.web.access import AccessGuard, token_of
 from newscrawl.web.app import create_app
 from newscrawl.web.dashboard_data import DashboardData
+from newscrawl.web.section import DashboardSection
 
 THREADS = 8
 # The port is open meanwhile, and requests wait.
@@ -40,7 +41,7 @@ def dashboard_at(configuration: Configuration, host: str, port: int) -> Iterator
     with ExitStack() as held:
         with _blaming(host, port):
             family, kind, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
-            gate = AccessGuard(str(address[0]), token_of(configuration.settings.dashboard))
+            gate = AccessGuard(str(address[0]), token_of(configuration.settings.section(DashboardSection)))
             listener = held.enter_context(socket.socket(family, kind))
             # On Windows this option would let two servers take one port.
             if sys.platform != "win32":

@@ -10,6 +10,7 @@ from support.command import wait_until
 from support.pages import article, headline, hub
 
 from newscrawl.config.folder import load
+from newscrawl.registry import FEATURE_SECTIONS, imported
 
 
 def test_the_demo_crawls_its_newspaper(corpus):
@@ -37,7 +38,10 @@ def test_the_commented_lines_of_the_starter_files_are_the_defaults_and_valid_sit
         "\n".join(line[2:] if " = " in line or line.startswith(("#     ", "# }")) else line for line in lines)
     )
     site_list.write_text(site_list.read_text().replace("# {", "{").replace("#   ", "").replace("# }", "}"))
-    assert load(corpus.folder).settings.model_dump() == defaults.model_dump()
+    written = load(corpus.folder).settings
+    assert written.model_dump(exclude=set(FEATURE_SECTIONS)) == defaults.model_dump()
+    for model in (imported(spec.model) for spec in FEATURE_SECTIONS.values()):
+        assert written.section(model).model_dump() == model().model_dump()
     assert len(load(corpus.folder).read_sites()) == 3
 
 

@@ -11,13 +11,15 @@ from newscrawl.config.crawler_keys import keys_by_crawler
 from newscrawl.config.settings import Settings
 from newscrawl.config.site_entry import SiteEntry
 from newscrawl.records import STORED_FIELDS
+from newscrawl.registry import FEATURE_SECTIONS, imported
 
 ROOT = Path(__file__).parents[2]
 SECTIONS = {name: field.annotation for name, field in Settings.model_fields.items()}
+SECTIONS |= {name.lower(): imported(spec.model) for name, spec in FEATURE_SECTIONS.items()}
 PAGE_OF_SECTION = {
     "warc": "warc",
     "video": "watching",
-    "cc_news": "warc-input",
+    "ccnews": "warc-input",
     "dashboard": "dashboard",
     "fleet": "fleet",
     "irc": "control",

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from newscrawl.config.folder import load
 from newscrawl.config.ini import parse_ini
 from newscrawl.errors import ConfigError
+from newscrawl.storage.sql_sections import MySQLSection
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 
@@ -50,7 +51,7 @@ def test_dicts_and_lists_span_lines_indented_or_not_with_comments(read):
     "typed", ["123456", "007", "1e5", "1_000", "12.50", "12#34", "#abc", "true", "1,2", "{a", "(x)"]
 )
 def test_a_password_is_the_text_that_was_typed(read, typed):
-    found = read(f"[MySQL]\npassword = {typed}  # secret\nport = 3307").mysql
+    found = read(f"[MySQL]\npassword = {typed}  # secret\nport = 3307").section(MySQLSection)
     assert (found.password.get_secret_value(), found.port) == (typed, 3307)
 
 

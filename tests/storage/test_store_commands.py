@@ -173,8 +173,6 @@ def test_an_unusable_store_stops_the_crawl_with_one_line_before_any_request(web,
 )
 def test_a_missing_client_library_names_its_extra(corpus, monkeypatch, store, module, extra):
     monkeypatch.setitem(sys.modules, module, None)
-    monkeypatch.delitem(sys.modules, "newscrawl.storage.redis", raising=False)
-    monkeypatch.delattr("newscrawl.storage.redis", raising=False)
     with pytest.raises(ConfigError, match=rf"pip install 'newscrawl\[{extra}\]'"):
         make_store(store, load(corpus.folder))
 

@@ -1,10 +1,9 @@
 """Haystack components that give articles as `Document`s."""
 
-from importlib.util import find_spec
+from newscrawl.extras import require_extra
 
-if find_spec("haystack") is None:
-    raise ImportError("the Haystack components need an extra: pip install 'newscrawl[haystack]'")
+require_extra("haystack", "haystack", "the Haystack components need an extra")
 
-from newscrawl.integrations.haystack.components import NewsCrawler, NewsScraper
+from newscrawl.integrations.haystack.components import NewsCrawler, NewsScraper  # noqa: E402 - only after the check
 
 __all__ = ["NewsCrawler", "NewsScraper"]

@@ -6,8 +6,10 @@ import threading
 from newscrawl.config.folder import SETTINGS_FILE, Configuration
 from newscrawl.control.controls import Controls
 from newscrawl.errors import ConfigError, NewscrawlError, StoreError
+from newscrawl.extras import require_extra
 from newscrawl.integrations.irc.operators import Speaker
 from newscrawl.integrations.irc.outbox import Outbox
+from newscrawl.integrations.irc.section import IrcSection
 from newscrawl.integrations.irc.vocabulary import WORDS, ChatCommand, Word
 from newscrawl.text import plain_line
 
@@ -18,15 +20,12 @@ MOST_QUESTIONS_AT_ONCE = 2
 
 def run(configuration: Configuration) -> None:
     """Until it is interrupted."""
-    settings = configuration.settings.irc
+    settings = configuration.settings.section(IrcSection)
     if not (settings.host and settings.channel):
         raise ConfigError(f"{configuration.folder / SETTINGS_FILE}: [Irc] needs host and channel")
-    try:
-        from newscrawl.integrations.irc.presence import Presence
-    except ModuleNotFoundError as error:
-        if not (error.name or "").startswith(("irc", "jaraco")):
-            raise
-        raise ConfigError("irc needs the irc package: pip install 'newscrawl[irc]'") from None
+    require_extra("irc.client", "irc", "irc needs the irc package")
+    from newscrawl.integrations.irc.presence import Presence
+
     if not settings.operators:
         logger.warning("[Irc] operators is empty, so nobody can change anything")
     bot = Bot(configuration)
@@ -35,7 +34,8 @@ def run(configuration: Configuration) -> None:
 
 class Bot:
     def __init__(self, configuration: Configuration) -> None:
-        self.outbox = Outbox(configuration.settings.irc.seconds_per_line)
+        self._section = configuration.settings.section(IrcSection)
+        self.outbox = Outbox(self._section.seconds_per_line)
         self._configuration = configuration
         self._questions: list[threading.Thread] = []
 
@@ -44,7 +44,7 @@ class Bot:
         # Any other word may be meant for another bot.
         if (word := WORDS.get(name.lower())) is None:
             return
-        is_operator = speaker.is_among(self._configuration.settings.irc.operators)
+        is_operator = speaker.is_among(self._section.operators)
         self._questions = [each for each in self._questions if each.is_alive()]
         if not is_operator and (self.outbox.is_backed_up or len(self._questions) >= MOST_QUESTIONS_AT_ONCE):
             return

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
-from newscrawl.config.irc import ACCOUNT
+from newscrawl.integrations.irc.section import ACCOUNT
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,12 +10,12 @@ from irc.strings import lower
 from jaraco.stream.buffer import LenientDecodingLineBuffer
 
 from newscrawl.config.folder import Configuration
-from newscrawl.config.irc import ACCOUNT
-from newscrawl.config.stores import TlsSection, reveal
+from newscrawl.config.secrets import reveal
 from newscrawl.errors import ConfigError, NewscrawlError
 from newscrawl.integrations.irc.operators import Speaker
 from newscrawl.integrations.irc.outbox import Outbox
-from newscrawl.storage.tls import tls_context
+from newscrawl.integrations.irc.section import ACCOUNT, IrcSection
+from newscrawl.storage.tls import TlsSection, tls_context
 from newscrawl.text import plain_line
 
 logger = logging.getLogger(__name__)
@@ -48,7 +48,7 @@ class _ReconnectError(NewscrawlError):
 
 class Presence:
     def __init__(self, configuration: Configuration, hear: Callable[[Speaker, str], None], outbox: Outbox) -> None:
-        self._settings = settings = configuration.settings.irc
+        self._settings = settings = configuration.settings.section(IrcSection)
         self._hear, self._outbox = hear, outbox
         self._channel, self._server = settings.channel or "", "{}:{}".format(*settings.address)
         files = settings.model_dump(include=set(TlsSection.model_fields))

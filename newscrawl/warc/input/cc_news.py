@@ -16,6 +16,7 @@ from newscrawl.names import path_in
 from newscrawl.storage.durable import flush, reporting, while_unfinished
 from newscrawl.warc.input.download import Downloader, MissingError
 from newscrawl.warc.input.files import Stage, WarcFile
+from newscrawl.warc.input.section import CcNewsSection
 from newscrawl.warc.walking import begins_as_warc
 
 logger = logging.getLogger(__name__)
@@ -56,7 +57,7 @@ def listed_files(month_list: Path) -> list[tuple[datetime, str]]:
 
 class CcNews:
     def __init__(self, configuration: Configuration, keep: bool) -> None:
-        settings = configuration.settings.cc_news
+        settings = configuration.settings.section(CcNewsSection)
         self.lacks_months = False
         self._base_url, self.keeps = settings.base_url, keep or settings.keep_files
         self._folder = path_in(configuration.working_path, settings.directory)

@@ -21,6 +21,7 @@ from newscrawl.fetching.proxies import proxy_for
 from newscrawl.fetching.reply import Reply
 from newscrawl.fetching.tls import certificate_fault_behind, client_context
 from newscrawl.storage.durable import reporting
+from newscrawl.warc.input.section import CcNewsSection
 
 logger = logging.getLogger(__name__)
 
@@ -52,8 +53,8 @@ class _RetryError(Exception):
 class Downloader:
     def __init__(self, settings: Settings) -> None:
         self.stopped = threading.Event()
-        self._settings, self._scrapy = settings.cc_news, settings.scrapy
-        self._pool = _pool_for(settings.cc_news.base_url, settings)
+        self._settings, self._scrapy = settings.section(CcNewsSection), settings.scrapy
+        self._pool = _pool_for(self._settings.base_url, settings)
 
     def complete(self, url: str, path: Path, progress: Progress = lambda *_: None) -> None:
         """Append what `path` lacks. A try that gets further than any before it restores all patience."""

@@ -19,6 +19,7 @@ from newscrawl.names import path_in
 from newscrawl.records import Article, Page
 from newscrawl.storage.store import Entry
 from newscrawl.text import hash64
+from newscrawl.warc.output.section import WarcSection
 from newscrawl.warc.output.volume import present_name
 from newscrawl.warc.pages import page_at
 
@@ -75,7 +76,7 @@ class Upload:
 
 
 def warc_folder(configuration: Configuration) -> Path:
-    return path_in(configuration.working_path, configuration.settings.warc.directory)
+    return path_in(configuration.working_path, configuration.settings.section(WarcSection).directory)
 
 
 def writers(configuration: Configuration) -> list[Configuration]:

@@ -8,13 +8,13 @@ from urllib.parse import quote
 
 import httpx
 
-from newscrawl.config.stores import reveal
-from newscrawl.config.warc import WarcSection
+from newscrawl.config.secrets import reveal
 from newscrawl.errors import ConfigError, StoreError
 from newscrawl.fetching.proxies import proxy_for
 from newscrawl.fetching.tls import certificate_fault_behind, client_context
 from newscrawl.urls import registered_domain
 from newscrawl.version import __version__
+from newscrawl.warc.output.section import WarcSection
 
 MOST_REDIRECTS = 5
 # The Archive answers a PUT only once it has stored the whole file.

@@ -18,11 +18,13 @@ from filelock import FileLock, Timeout
 
 from newscrawl.config.folder import Configuration
 from newscrawl.errors import ConfigError, StoreError
+from newscrawl.extras import require_extra
 from newscrawl.ledger.commands import Verb
 from newscrawl.storage.durable import flush, flush_folder, while_unfinished
 from newscrawl.text import counted
 from newscrawl.times import DAY
 from newscrawl.warc.output.catalogue import Catalogue, Upload
+from newscrawl.warc.output.section import WarcSection
 
 if TYPE_CHECKING:
     from newscrawl.warc.output.internet_archive import InternetArchive
@@ -66,7 +68,7 @@ class Shipper:
     """Its methods block. They may run in any thread or process, also beside a crawl, and take turns."""
 
     def __init__(self, configuration: Configuration) -> None:
-        self._configuration, self._settings = configuration, configuration.settings.warc
+        self._configuration, self._settings = configuration, configuration.settings.section(WarcSection)
         self._archive = _internet_archive(configuration) if self._settings.upload_item else None
         self._stopped = threading.Event()
 
@@ -234,11 +236,10 @@ class Shipper:
 
 
 def _internet_archive(configuration: Configuration) -> "InternetArchive":
-    try:
-        from newscrawl.warc.output.internet_archive import InternetArchive
-    except ModuleNotFoundError:
-        raise ConfigError("[Warc] upload_item needs httpx: pip install 'newscrawl[upload]'") from None
-    return InternetArchive(configuration.settings.warc)
+    require_extra("httpx", "upload", "[Warc] upload_item needs httpx")
+    from newscrawl.warc.output.internet_archive import InternetArchive
+
+    return InternetArchive(configuration.settings.section(WarcSection))
 
 
 def _move(path: Path, target: Path) -> None:

@@ -22,6 +22,7 @@ from newscrawl.urls import normalise
 from newscrawl.warc.output import volume, writing
 from newscrawl.warc.output.catalogue import Catalogue, Catalogues, PageRecord, RecordPosition, warc_folder, writers
 from newscrawl.warc.output.exchange import Exchange
+from newscrawl.warc.output.section import WarcSection
 from newscrawl.warc.output.shipping import LOCK_FILE as SHIPPING_LOCK_FILE
 from newscrawl.warc.output.volume import Volume, while_open
 
@@ -40,7 +41,7 @@ class InUseError(StoreError):
 
 class WarcStore:
     def __init__(self, configuration: Configuration) -> None:
-        self._configuration, self._settings = configuration, configuration.settings.warc
+        self._configuration, self._settings = configuration, configuration.settings.section(WarcSection)
         self._own_path, self._folder = configuration.own_path, warc_folder(configuration)
         self._held = ExitStack()
         self._volume: Volume | None = None

@@ -6,8 +6,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, SecretStr, model_validator
 
 from newscrawl.config.model import Model
-from newscrawl.config.stores import Host, Port
-from newscrawl.config.values import Line, Seconds, Words
+from newscrawl.config.values import Host, Line, Port, Seconds, Words
 
 ACCOUNT = "account:"
 LONGEST_CHANNEL = 50
@@ -40,6 +39,8 @@ def _operators(operators: tuple[str, ...]) -> tuple[str, ...]:
 
 
 class IrcSection(Model):
+    """The bot's server, login, channel and operators."""
+
     host: Host | None = None
     port: Port | None = None
     tls: bool = True

@@ -6,31 +6,15 @@ from urllib.parse import urlsplit
 
 from pydantic import (
     AfterValidator,
-    BeforeValidator,
-    ByteSize,
     Field,
     SecretStr,
-    TypeAdapter,
-    ValidationError,
     model_validator,
 )
 
 from newscrawl.config.model import Model
-from newscrawl.config.values import Line, PositiveSeconds, Texts
+from newscrawl.config.values import Line, PositiveSeconds, Size, Texts
 from newscrawl.times import DAY
 from newscrawl.urls import absolute
-
-SMALLEST_FILE = 1000
-
-
-def _bytes(typed: object) -> int:
-    try:
-        size = int(TypeAdapter(ByteSize).validate_python(typed))
-    except ValidationError:
-        size = 0
-    if size < SMALLEST_FILE:
-        raise ValueError(f"give a size of at least {SMALLEST_FILE} bytes, such as 500MB or 1GB")
-    return size
 
 
 def _endpoint(url: str) -> str:
@@ -50,7 +34,6 @@ def _matching(pattern: str, rule: str) -> AfterValidator:
     return AfterValidator(check)
 
 
-Size = Annotated[int, BeforeValidator(_bytes)]
 _Endpoint = Annotated[str, AfterValidator(_endpoint)]
 _Prefix = Annotated[
     str,
@@ -66,6 +49,8 @@ _FieldName = Annotated[str, _matching(r"[a-z]+(?:[_-][a-z0-9]+)*", "a name must 
 
 
 class WarcSection(Model):
+    """How WARC files are named and rotated, and where finished ones go."""
+
     directory: Line = "warc"
     prefix: _Prefix = "newscrawl"
     # The size that the WARC standard recommends.

@@ -6,4 +6,6 @@ from newscrawl.config.model import Model
 
 
 class DashboardSection(Model):
+    """The token that visitors of the dashboard must give."""
+
     token: SecretStr | None = None

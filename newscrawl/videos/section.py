@@ -1,11 +1,12 @@
 """The `[Video]` section."""
 
 from newscrawl.config.model import Model
-from newscrawl.config.values import Count, Line, PositiveSeconds
-from newscrawl.config.warc import Size
+from newscrawl.config.values import Count, Line, PositiveSeconds, Size
 
 
 class VideoSection(Model):
+    """Where videos are saved, and the limits on their downloads."""
+
     directory: Line = "videos"
     parallel: Count = 2
     timeout: PositiveSeconds = 1800

@@ -17,6 +17,8 @@ def _folder_url(url: str) -> str:
 
 
 class CcNewsSection(Model):
+    """Where CC-NEWS files come from, where they are kept, and how long a download is retried."""
+
     base_url: Annotated[str, AfterValidator(_folder_url)] = "https://data.commoncrawl.org/"
     directory: Line = "cc-news"
     keep_files: bool = False
