@@ -33,7 +33,7 @@ class Medium(Enum):
     LOOSE_FILES = auto()
     # Files that the store names and resets itself.
     OWN_FILES = auto()
-    # A database that all workers of a fleet share. Its section is a `ServerSection`.
+    # A database that all workers of a fleet share. Its section, if it has one, is a `ServerSection`.
     SERVER = auto()
 
 
@@ -126,10 +126,14 @@ CRAWLERS = {spec.name: spec for spec in _CRAWLERS}
 STORES = {spec.name: spec for spec in _STORES}
 FEATURE_SECTIONS = {each.name: each for each in (*(spec.section for spec in _STORES), *_OTHER_SECTIONS) if each}
 FILE_STORES = tuple(name for name, spec in STORES.items() if spec.medium is Medium.LOOSE_FILES)
-DATABASE_STORES = tuple(name for name, spec in STORES.items() if spec.medium is Medium.SERVER)
 PAGE_STORES = tuple(name for name, spec in STORES.items() if spec.pages)
 # The pipelines that follow the stores, whatever `ITEM_PIPELINES` says.
 LAST_PIPELINES = ("videos.pipeline:Videos", "pipelines.steps:OnArticles")
+
+
+def store_spec(name: str) -> StoreSpec:
+    """A built-in store's entry, or one for a user's own store, whose name is its dotted path."""
+    return STORES.get(name) or StoreSpec(name, name, "storage.custom:CustomStore", Medium.SERVER)
 
 
 def imported(path: str) -> Any:

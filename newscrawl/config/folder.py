@@ -10,6 +10,7 @@ from newscrawl import news_please
 from newscrawl.config.files import blaming, read_text
 from newscrawl.config.fleet import FleetSection
 from newscrawl.config.ini import Written, parse_ini
+from newscrawl.config.pipelines import is_store
 from newscrawl.config.settings import SECTIONS, Settings
 from newscrawl.errors import ConfigError
 from newscrawl.names import choose, path_in, spelled
@@ -63,8 +64,9 @@ class Configuration:
 
     @property
     def stores(self) -> list[str]:
-        """The pipelines that are stores."""
-        return [name for name in STORES if name in self.settings.scrapy.ITEM_PIPELINES]
+        """The pipelines that are stores: the built-in ones in the registry's order, and then the user's own."""
+        names = self.settings.scrapy.ITEM_PIPELINES
+        return [name for name in dict.fromkeys((*STORES, *names)) if name in names and is_store(name)]
 
     @property
     def site_list(self) -> Path:

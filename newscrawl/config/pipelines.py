@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from newscrawl.names import choose, choose_or_import
+from newscrawl.names import choose, choose_or_import, load
 from newscrawl.registry import FILE_STORES, STORES
 
 PREFIX = "newscrawl.pipelines."
@@ -11,6 +11,7 @@ EXTRACTOR, DATE_FILTER = "ArticleMasterExtractor", "DateFilter"
 RESERVATION = "Reservation"
 BUILT_IN = (EXTRACTOR, DATE_FILTER, *STORES)
 DEFAULT_PIPELINES = (EXTRACTOR, DATE_FILTER, *FILE_STORES)
+_STORE_METHODS = ("open", "write", "close")
 
 
 def in_order(pipelines: object) -> object:
@@ -28,10 +29,10 @@ def in_order(pipelines: object) -> object:
         names.insert(0, EXTRACTOR)
     if DATE_FILTER not in names:
         names.insert(names.index(EXTRACTOR) + 1, DATE_FILTER)
-    built_in = [name for name in names if name in BUILT_IN]
+    ours = [name for name in names if name in BUILT_IN or is_store(name)]
     for position, name in enumerate((EXTRACTOR, DATE_FILTER)):
-        if built_in[position] != name:
-            raise ValueError(f"{name} must run before {built_in[position]}; give it a lower number")
+        if ours[position] != name:
+            raise ValueError(f"{name} must run before {ours[position]}; give it a lower number")
     return tuple(names)
 
 
@@ -39,8 +40,16 @@ def with_reservation(names: tuple[str, ...]) -> tuple[str, ...]:
     """Only new text reaches the stores or, without any, the user's own pipelines behind the date filter."""
     if RESERVATION in names:
         return names
-    place = next((place for place, name in enumerate(names) if name in STORES), names.index(DATE_FILTER) + 1)
+    place = next((place for place, name in enumerate(names) if is_store(name)), names.index(DATE_FILTER) + 1)
     return (*names[:place], RESERVATION, *names[place:])
+
+
+def is_store(name: str) -> bool:
+    """Whether a pipeline's name is a built-in store's, or the dotted path of a user's `Store`."""
+    if "." not in name:
+        return name in STORES
+    kind = load("pipeline", name)
+    return not hasattr(kind, "process_item") and all(hasattr(kind, method) for method in _STORE_METHODS)
 
 
 def _name(name: str) -> str:

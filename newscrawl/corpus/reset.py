@@ -12,11 +12,12 @@ from sqlalchemy import Connection, delete, select, update
 
 from newscrawl.config.folder import Configuration
 from newscrawl.corpus import index
-from newscrawl.errors import NewscrawlError
+from newscrawl.errors import ConfigError, NewscrawlError
 from newscrawl.ledger import loss, members, schema, sqlite_file
 from newscrawl.ledger.backends import LEDGER_FILE
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.opening import alone_in, exclusive, has_ledger, open_ledger
+from newscrawl.names import load
 from newscrawl.registry import FILE_STORES, PAGE_STORES, STORES, imported
 from newscrawl.storage.durable import UNFINISHED, reporting
 from newscrawl.storage.lookup import deleted_by_reset, named_stores, open_store
@@ -35,6 +36,9 @@ class Reset:
         self._names = named_stores(words, [*FILE_STORES, *configuration.stores])
         self._suffixes = [suffix for name, suffix in _SUFFIXES.items() if name in self._names]
         self._others = [name for name in self._names if name not in FILE_STORES]
+        for name in self._others:
+            if name not in STORES and not hasattr(load("store", name), "reset"):
+                raise ConfigError(f"{name} has no reset method; add one, or name the stores to reset")
         # With no store configured the ledger is the corpus, and clearing a copy elsewhere must not take it along.
         is_all = set(configuration.stores or FILE_STORES) <= set(self._names)
         try:

@@ -9,7 +9,7 @@ from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.members import Leftover
 from newscrawl.ledger.schema import articles
 from newscrawl.records import Article
-from newscrawl.registry import DATABASE_STORES
+from newscrawl.registry import Medium, store_spec
 from newscrawl.storage.files import erase
 from newscrawl.storage.lookup import open_store
 from newscrawl.storage.refill import is_refill_requested, refill_if_requested
@@ -37,7 +37,7 @@ def undo_late_writes(configuration: Configuration, ledger: Ledger, worker: str) 
 def _write_to_databases(configuration: Configuration, ledger: Ledger, leftovers: list[Leftover]) -> None:
     """The ledger's lock also keeps processes that start together from all creating the same tables."""
     for name in configuration.stores:
-        if name in DATABASE_STORES:
+        if store_spec(name).medium is Medium.SERVER:
             with ledger.transaction() as connection, open_store(name, configuration) as store:
                 if entries := _successors(connection, ledger, leftovers):
                     write_each(store, entries)

@@ -5,14 +5,13 @@ from pathlib import Path
 
 from newscrawl.config.files import blaming
 from newscrawl.config.folder import Configuration, load
-from newscrawl.config.pipelines import DATE_FILTER, EXTRACTOR, with_reservation
+from newscrawl.config.pipelines import DATE_FILTER, EXTRACTOR, is_store, with_reservation
 from newscrawl.config.settings import ExtractorSection, Settings
 from newscrawl.config.site import Site, build_site
 from newscrawl.config.site_entry import SiteEntry
 from newscrawl.config.sites import build_sites
 from newscrawl.errors import ConfigError
 from newscrawl.library.messages import Call, Crawl, Setup
-from newscrawl.registry import STORES
 
 
 def configuration_for(setup: Setup, crawl: Crawl | None) -> Configuration:
@@ -27,7 +26,7 @@ def configuration_for(setup: Setup, crawl: Crawl | None) -> Configuration:
     if crawl and crawl.output:
         return replace(configuration, settings=settings, output=crawl.output)
     steps = with_reservation(settings.scrapy.ITEM_PIPELINES) if crawl else (EXTRACTOR, DATE_FILTER)
-    changes = {"ITEM_PIPELINES": tuple(name for name in steps if name not in STORES), "FEEDS": {}}
+    changes = {"ITEM_PIPELINES": tuple(name for name in steps if not is_store(name)), "FEEDS": {}}
     settings = settings.model_copy(update={"scrapy": settings.scrapy.model_copy(update=changes)})
     return replace(configuration, settings=settings, output=setup.scratch)
 

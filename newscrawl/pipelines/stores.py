@@ -10,7 +10,7 @@ from newscrawl.batching import Batcher
 from newscrawl.context import CrawlContext
 from newscrawl.errors import StoreError
 from newscrawl.pipelines.item import Item, Pipeline
-from newscrawl.registry import STORES, imported
+from newscrawl.registry import imported, store_spec
 from newscrawl.storage.lookup import make_store
 from newscrawl.storage.refill import refill_if_requested
 from newscrawl.storage.store import Entry, write_each
@@ -59,5 +59,5 @@ class StorePipeline(Pipeline):
 
 @cache
 def store_pipeline(name: str) -> type[StorePipeline]:
-    """The class that `newscrawl.pipelines.NAME` stands for."""
-    return type(name, (imported(STORES[name].pipeline),), {"__module__": "newscrawl.pipelines"})
+    """The class that `newscrawl.pipelines.NAME`, or the dotted path of a user's store, stands for."""
+    return type(name, (imported(store_spec(name).pipeline),), {"__module__": "newscrawl.pipelines"})

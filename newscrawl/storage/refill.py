@@ -14,10 +14,10 @@ from newscrawl.drops import Drop
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.schema import Standing, articles, refills
 from newscrawl.records import Article
-from newscrawl.registry import FILE_STORES, PAGE_STORES
+from newscrawl.registry import FILE_STORES, PAGE_STORES, STORES
 from newscrawl.storage.saved_pages import SavedPages
 from newscrawl.storage.store import Entry, Store, write_each
-from newscrawl.text import counted
+from newscrawl.text import counted, hash64
 
 logger = logging.getLogger(__name__)
 
@@ -41,12 +41,13 @@ class Filled:
 
 
 def request_refill(connection: Connection, names: Collection[str]) -> None:
+    names = list(map(_row_name, names))
     connection.execute(delete(refills).where(refills.c.store.in_(names)))
     connection.execute(insert(refills), [{"store": name} for name in names])
 
 
 def is_refill_requested(connection: Connection, name: str) -> bool:
-    return connection.scalar(select(refills).where(refills.c.store == name)) is not None
+    return connection.scalar(select(refills).where(refills.c.store == _row_name(name))) is not None
 
 
 def refill_if_requested(name: str, store: Store, ledger: Ledger, configuration: Configuration) -> None:
@@ -74,8 +75,13 @@ def refill(name: str, store: Store, ledger: Ledger, configuration: Configuration
             logger.info("%s: %s so far", name, filled)
             reported = time.monotonic()
     with ledger.transaction() as connection:
-        connection.execute(delete(refills).where(refills.c.store == name))
+        connection.execute(delete(refills).where(refills.c.store == _row_name(name)))
     return filled
+
+
+def _row_name(name: str) -> str:
+    """A dotted path may be longer than the column."""
+    return name if name in STORES else str(hash64(name))
 
 
 def _with_pages(

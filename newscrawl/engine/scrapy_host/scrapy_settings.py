@@ -6,9 +6,10 @@ from difflib import get_close_matches
 from scrapy.settings import BaseSettings
 from scrapy.settings import Settings as ScrapySettings
 
-from newscrawl.config.pipelines import BUILT_IN, PREFIX, RESERVATION, with_reservation
+from newscrawl.config.pipelines import BUILT_IN, PREFIX, RESERVATION, is_store, with_reservation
 from newscrawl.config.settings import Settings
 from newscrawl.pipelines.reservation import ReserveVersion
+from newscrawl.pipelines.stores import store_pipeline
 from newscrawl.registry import LAST_PIPELINES, STORES, imported
 
 logger = logging.getLogger(__name__)
@@ -87,5 +88,6 @@ def _leave_out(components: BaseSettings, names: set[str]) -> None:
 
 def _pipelines(names: tuple[str, ...]) -> dict[object, int]:
     ours: dict[str, object] = {RESERVATION: ReserveVersion} | {name: PREFIX + name for name in BUILT_IN}
+    ours |= {name: store_pipeline(name) for name in names if is_store(name)}
     steps = [*(ours.get(name, name) for name in with_reservation(names)), *map(imported, LAST_PIPELINES)]
     return {step: place for place, step in enumerate(steps)}

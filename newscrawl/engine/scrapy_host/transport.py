@@ -14,7 +14,6 @@ from twisted.internet.address import IPv4Address, IPv6Address
 from twisted.internet.interfaces import IHostnameResolver
 from zope.interface import implementer
 
-from newscrawl.config.pipelines import PREFIX
 from newscrawl.drops import Drop, Reason
 from newscrawl.engine.scrapy_host.download_handler import AUTHORITIES, failure_behind
 from newscrawl.errors import StoreError
@@ -22,7 +21,7 @@ from newscrawl.fetching.address_guard import AddressGuard
 from newscrawl.fetching.codings import CUT_SHORT, too_large
 from newscrawl.fetching.reply import Reply, RequestSpec
 from newscrawl.pipelines.item import AlreadyStored, Item
-from newscrawl.registry import STORES
+from newscrawl.pipelines.stores import StorePipeline
 from newscrawl.stopping import StoppedError
 
 Kind = TypeVar("Kind")
@@ -85,7 +84,6 @@ class ScrapyPipelines:
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
-        self._has_stores = any(PREFIX + name in crawler.settings["ITEM_PIPELINES"] for name in STORES)
 
     async def process(self, item: Item) -> None:
         try:
@@ -94,7 +92,7 @@ class ScrapyPipelines:
             return
         except scrapy_errors.DropItem as reason:
             # As in Scrapy, what earlier stores have written stays.
-            if item.reservation is None or not self._has_stores:
+            if item.reservation is None or not self.of_type(StorePipeline):
                 raise Drop(Reason.PIPELINE, str(reason)) from None
         except (Drop, StoppedError):
             raise
