@@ -13,7 +13,10 @@ if TYPE_CHECKING:
 
 
 class CrawlerKeys(Model):
-    """Written beside the common keys of an entry, and found at `site.keys`. A change clears the site's queue."""
+    """A crawler's own site keys, written beside the common ones and found at `site.keys`.
+
+    Each declares its `Digest`, which is `SOURCE` for any key that decides which links are found, or `NoDigest`.
+    """
 
     # An entry that has one of these keys need not name the crawler.
     implied_by: ClassVar[tuple[str, ...]] = ()

@@ -3,7 +3,7 @@
 from base64 import b64encode
 from collections.abc import Mapping
 from collections.abc import Set as AbstractSet
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, cast
 from urllib.parse import unquote, urlsplit
 
@@ -22,6 +22,39 @@ from newscrawl.extraction.selectors import Selector
 from newscrawl.records import DateOrder, Locale
 from newscrawl.urls import absolute, host_of, root_of
 
+# The keys that `build_site` merges with the settings or parses. Sites are compared, and their digests made, by the
+# result, so that two spellings of one value are the same. Every other key counts as it is written.
+MERGED_KEYS = frozenset(
+    {
+        "url",
+        "name",
+        "crawler",
+        "include",
+        "exclude",
+        "ignore_regex",
+        "positive",
+        "negative",
+        "overwrite_heuristics",
+        "pass_heuristics_condition",
+        "min_headlines_for_linked_test",
+        "language",
+        "timezone",
+        "date_order",
+        "start_date",
+        "end_date",
+        "limit",
+        "delay",
+        "headers",
+        "ca_file",
+        "daemonize",
+        "additional_rss_daemon",
+        "selectors",
+        "preprocessor",
+    }
+)
+_PLAIN_KEYS = SiteEntry.model_fields.keys() - MERGED_KEYS
+_EXTRACTION_KEYS = SiteEntry.model_fields.keys() & {each.name for each in fields(ExtractionOptions)}
+
 
 @dataclass(frozen=True, slots=True)
 class Site:
@@ -35,6 +68,10 @@ class Site:
     # Without the site's name, address and keys, which `extraction_options` adds.
     extraction: ExtractionOptions
     delay: float
+    # As written. Any key that needs no merging with the settings is read here.
+    entry: SiteEntry = field(compare=False, repr=False)
+    # The values of those keys, which stand for `entry` when sites are compared.
+    plain_keys: Mapping[str, object] = field(hash=False, repr=False)
     limit: int | None = None
     interval: float | None = None
     # Outranks DOWNLOAD_TIMEOUT.
@@ -115,6 +152,8 @@ def build_site(entry: SiteEntry, settings: Settings) -> Site:
         window=window,
         extraction=_extraction(entry, settings),
         delay=settings.scrapy.DOWNLOAD_DELAY if entry.delay is None else entry.delay,
+        entry=entry,
+        plain_keys=entry.model_dump(include=_PLAIN_KEYS, exclude_defaults=True),
         limit=entry.limit,
         interval=entry.daemonize,
         beam=entry.beam,
@@ -128,18 +167,14 @@ def build_site(entry: SiteEntry, settings: Settings) -> Site:
 
 def _extraction(entry: SiteEntry, settings: Settings) -> ExtractionOptions:
     section = settings.article_master_extractor
-    return ExtractionOptions(
-        extractors=section.extractors,
-        keywords=section.keywords,
-        summary=section.summary,
-        heuristics=_heuristics(entry, settings),
-        locale=Locale(entry.language, entry.timezone, cast("DateOrder | None", entry.date_order)),
-        selectors=tuple((name, Selector.parse(text)) for name, text in entry.selectors.items()),
-        preprocessor=entry.preprocessor,
-        keep_links=entry.keep_links,
-        table_name=entry.table_name,
-        wikidata=entry.wikidata,
-    )
+    shared = ExtractionOptions(extractors=section.extractors, keywords=section.keywords, summary=section.summary)
+    own = {name: value for name in _EXTRACTION_KEYS if (value := getattr(entry, name)) is not None}
+    parsed: dict[str, Any] = {
+        "heuristics": _heuristics(entry, settings),
+        "locale": Locale(entry.language, entry.timezone, cast("DateOrder | None", entry.date_order)),
+        "selectors": tuple((name, Selector.parse(text)) for name, text in entry.selectors.items()),
+    }
+    return replace(shared, **own | parsed)
 
 
 def _heuristics(entry: SiteEntry, settings: Settings) -> Heuristics:

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, Field, NonNegativeInt, PrivateAttr, SecretS
 
 from newscrawl.config.ca_file import read_authorities
 from newscrawl.config.crawler_keys import CrawlerKeys, keys_by_crawler
+from newscrawl.config.digest_names import Digest, NoDigest
 from newscrawl.config.model import Model
 from newscrawl.config.values import (
     Conditions,
@@ -64,37 +65,41 @@ def with_scheme(url: str) -> str:
 
 
 class SiteEntry(Model):
-    """One entry of `base_urls`. A key that it leaves out takes its value from `config.cfg`."""
+    """One entry of `base_urls`. A key that it leaves out takes its value from `config.cfg`.
 
-    url: tuple[Annotated[str, AfterValidator(with_scheme)], ...] = Field(repr=False)
-    name: Line | None = None
-    crawler: CrawlerName | None = None
-    include: Regexes = ()
-    exclude: Regexes = ()
-    ignore_regex: Regex | None = None
-    overwrite_heuristics: Conditions = Field(default={})
-    pass_heuristics_condition: str | None = None
-    min_headlines_for_linked_test: NonNegativeInt | None = None
-    language: Language | None = None
-    timezone: Timezone | None = None
-    date_order: DateOrderName | None = None
-    start_date: StartDate = None
-    end_date: EndDate = None
-    limit: Count | None = None
-    delay: Seconds | None = None
-    headers: dict[str, SecretStr] = Field(default={})
-    ca_file: Line | None = None
-    daemonize: PositiveSeconds | None = None
-    additional_rss_daemon: PositiveSeconds | None = None
-    positive: Texts = ()
-    negative: Texts = ()
-    beam: NonNegativeInt = 0
-    keep_links: bool = False
-    selectors: dict[str, str] = Field(default={})
-    preprocessor: Function | None = None
-    on_articles: Function | None = None
-    table_name: Line | None = None
-    wikidata: Line | None = None
+    Each key declares its `Digest`, or `NoDigest`. The crawl reads a key at `site.entry`, and extraction gets it
+    through a field of the same name in `ExtractionOptions`.
+    """
+
+    url: Annotated[tuple[Annotated[str, AfterValidator(with_scheme)], ...], Digest.SOURCE] = Field(repr=False)
+    name: Annotated[Line | None, NoDigest("another name is another site in the ledger")] = None
+    crawler: Annotated[CrawlerName | None, Digest.SOURCE] = None
+    include: Annotated[Regexes, Digest.LINKS] = ()
+    exclude: Annotated[Regexes, Digest.LINKS] = ()
+    ignore_regex: Annotated[Regex | None, Digest.LINKS] = None
+    overwrite_heuristics: Annotated[Conditions, Digest.HEURISTICS] = Field(default={})
+    pass_heuristics_condition: Annotated[str | None, Digest.HEURISTICS] = None
+    min_headlines_for_linked_test: Annotated[NonNegativeInt | None, Digest.HEURISTICS] = None
+    language: Annotated[Language | None, Digest.READING] = None
+    timezone: Annotated[Timezone | None, Digest.READING] = None
+    date_order: Annotated[DateOrderName | None, Digest.READING] = None
+    start_date: Annotated[StartDate, Digest.DATES] = None
+    end_date: Annotated[EndDate, Digest.DATES] = None
+    limit: Annotated[Count | None, Digest.LIMIT] = None
+    delay: Annotated[Seconds | None, NoDigest("only timing")] = None
+    headers: Annotated[dict[str, SecretStr], Digest.ACCESS, Digest.HEADERS] = Field(default={})
+    ca_file: Annotated[Line | None, Digest.ACCESS] = None
+    daemonize: Annotated[PositiveSeconds | None, NoDigest("only timing")] = None
+    additional_rss_daemon: Annotated[PositiveSeconds | None, NoDigest("only timing")] = None
+    positive: Annotated[Texts, Digest.LINKS] = ()
+    negative: Annotated[Texts, Digest.LINKS] = ()
+    beam: Annotated[NonNegativeInt, NoDigest("only the order of the queue")] = 0
+    keep_links: Annotated[bool, NoDigest("only adds to an article")] = False
+    selectors: Annotated[dict[str, str], Digest.READING, Digest.EXTRACTION] = Field(default={})
+    preprocessor: Annotated[Function | None, Digest.SOURCE, Digest.EXTRACTION] = None
+    on_articles: Annotated[Function | None, NoDigest("runs after an article is stored")] = None
+    table_name: Annotated[Line | None, NoDigest("only adds to an article")] = None
+    wikidata: Annotated[Line | None, NoDigest("only adds to an article")] = None
 
     _keys: CrawlerKeys | None = PrivateAttr(None)
     _authorities: str = PrivateAttr("")

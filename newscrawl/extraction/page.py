@@ -25,7 +25,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ExtractionOptions:
-    """How a site's pages are read. It travels to a worker with every page, and holds no secret."""
+    """How a site's pages are read. It travels to a worker with every page, and holds no secret.
+
+    A field that is named like a site key gets that key's value.
+    """
 
     site: str | None = None
     site_url: str = ""

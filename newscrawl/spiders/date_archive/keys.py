@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, Field, NonNegativeInt, ValidationInfo, field_validator, model_validator
 
 from newscrawl.config.crawler_keys import CrawlerKeys
+from newscrawl.config.digest_names import Digest, NoDigest
 from newscrawl.config.values import Line, Regex, StartDate
 from newscrawl.config.yaml_file import read_named_yaml
 from newscrawl.discovery.patterns import Pattern
@@ -43,48 +44,48 @@ Css = Annotated[Line, AfterValidator(_selector)]
 
 
 class ArchiveKeys(CrawlerKeys):
-    """The excluded keys have no bearing on what a finished period gave, so editing them has none read again."""
+    """The addresses of a dated archive's pages, and how links, dates and tagged fields are read from them."""
 
     implied_by = ("archive_url_format",)
 
-    archive_url_format: Line
-    archive_page_urls_by_date: bool | None = None
-    archive_page_urls_by_id: bool | None = None
-    date_first_article: StartDate = Field(default=None, exclude=True)
-    go_reverse_in_archive: bool | None = Field(default=None, exclude=True)
-    ignore_archive_cache: bool = Field(default=False, exclude=True)
+    archive_url_format: Annotated[Line, Digest.SOURCE]
+    archive_page_urls_by_date: Annotated[bool | None, Digest.SOURCE] = None
+    archive_page_urls_by_id: Annotated[bool | None, Digest.SOURCE] = None
+    date_first_article: Annotated[StartDate, NoDigest("finished periods stay finished")] = None
+    go_reverse_in_archive: Annotated[bool | None, NoDigest("only the order of periods")] = None
+    ignore_archive_cache: Annotated[bool, NoDigest("reads all periods again by itself")] = False
 
-    next_url_by_regex: bool | None = None
-    next_url_by_pagenum: bool | None = None
-    request_unnumbered_page: bool = True
-    min_pagenum: NonNegativeInt = 1
-    max_pagenum: NonNegativeInt | None = None
-    new_article_url_threshold: NonNegativeInt | None = None
-    next_page_selector: Css | None = None
-    before_next_page_url: Piece = ""
-    next_page_url_format: Piece = ""
-    after_next_page_url: Piece = ""
-    before_next_page_url_repl: Piece = ""
-    after_next_page_url_repl: Piece = ""
+    next_url_by_regex: Annotated[bool | None, Digest.SOURCE] = None
+    next_url_by_pagenum: Annotated[bool | None, Digest.SOURCE] = None
+    request_unnumbered_page: Annotated[bool, Digest.SOURCE] = True
+    min_pagenum: Annotated[NonNegativeInt, Digest.SOURCE] = 1
+    max_pagenum: Annotated[NonNegativeInt | None, Digest.SOURCE] = None
+    new_article_url_threshold: Annotated[NonNegativeInt | None, Digest.SOURCE] = None
+    next_page_selector: Annotated[Css | None, Digest.SOURCE] = None
+    before_next_page_url: Annotated[Piece, Digest.SOURCE] = ""
+    next_page_url_format: Annotated[Piece, Digest.SOURCE] = ""
+    after_next_page_url: Annotated[Piece, Digest.SOURCE] = ""
+    before_next_page_url_repl: Annotated[Piece, Digest.SOURCE] = ""
+    after_next_page_url_repl: Annotated[Piece, Digest.SOURCE] = ""
 
-    article_url_selector: Css | None = None
-    before_article_url: Piece = ""
-    article_url_format: Piece = ""
-    after_article_url: Piece = ""
-    before_article_url_repl: Piece = ""
-    after_article_url_repl: Piece = ""
+    article_url_selector: Annotated[Css | None, Digest.SOURCE] = None
+    before_article_url: Annotated[Piece, Digest.SOURCE] = ""
+    article_url_format: Annotated[Piece, Digest.SOURCE] = ""
+    after_article_url: Annotated[Piece, Digest.SOURCE] = ""
+    before_article_url_repl: Annotated[Piece, Digest.SOURCE] = ""
+    after_article_url_repl: Annotated[Piece, Digest.SOURCE] = ""
 
-    before_article_date: Piece = ""
-    article_date_format: Piece = ""
-    after_article_date: Piece = ""
-    before_article_date_repl: Piece = ""
-    after_article_date_repl: Piece = ""
-    article_date_formatting: str = ""
+    before_article_date: Annotated[Piece, Digest.SOURCE] = ""
+    article_date_format: Annotated[Piece, Digest.SOURCE] = ""
+    after_article_date: Annotated[Piece, Digest.SOURCE] = ""
+    before_article_date_repl: Annotated[Piece, Digest.SOURCE] = ""
+    after_article_date_repl: Annotated[Piece, Digest.SOURCE] = ""
+    article_date_formatting: Annotated[str, Digest.SOURCE] = ""
 
-    tags: Tags | None = Field(default=None, exclude=True)
-    tags_keys: dict[Regex, str] = Field(default={}, exclude=True)
-    create_corpus: bool = Field(default=True, exclude=True)
-    output_file: Line | None = Field(default=None, exclude=True)
+    tags: Annotated[Tags | None, NoDigest("only the tagged file")] = None
+    tags_keys: Annotated[dict[Regex, str], NoDigest("only the tagged file")] = Field(default={})
+    create_corpus: Annotated[bool, NoDigest("only the tagged file")] = True
+    output_file: Annotated[Line | None, NoDigest("only the tagged file")] = None
 
     @property
     def article_links(self) -> RegexSlice | Selector | None:

@@ -11,6 +11,7 @@ import pydantic
 from pydantic import BeforeValidator, NonNegativeInt, field_validator, model_validator
 
 from newscrawl.config.crawler_keys import CrawlerKeys
+from newscrawl.config.digest_names import Digest
 from newscrawl.config.model import Model
 from newscrawl.config.values import Count, PositiveSeconds, Texts, Verbatim
 from newscrawl.discovery.entries import EntryOptions
@@ -70,16 +71,16 @@ Parts = Annotated[tuple[FieldRule, ...], BeforeValidator(_as_parts), pydantic.Fi
 class EntryKeys(CrawlerKeys):
     takes_several_urls: ClassVar[bool] = True
 
-    fields: dict[str, Parts] = pydantic.Field(default={})
-    extras: dict[str, Parts] = pydantic.Field(default={})
-    skip: Annotated[tuple[SkipRule, ...], BeforeValidator(_as_list)] = ()
-    amount: Count | None = None
-    store_content: bool = False
-    content_attachments: bool = False
-    categories: dict[str, Texts] = pydantic.Field(default={})
-    categories_in: Literal["categories", "extras"] = "categories"
-    encoding: str | None = None
-    timeout: PositiveSeconds | None = None
+    fields: Annotated[dict[str, Parts], Digest.SOURCE] = pydantic.Field(default={})
+    extras: Annotated[dict[str, Parts], Digest.SOURCE] = pydantic.Field(default={})
+    skip: Annotated[tuple[SkipRule, ...], BeforeValidator(_as_list), Digest.SOURCE] = ()
+    amount: Annotated[Count | None, Digest.SOURCE] = None
+    store_content: Annotated[bool, Digest.SOURCE] = False
+    content_attachments: Annotated[bool, Digest.SOURCE] = False
+    categories: Annotated[dict[str, Texts], Digest.SOURCE] = pydantic.Field(default={})
+    categories_in: Annotated[Literal["categories", "extras"], Digest.SOURCE] = "categories"
+    encoding: Annotated[str | None, Digest.SOURCE] = None
+    timeout: Annotated[PositiveSeconds | None, Digest.SOURCE] = None
 
     @property
     def stores_content(self) -> bool:

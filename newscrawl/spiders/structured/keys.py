@@ -7,6 +7,7 @@ from typing import Annotated, ClassVar, Literal, Self
 import orjson
 from pydantic import Field, SecretStr, field_validator, model_validator
 
+from newscrawl.config.digest_names import Digest
 from newscrawl.config.values import Line, Texts
 from newscrawl.discovery.finders import Css, Path
 from newscrawl.extraction.selectors import Selector
@@ -28,9 +29,9 @@ _NUMBERED = {
 
 
 class FeedKeys(EntryKeys):
-    method: Literal["GET", "POST", "PUT", "PATCH"] | None = None
-    body: SecretStr | None = None
-    content_type: Line | None = None
+    method: Annotated[Literal["GET", "POST", "PUT", "PATCH"] | None, Digest.SOURCE] = None
+    body: Annotated[SecretStr | None, Digest.SOURCE] = None
+    content_type: Annotated[Line | None, Digest.SOURCE] = None
 
     @field_validator("method", mode="before")
     @classmethod
@@ -52,9 +53,9 @@ class FeedKeys(EntryKeys):
 class ListingKeys(FeedKeys):
     implied_by: ClassVar[tuple[str, ...]] = ("container",)
 
-    format: Format = "html"
-    container: Place = ""
-    unpaired_tags: Texts = ()
+    format: Annotated[Format, Digest.SOURCE] = "html"
+    container: Annotated[Place, Digest.SOURCE] = ""
+    unpaired_tags: Annotated[Texts, Digest.SOURCE] = ()
 
     @property
     def stores_content(self) -> bool:
@@ -97,10 +98,10 @@ class ListingKeys(FeedKeys):
 class WordPressKeys(EntryKeys):
     implied_by: ClassVar[tuple[str, ...]] = ("filters", "posts_path")
 
-    filters: dict[str, str] = Field(default={})
-    posts_path: Line | None = None
-    per_page: Annotated[int, Field(ge=1, le=LARGEST_PAGE)] = LARGEST_PAGE
-    image_size: Line = "full"
+    filters: Annotated[dict[str, str], Digest.SOURCE] = Field(default={})
+    posts_path: Annotated[Line | None, Digest.SOURCE] = None
+    per_page: Annotated[int, Field(ge=1, le=LARGEST_PAGE), Digest.SOURCE] = LARGEST_PAGE
+    image_size: Annotated[Line, Digest.SOURCE] = "full"
 
     @field_validator("filters", mode="before")
     @classmethod

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field, field_validator
 
 from newscrawl.config.crawler_keys import CrawlerKeys
+from newscrawl.config.digest_names import Digest, NoDigest
 from newscrawl.config.values import Line, PositiveSeconds, Regexes
 from newscrawl.urls import absolute
 
@@ -16,17 +17,19 @@ def _whole(url: str) -> str:
 
 
 class WatchKeys(CrawlerKeys):
-    """The excluded keys have no bearing on what is already queued, so editing them clears nothing."""
+    """The pages that `WatchCrawler` polls, and which of their links it takes."""
 
     implied_by = ("urls", "refresh", "regex", "videoregex", "liveregex")
     takes_several_urls = True
 
-    urls: tuple[Annotated[str, AfterValidator(_whole)], ...] = Field(default=(), exclude=True, repr=False)
-    refresh: PositiveSeconds | None = Field(default=None, exclude=True)
-    regex: Regexes = ()
-    videoregex: Regexes = Field(default=(), exclude=True)
-    liveregex: Regexes = ()
-    version: Line | None = Field(default=None, exclude=True)
+    urls: Annotated[tuple[Annotated[str, AfterValidator(_whole)], ...], NoDigest("stands for url")] = Field(
+        default=(), repr=False
+    )
+    refresh: Annotated[PositiveSeconds | None, NoDigest("only timing")] = None
+    regex: Annotated[Regexes, Digest.SOURCE] = ()
+    videoregex: Annotated[Regexes, NoDigest("videos have a queue of their own")] = ()
+    liveregex: Annotated[Regexes, Digest.SOURCE] = ()
+    version: Annotated[Line | None, NoDigest("only a label")] = None
 
     @field_validator("urls", mode="before")
     @classmethod
