@@ -8,7 +8,7 @@ INTERRUPTED = 130
 
 
 class NewscrawlError(Exception):
-    """The work could not be done."""
+    """The base of the errors that end a command with one message and no traceback."""
 
     exit_status = 1
 

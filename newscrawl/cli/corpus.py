@@ -27,7 +27,7 @@ _DASHED_WORD = re.compile(r"(?!-[ch-]$|-c[/~.]|--[a-z])-")
 
 
 class IndexingProgress:
-    """Says nothing about a short wait. In a terminal it keeps to one line, and clears it at the end."""
+    """Shows how far indexing has come, once it has taken a while. In a terminal it keeps to one line."""
 
     def __init__(self) -> None:
         self._due = time.monotonic() + QUIET_SECONDS
@@ -46,7 +46,7 @@ class IndexingProgress:
 
 
 class _TakesDashedWords(click.Command):
-    """In a query, `-word` is not an option."""
+    """A command whose arguments may start with a dash, as `-word` does in a query."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         return super().parse_args(ctx, [f" {each}" if _DASHED_WORD.match(each) else each for each in args])

@@ -1,4 +1,4 @@
-"""`check` and `extract`, which look and store nothing."""
+"""`check` and `extract`, which show what a crawl would find, and store nothing."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING

@@ -12,6 +12,8 @@ from newscrawl.errors import ConfigError
 
 
 class _StandardError(logging.StreamHandler[TextIO]):
+    """A log handler that writes to whatever `sys.stderr` is at the moment."""
+
     def emit(self, record: logging.LogRecord) -> None:
         # The live display swaps the stream, to print lines above itself.
         self.stream = sys.stderr

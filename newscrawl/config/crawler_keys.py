@@ -1,4 +1,4 @@
-"""What each crawler's own keys tell the rest of the crawl."""
+"""The base class of a crawler's own site keys."""
 
 from functools import cache
 from typing import TYPE_CHECKING, ClassVar

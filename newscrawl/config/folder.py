@@ -28,6 +28,8 @@ SITE_FILE_SUFFIXES = (".hjson", ".json")
 
 @dataclass(frozen=True)
 class Configuration:
+    """A config folder's settings with the command line's overrides, and the paths and sites that follow."""
+
     folder: Path
     settings: Settings
     # Site keys from the command line, which outrank both files.

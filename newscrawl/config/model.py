@@ -20,6 +20,8 @@ _EXPECTED = {
 
 
 class Model(BaseModel):
+    """The base of every section and site entry: frozen, with keys matched in any case and spelling."""
+
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, str_strip_whitespace=True, defer_build=True)
     # Keys that are allowed beside the fields, such as those that a library takes.
     passed_on: ClassVar[tuple[str, ...]] = ()

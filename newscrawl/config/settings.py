@@ -49,6 +49,8 @@ _LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 
 
 class CrawlerSection(Model):
+    """`[Crawler]`: the default crawler, its fallbacks, parallelism and the daemon's timing."""
+
     default: CrawlerName = "AutoCrawler"
     fallbacks: dict[str, str | None] = Field(
         default={"SitemapCrawler": "RecursiveCrawler", "RecursiveSitemapCrawler": "RecursiveCrawler"},
@@ -98,6 +100,8 @@ def _chain(first: str, fallbacks: dict[str, str | None]) -> tuple[str, ...]:
 
 
 class HeuristicsSection(Model):
+    """`[Heuristics]`: the tests that decide whether a page is an article."""
+
     enabled_heuristics: Conditions = Field(default={"looks_like_article": True})
     pass_heuristics_condition: str | None = None
     min_headlines_for_linked_test: NonNegativeInt = 5
@@ -109,6 +113,8 @@ class HeuristicsSection(Model):
 
 
 class FilesSection(Model):
+    """`[Files]`: the site list, the working folder and the save path."""
+
     url_input: Line | None = None
     include_only: Words = ()
     exclude: Words = ()
@@ -119,6 +125,8 @@ class FilesSection(Model):
 
 
 class ExtractorSection(Model):
+    """`[ArticleMasterExtractor]`: which extractors run, and whether keywords and a summary are made."""
+
     extractors: Words = Field(default=DEFAULT_EXTRACTORS, min_length=1)
     keywords: bool = False
     summary: bool = False
@@ -130,13 +138,15 @@ class ExtractorSection(Model):
 
 
 class DateFilterSection(Model):
+    """`[DateFilter]`: the publication dates that are wanted."""
+
     start_date: StartDate = None
     end_date: EndDate = None
     strict_mode: bool = False
 
 
 class ScrapySection(Model):
-    """The settings that newscrawl reads or gives another default. Any other is passed on as it is."""
+    """`[Scrapy]`: the settings that newscrawl reads or gives another default. Any other is passed on as it is."""
 
     model_config = ConfigDict(extra="allow")
 

@@ -20,7 +20,7 @@ from newscrawl.extraction.heuristics import Heuristics, heuristic_name
 from newscrawl.extraction.page import ExtractionOptions
 from newscrawl.extraction.selectors import Selector
 from newscrawl.records import DateOrder, Locale
-from newscrawl.urls import absolute, host_of, root_of
+from newscrawl.urls import absolute, host_of, root_of, without_www
 
 # The keys that `build_site` merges with the settings or parses. Sites are compared, and their digests made, by the
 # result, so that two spellings of one value are the same. Every other key counts as it is written.
@@ -138,7 +138,7 @@ def build_site(entry: SiteEntry, settings: Settings) -> Site:
     if keys:
         keys.check(window)
     return Site(
-        name=entry.name or urls[0].partition("://")[2].partition("?")[0].removeprefix("www.").removesuffix("/"),
+        name=entry.name or without_www(urls[0].partition("://")[2].partition("?")[0]).removesuffix("/"),
         urls=urls,
         crawlers=settings.crawler.chain(crawler),
         rules=UrlRules(

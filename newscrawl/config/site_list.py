@@ -12,7 +12,7 @@ _LINE_END = re.compile(r",?(?:\s+(?:#(?!\d)|//|/\*).*)?$")
 
 
 class _Decoder(hjson.HjsonDecoder):  # type: ignore[misc]
-    """In Hjson an unquoted value takes in a comma or comment that follows it, which no user intends."""
+    """An Hjson decoder whose unquoted values end before a trailing comma or comment, as users intend."""
 
     def __init__(self) -> None:
         super().__init__(object_pairs_hook=_without_repeats)

@@ -1,4 +1,4 @@
-"""From entries to the sites of a crawl: each named, and none twice."""
+"""Builds the sites of a crawl from entries, gives each a unique name, and merges duplicates."""
 
 import logging
 from collections import defaultdict

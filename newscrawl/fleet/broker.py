@@ -1,4 +1,4 @@
-"""Celery. A message is the number of a job in the ledger, and nothing more."""
+"""The fleet's use of Celery. A message holds only the number of a job in the ledger."""
 
 import logging
 import os
@@ -13,6 +13,7 @@ from newscrawl.config.fleet import FleetSection
 from newscrawl.config.secrets import reveal
 from newscrawl.errors import ConfigError, StoreError
 from newscrawl.extras import require_extra
+from newscrawl.text import single_spaced
 
 require_extra("celery", "fleet", "[Fleet] broker needs Celery")
 
@@ -39,9 +40,9 @@ _SETTINGS = {
     # Together, these keep a worker that is full from holding jobs that another could begin.
     "task_acks_late": True,
     "worker_prefetch_multiplier": 1,
-    # A job is the ledger's, and runs on while the broker is away.
+    # The ledger tracks each job, so a job runs on while the broker is down.
     "worker_cancel_long_running_tasks_on_connection_loss": False,
-    # After a new connection, Celery would give places back only as later jobs end, which may take days.
+    # After a new connection, Celery would free its job slots only as later jobs end, which may take days.
     "worker_enable_prefetch_count_reduction": False,
     "broker_connection_retry_on_startup": True,
     "broker_connection_max_retries": None,
@@ -52,7 +53,7 @@ _SETTINGS = {
         # Two are for Redis, and two for RabbitMQ.
         **dict.fromkeys(("socket_timeout", "socket_connect_timeout", "read_timeout", "write_timeout"), TIMEOUT),
         "max_retries": 0,
-        # The lead repeats what is lost. With this on, a job that ends while Redis is away holds its place for good.
+        # The lead repeats what is lost. With this on, a job that ends while Redis is down never frees its slot.
         "ack_emulation": False,
     },
     "task_publish_retry": False,
@@ -61,7 +62,7 @@ _SETTINGS = {
 
 
 class _Summary(logging.Handler):
-    """While a broker is away, Celery logs each attempt to reach it, and a traceback for each job that ends."""
+    """Reduces Celery's log, which has a line for each attempt to reach a broker that is down, to rare warnings."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -71,10 +72,12 @@ class _Summary(logging.Handler):
         origin = record.pathname, record.lineno
         if time.monotonic() >= self._quiet_until.get(origin, 0):
             self._quiet_until[origin] = time.monotonic() + QUIET_SECONDS
-            logger.warning("Celery: %s", " ".join(record.getMessage().split()))
+            logger.warning("Celery: %s", single_spaced(record.getMessage()))
 
 
 class Broker:
+    """The Celery app through which the lead announces job numbers and workers receive them."""
+
     def __init__(self, settings: FleetSection, fleet_identity: str = "") -> None:
         url = reveal(settings.broker, "[Fleet] broker") or ""
         self._name = _public_part(url)

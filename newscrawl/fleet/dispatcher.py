@@ -1,4 +1,4 @@
-"""The lead's end of every job: offers it, announces it until a worker has it, and offers it again if that one dies."""
+"""Hands the lead's jobs to workers, through the ledger and the broker."""
 
 import asyncio
 import logging
@@ -26,13 +26,15 @@ REPEAT_AFTER = 2.0
 
 
 class Dispatcher:
+    """Offers the lead's jobs to workers, follows their reports, and offers a job again if its worker dies."""
+
     def __init__(self, ledger: Ledger, broker: Broker) -> None:
         # How many urgent jobs may come at once.
         self.urgent_demand = 0
         # Set when the jobs are files.
         self.files_per_worker: int | None = None
         self._ledger, self._broker = ledger, broker
-        # A line of urgent jobs, and one of the others.
+        # A queue of urgent jobs, and one of the others.
         self._waiting: dict[bool, OrderedDict[Job, None]] = {True: OrderedDict(), False: OrderedDict()}
         self._offered: dict[int, Job] = {}
         self._workers: set[str] | None = None
@@ -53,7 +55,7 @@ class Dispatcher:
             await job.ended.wait()
 
     async def run(self) -> None:
-        """Until cancelled. It outlasts an outage of the ledger or the broker."""
+        """Dispatch jobs until cancelled. It outlasts an outage of the ledger or the broker."""
         is_in_trouble = False
         while True:
             try:
@@ -78,7 +80,7 @@ class Dispatcher:
         places = sum(min(each.places, self.files_per_worker or each.places) for each in workers)
         # Crawls that take days must leave room for polls.
         kept = min(self.urgent_demand, places // 2)
-        # A site for each worker waits at the broker, so that no place is idle for a tick.
+        # A site for each worker waits at the broker, so that no job slot is idle for a tick.
         most = places if self.files_per_worker else places + len(workers)
         await self._follow(standings)
         await self._recall(standings, places - kept if kept else None)
@@ -104,12 +106,12 @@ class Dispatcher:
                 job.change_hands()
                 self._waiting[job.is_urgent][job] = None
                 self._waiting[job.is_urgent].move_to_end(job, last=False)
-        # Among them are those of an offer whose answer was lost.
+        # These include jobs whose offer was committed, though the ledger's answer was lost.
         if over := standings.keys() - self._offered.keys():
             await self._ledger.call(jobs.forget, over)
 
     async def _recall(self, standings: Mapping[int, jobs.JobState], share: int | None) -> None:
-        """The jobs that are to stop, and those in places that are kept for urgent ones since a worker left."""
+        """The jobs that are to stop, and those that fill slots needed for urgent jobs since a worker left."""
         active = {job_id: job for job_id, job in self._offered.items() if not standings[job_id].is_recalled}
         unwanted = [job_id for job_id, job in active.items() if job.stop.is_requested]
         if share is not None and not unwanted:
@@ -126,7 +128,7 @@ class Dispatcher:
         if not chosen:
             return []
         ids = await self._ledger.call(jobs.offer, [(job.label, job.task.model_dump_json()) for job in chosen])
-        # One that stopped meanwhile has left its line.
+        # One that stopped meanwhile has left its queue.
         fresh = {job_id: job for job_id, job in zip(ids, chosen, strict=True) if job in self._waiting[job.is_urgent]}
         for job in fresh.values():
             del self._waiting[job.is_urgent][job]

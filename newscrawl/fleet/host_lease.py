@@ -1,4 +1,4 @@
-"""Lets one worker of a fleet at a time send requests to a host, so that each host sees the manners of one crawler.
+"""Lets one worker of a fleet at a time send requests to a host, so that the host's rate limits hold for the fleet.
 
 Hosts are leased, not sites: a site's feeds, links and redirects may lead anywhere.
 """
@@ -22,8 +22,10 @@ SHARE = 5.0
 
 @dataclass(slots=True)
 class _HostLease:
+    """This worker's lease on one host, wanted or held, and the requests that use it."""
+
     host: Host
-    # When it became ours.
+    # When this worker got the lease.
     since: float | None = None
     is_open: asyncio.Event = field(default_factory=asyncio.Event)
     waiting: int = 0
@@ -32,6 +34,8 @@ class _HostLease:
 
 
 class HostLeases:
+    """Takes and releases this worker's leases on hosts, so that only one worker at a time requests from a host."""
+
     def __init__(self, ledger: Ledger, member_id: int) -> None:
         self._ledger, self._member_id = ledger, member_id
         self._leases: dict[str, _HostLease] = {}
@@ -56,7 +60,7 @@ class HostLeases:
             lease.last_used = time.monotonic()
 
     async def run(self) -> None:
-        """Until cancelled."""
+        """Take and release leases until cancelled."""
         next_review = 0.0
         while True:
             with suppress(TimeoutError):
@@ -78,7 +82,7 @@ class HostLeases:
             if is_wanted.get(name) and now - lease.since > SHARE:
                 lease.is_open.clear()
             is_due = is_wanted.get(name) or now - max(lease.last_used, lease.since) > SHARE
-            # The next worker begins at once, so the delay after our last request is ours to wait out.
+            # The next worker begins at once, so this one first waits out the delay after its last request.
             if (
                 is_due
                 and not lease.requests

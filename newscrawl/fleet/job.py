@@ -1,4 +1,4 @@
-"""A job as the lead keeps it, across all the workers that have a hand in it."""
+"""The lead's record of a job, which may pass from worker to worker."""
 
 import asyncio
 import time
@@ -14,12 +14,14 @@ MOST_FRUITLESS_LOSSES = 5
 
 @dataclass(eq=False)
 class Job:
+    """The lead's record of one task, with the combined reports of the workers that have run it."""
+
     label: str
     task: Task
-    # Told each new report, with what earlier workers did added in.
+    # Called with each new report, to which the counts of earlier workers are added.
     follow: Callable[[Report], None]
     stop: Stop
-    # Goes before other jobs, and has places kept for it.
+    # Goes before other jobs, and has job slots reserved for it.
     is_urgent: bool = False
 
     created: float = field(default_factory=time.time)

@@ -1,4 +1,4 @@
-"""A worker's way from a task to the engine, through its own copy of the config folder."""
+"""Runs a task on a worker, with the worker's own copy of the config folder."""
 
 import asyncio
 import logging
@@ -56,6 +56,8 @@ class ClaimedJob:
 
 
 class JobRunner:
+    """Runs a worker's claimed jobs: crawls the site, or reads the WARC file."""
+
     def __init__(self, context: CrawlContext) -> None:
         self._context, self._configuration = context, context.configuration
         self._runner = LocalRunner(context)

@@ -62,6 +62,8 @@ def read_files(
 
 
 class FleetRunner:
+    """Runs each scheduled site by handing it to a worker as a job."""
+
     def __init__(
         self, configuration: Configuration, ledger: Ledger, dispatcher: Dispatcher, is_listed: bool, once: bool
     ) -> None:

@@ -1,4 +1,4 @@
-"""What stores need because several processes write to them."""
+"""Prepares and repairs the stores that several workers write to."""
 
 import orjson
 from sqlalchemy import Connection, select

@@ -15,7 +15,7 @@ OTHER_RELEASE = "runs another release of newscrawl than the lead; install the sa
 
 
 class Overrides(BaseModel):
-    """From the lead's command line."""
+    """The site keys that the lead's command line sets for every site."""
 
     start_date: datetime | None = None
     end_date: datetime | None = None
@@ -31,7 +31,7 @@ class SiteTask(BaseModel):
     urls: tuple[str, ...] = ()
     repeats: bool
     overrides: Overrides
-    # By which the worker sees that its copy is the same.
+    # The worker compares these with those of its own copy of the site.
     digests: dict[str, str]
 
 
@@ -47,7 +47,7 @@ class FileTask(BaseModel):
     listed: bool
     since: datetime | None
     until: datetime | None
-    # By which the worker sees that its settings are the same.
+    # The worker compares this with what its own settings give.
     bookmark_name: str
 
     @classmethod
@@ -70,8 +70,10 @@ read_task = TypeAdapter[Task](Annotated[Task, Field(discriminator="kind")]).vali
 
 
 class Report(BaseModel):
+    """A worker's counts and progress for one job."""
+
     stats: RunStats
-    # Of a file.
+    # The progress of a WARC file.
     stage: Stage = Stage.WAITING
     position: int = 0
     size: int = 0

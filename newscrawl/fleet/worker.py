@@ -123,7 +123,7 @@ def _lease(configuration: Configuration, ledger: Ledger, session: WorkerSession)
             undo_late_writes(configuration, ledger, name)
             yield
     finally:
-        # If this fails, the next beginning does it.
+        # If this fails, it is done when the worker next starts.
         with suppress(StoreError):
             if has_joined and ledger.read(members.leftovers, worker=name):
                 undo_late_writes(configuration, ledger, name)

@@ -1,4 +1,4 @@
-"""A worker's time under one lease: it claims the jobs that the broker announces, does them, and reports."""
+"""What a worker does while it holds one lease: claims the jobs that the broker announces, runs them, and reports."""
 
 import asyncio
 import logging
@@ -72,7 +72,7 @@ class WorkerSession:
             self._ended.set_result(None)
 
     def _receive(self, job_id: int) -> None:
-        """On one of Celery's threads, which stands for a place until this returns."""
+        """Runs on one of Celery's threads, and so occupies a job slot until it returns."""
         assert self._loop
         is_over: Future[None] = Future()
         with suppress(RuntimeError):  # The loop has closed.
@@ -91,7 +91,7 @@ class WorkerSession:
             await self._jobs.do(job)
         except Exception as error:
             job.error = explained(error)
-        # An error of the ledger is this worker's, and not the job's.
+        # A ledger error ends this worker's session, and does not fail the job.
         self._ledger.check_sound()
         report = job.report()
         await self._ledger.call(

@@ -6,7 +6,7 @@ from pathlib import Path
 
 @dataclass(slots=True)
 class Imported:
-    """`entries` are as in `input_data.hjson`. `left_out` names each thing that could not be carried over, and why."""
+    """One file's entries, as in `input_data.hjson`, and in `left_out` what could not be carried over and why."""
 
     entries: list[dict[str, object]] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)

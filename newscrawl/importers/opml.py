@@ -8,6 +8,7 @@ from lxml import etree
 
 from newscrawl.discovery.decoding import decoded, repaired
 from newscrawl.importers.imported import Imported
+from newscrawl.text import single_spaced
 
 
 def import_file(path: Path) -> Imported:
@@ -21,8 +22,8 @@ def import_file(path: Path) -> Imported:
         raise ValueError("is XML, but not OPML")
     imported = Imported()
     for outline in root.iter("{*}outline"):
-        attributes = {str(name).lower(): " ".join(str(value).split()) for name, value in outline.items()}
-        name = " ".join(unescape(attributes.get("title") or attributes.get("text", "")).split())
+        attributes = {str(name).lower(): single_spaced(str(value)) for name, value in outline.items()}
+        name = single_spaced(unescape(attributes.get("title") or attributes.get("text", "")))
         named = {"name": name} if name else {}
         if feed := attributes.get("xmlurl"):
             imported.entries.append({**named, "url": re.sub(r"^feed:(?://)?", "", feed), "crawler": "RssCrawler"})

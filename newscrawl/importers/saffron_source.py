@@ -11,7 +11,7 @@ Name = Annotated[str, pydantic.Field(min_length=3)]
 
 
 class _Keys(BaseModel):
-    """As in Saffron, unknown keys are ignored, and null is the default."""
+    """The base of Saffron's objects. As in Saffron, unknown keys are ignored, and null means the default."""
 
     model_config = ConfigDict(alias_generator=to_camel, frozen=True, coerce_numbers_to_str=True, defer_build=True)
 
@@ -22,6 +22,8 @@ class _Keys(BaseModel):
 
 
 class SaffronField(_Keys):
+    """How Saffron finds one field of an article."""
+
     css: str = pydantic.Field(default="", alias="class")
     find: list[str | int] = []
     attributes: list[str] = []
@@ -37,6 +39,8 @@ class SaffronField(_Keys):
 
 
 class SaffronSkipRule(_Keys):
+    """A rule by which Saffron skips entries."""
+
     position: int | None = None
     selector: str = ""
     find: list[str | int] = []
@@ -45,11 +49,15 @@ class SaffronSkipRule(_Keys):
 
 
 class SaffronPaths(_Keys):
+    """The paths of a WordPress source's posts and categories."""
+
     posts: str | None = None
     categories: str | None = None
 
 
 class Articles(_Keys):
+    """A WordPress source's filters and thumbnail options."""
+
     filter: dict[str, str | bool | None] = {}
     include: list[str] = []
     thumbnail: str = "thumbnail"
@@ -57,6 +65,8 @@ class Articles(_Keys):
 
 
 class Scrape(_Keys):
+    """A source's `scrape` object, which says how its entries are read."""
+
     container: str | list[str | int] | None = None
     article: dict[str, SaffronField] = {}
     skip: list[SaffronSkipRule] = []
@@ -68,6 +78,8 @@ class Scrape(_Keys):
 
 
 class SaffronRequest(_Keys):
+    """The method, headers and body with which Saffron requests a source."""
+
     model_config = ConfigDict(extra="allow")
 
     headers: dict[str, str] = {}
@@ -78,6 +90,8 @@ class SaffronRequest(_Keys):
 
 
 class SaffronSource(_Keys):
+    """One Saffron source file."""
+
     name: Name
     type: Literal["html", "rss", "wordpress-v2", "json", "xml", "dynamic"]
     # Each is a URL after its categories.

@@ -22,6 +22,8 @@ _PLAIN_KEY = re.compile(r"\w+", re.ASCII)
 
 
 class SiteListBuilder:
+    """Collects imported entries, checks that each loads, and writes them as a site list."""
+
     def __init__(self) -> None:
         self._settings = Settings()
         self._entries: dict[str, Mapping[str, object]] = {}

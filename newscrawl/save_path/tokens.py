@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 from newscrawl.names import choose
 from newscrawl.save_path.file_names import digest, hash_shortened, without_forbidden
-from newscrawl.urls import registered_domain
+from newscrawl.urls import registered_domain, without_www
 
 DEFAULT_TIME_FORMAT = "%Y-%m-%d_%H-%M-%S"
 
@@ -26,7 +26,7 @@ class PathSubject:
         host, path, query = parts.groups()
         folders, _, last = path.rpartition("/")
         stem = _EXTENSION.sub("", last) or "index"
-        self.full_domain = host.lower().removeprefix("www.")
+        self.full_domain = without_www(host.lower())
         self.url_directory_string = folders.replace("/", "_")
         self.url_file_name = f"{stem}?{query}" if query else stem
         self.downloaded = downloaded.astimezone(UTC)

@@ -14,6 +14,8 @@ Document = dict[str, Any]
 
 @dataclass(frozen=True, slots=True)
 class Changes:
+    """The documents to write as current versions, and those to write to the archive."""
+
     current: list[Document]
     archived: list[Document]
 

@@ -54,6 +54,8 @@ _PROPERTIES = {
 
 
 class ElasticsearchStore:
+    """Keeps current versions in one index, and earlier ones in another."""
+
     def __init__(self, configuration: Configuration) -> None:
         section = configuration.settings.section(ElasticsearchSection)
         self._indices = section.index_current, section.index_archive

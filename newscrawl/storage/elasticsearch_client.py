@@ -39,6 +39,8 @@ class BusyError(StoreError):
 
 
 class Client:
+    """Sends REST requests to the server, and turns its failures into `StoreError`s."""
+
     def __init__(self, configuration: Configuration) -> None:
         # Not at the top: the module is imported to check `[Elasticsearch]`, even where the store is not used.
         from elasticsearch import Elasticsearch

@@ -23,6 +23,8 @@ FLUSHES_AT_ONCE = 16
 
 
 class _FileStore(ABC):
+    """The base of the stores that write one file for each version, at its save path plus `suffix`."""
+
     suffix: str
 
     def __init__(self, configuration: Configuration) -> None:
@@ -64,6 +66,8 @@ class _FileStore(ABC):
 
 
 class HtmlFiles(_FileStore):
+    """Saves each version's page as it was downloaded."""
+
     suffix = ""
 
     def _content(self, entry: Entry) -> bytes | None:
@@ -72,6 +76,8 @@ class HtmlFiles(_FileStore):
 
 
 class JsonFiles(_FileStore):
+    """Saves each version's article as JSON."""
+
     suffix = ".json"
 
     def _content(self, entry: Entry) -> bytes:

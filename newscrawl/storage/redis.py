@@ -96,6 +96,8 @@ class RedisSection(ServerSection):
 
 
 class RedisStore:
+    """Keeps each version under a key of its own in Redis."""
+
     def __init__(self, configuration: Configuration) -> None:
         # Not at the top: the module is imported to check `[Redis]`, even where the client is not installed.
         from redis import Redis, RedisError
@@ -112,7 +114,7 @@ class RedisStore:
         self._xz = ThreadPoolExecutor(XZ_THREADS, "xz")
         self._ttl = section.ttl if section.ttl > 0 else None
         options: dict[str, Any] = {"socket_connect_timeout": CONNECT_TIMEOUT, "socket_timeout": ANSWER_TIMEOUT}
-        # Enough to replace a stale connection. Waiting for a server that is down is the crawl's business.
+        # Enough to replace a stale connection. Waiting for a server that is down is left to the crawl's retries.
         options["retry"] = Retry(NoBackoff(), retries=1)
         with self._starting():
             for key, value in (section.model_extra or {}).items():

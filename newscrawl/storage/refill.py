@@ -51,7 +51,7 @@ def is_refill_requested(connection: Connection, name: str) -> bool:
 
 
 def refill_if_requested(name: str, store: Store, ledger: Ledger, configuration: Configuration) -> None:
-    """In a fleet, that is for the lead."""
+    """Refill a store that was reset. In a fleet, only the lead does."""
     if not configuration.worker and ledger.read(is_refill_requested, name):
         logger.info("%s was reset; filling it with what is already crawled", name)
         logger.info("%s: %s", name, refill(name, store, ledger, configuration))

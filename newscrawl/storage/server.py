@@ -3,6 +3,7 @@
 from newscrawl.config.model import Model
 from newscrawl.errors import StoreError
 from newscrawl.storage.store import EntryRefusedError
+from newscrawl.text import single_spaced
 
 # Seconds to wait for a connection, and for the answer to an ordinary request.
 CONNECT_TIMEOUT = 10
@@ -19,7 +20,7 @@ class ServerSection(Model):
 
 
 class StoreServer:
-    """Words a server's failures as one line that names it."""
+    """Makes a server's failures into one-line errors that name the server."""
 
     def __init__(self, section: ServerSection) -> None:
         self._name = str(section)
@@ -35,4 +36,4 @@ class StoreServer:
 
 
 def _line(reason: object) -> str:
-    return " ".join(str(reason).split())[:LONGEST_REASON]
+    return single_spaced(str(reason))[:LONGEST_REASON]

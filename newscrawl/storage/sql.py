@@ -28,6 +28,8 @@ _NEVER_ALTERED = TELLING_COLUMNS - {"url"}
 
 
 class _VersionRow(NamedTuple):
+    """The row that holds one version of an article, and its table."""
+
     key: int
     number: int
     id: int
@@ -37,6 +39,8 @@ class _VersionRow(NamedTuple):
 
 
 class SqlStore(ABC):
+    """The base of the SQL stores, which keep current versions in one table and earlier ones in another."""
+
     _table_names: tuple[str, str]
     _current: Table
     _archive: Table

@@ -25,6 +25,8 @@ _END_IDLE_TRANSACTIONS = """
 
 
 class MySQLStore(SqlStore):
+    """The store for MySQL and MariaDB."""
+
     _table_names = ("CurrentVersions", "ArchiveVersions")
     _largest_packet: int
 
@@ -70,6 +72,8 @@ class MySQLStore(SqlStore):
 
 
 class PostgresqlStore(SqlStore):
+    """The store for PostgreSQL."""
+
     _table_names = ("currentversions", "archiveversions")
 
     def __init__(self, configuration: Configuration) -> None:

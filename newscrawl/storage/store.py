@@ -28,7 +28,10 @@ def present_path(localpath: str | None, path: Path | str) -> str | None:
 
 
 class Store(Protocol):
-    """Made from the `Configuration`. Calls come from one thread, not the event loop's. A failure is a `StoreError`."""
+    """A place that articles are written to. It is made from the `Configuration`.
+
+    Calls come from one thread, not the event loop's. A failure is a `StoreError`.
+    """
 
     def open(self) -> None:
         """Fail now if the store cannot be used."""

@@ -36,7 +36,7 @@ class VideoFailure:
 
 
 async def download(order: VideoRequest, folder: Path, time_limit: float) -> VideoFailure | None:
-    # The order is a message and the folder is the current one, so neither can be read as an option.
+    # The request is a message and the folder is the current one, so neither can be read as an option.
     child = Child("newscrawl.videos.yt_dlp_main", own_session=True, folder=folder, is_silent=True)
     # On Windows, the event loop that Twisted needs cannot wait on a pipe.
     thread = ThreadPoolExecutor(1, "video")

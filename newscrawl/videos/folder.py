@@ -18,6 +18,8 @@ _PIECE = re.compile(r"\.(?:part|ytdl|temp)\b")
 
 @dataclass(frozen=True, slots=True)
 class VideoPage:
+    """A page whose videos are waiting to be downloaded."""
+
     url: str
     site: str
     # The hosts that the site's entry names, which may be at private addresses.
@@ -31,6 +33,8 @@ class VideoPage:
 
 
 class VideoFolder:
+    """The folder of downloaded videos, with a small file for each page that is still waiting."""
+
     def __init__(self, root: Path) -> None:
         self._root = root
 
@@ -38,7 +42,7 @@ class VideoFolder:
         return self._root / host_of(page.url).replace(":", "_") / page.mark
 
     def add(self, page: VideoPage) -> bool:
-        """Let the page wait, unless it does so already or has had its turn."""
+        """Queue the page, unless it is queued or finished already."""
         with reporting(self._root):
             if self._queue_file(page).exists() or self._is_done(page):
                 return False

@@ -29,6 +29,8 @@ RETRY_AFTER = HOUR
 
 
 class Videos(Pipeline):
+    """The pipeline that queues pages with videos, and downloads those in the background."""
+
     def __init__(self, context: CrawlContext) -> None:
         super().__init__(context)
         self._settings = context.configuration.settings

@@ -1,4 +1,4 @@
-"""The process that runs yt-dlp. It receives an `VideoRequest`, and answers with a `VideoFailure` or None."""
+"""The process that runs yt-dlp. It receives a `VideoRequest`, and answers with a `VideoFailure` or None."""
 
 import asyncio
 import os
@@ -47,7 +47,7 @@ class _Guard:
 
 
 class _GuardedYoutubeDL(YoutubeDL):  # type: ignore[misc]
-    """yt-dlp, set up for one order. It keeps its errors in place of printing them."""
+    """yt-dlp, set up for one `VideoRequest`. It collects its errors in place of printing them."""
 
     def __init__(self, order: VideoRequest) -> None:
         self.errors: list[tuple[str, BaseException | None]] = []

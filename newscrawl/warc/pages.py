@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from datetime import UTC, datetime
+from datetime import datetime
 from http import HTTPStatus
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from newscrawl.drops import Drop, Reason
 from newscrawl.fetching.codings import Unpacked, too_large, unpack
 from newscrawl.fetching.reply import Reply
 from newscrawl.records import Page
+from newscrawl.times import in_utc
 from newscrawl.urls import normalise
 from newscrawl.warc.walking import LONGEST_HEADERS
 
@@ -32,7 +33,7 @@ def date_of(record: WarcRecord) -> datetime | None:
     try:
         # WARC 1.1 allows a bare year or month.
         moment = datetime.fromisoformat(written + {4: "-01-01", 7: "-01"}.get(len(written), ""))
-        return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
+        return in_utc(moment)
     except (ValueError, OverflowError):
         return None
 

@@ -1,4 +1,4 @@
-"""Walks through a WARC file, and finds its way back to the records after any damage."""
+"""Reads the records of a WARC file, and resumes at the next whole one after any damage."""
 
 import gzip
 import re
@@ -94,7 +94,7 @@ def _content(record: WarcRecord, is_wanted: bool) -> bytes | None:
 
 
 def _has_wrong_length(found: RawRecord) -> bool:
-    """For a record that no other follows. Digests are asked only then, as some writers get them wrong."""
+    """For a record that no other follows. Digests are checked only then, as some writers get them wrong."""
     if found.record is None or found.block is None:
         return False
     if not found.block or _VERSION.search(found.block):

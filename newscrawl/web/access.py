@@ -36,7 +36,7 @@ _HOW_TO_MAKE_ONE = "`openssl rand -hex 24` makes a good one"
 
 @dataclass(frozen=True, slots=True)
 class AccessGuard:
-    """`address` is the one that the server listens on."""
+    """Refuses requests that lack the token or name a foreign host. `address` is the one that the server listens on."""
 
     address: str
     token: str | None = field(default=None, repr=False)

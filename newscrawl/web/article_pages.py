@@ -33,7 +33,7 @@ MOST_SITES_SUGGESTED = 1000
 
 @dataclass(frozen=True, slots=True)
 class _SearchResults:
-    """`behind` counts the changes to the ledger that the index has yet to take in."""
+    """One page of search results. `behind` counts the changes to the ledger that are not yet indexed."""
 
     total: int = 0
     articles: list[Hit] | list[Citation] = field(default_factory=list)
@@ -43,6 +43,8 @@ class _SearchResults:
 
 @dataclass(frozen=True, slots=True)
 class ArticlePages:
+    """The dashboard's search page and article page."""
+
     source: DashboardData
     render: Renderer
 

@@ -1,4 +1,4 @@
-"""Reads the values in a page's address. One that makes no sense gets a message that names it."""
+"""Reads a request's query parameters. An invalid one gets a message that names it."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -20,6 +20,8 @@ LONGEST_QUERY = 300
 
 @dataclass(frozen=True, slots=True)
 class Paging:
+    """The page of a long list that a request asks for."""
+
     number: int
     size: int
     total: int = 0

@@ -21,7 +21,7 @@ from newscrawl.web.site_rows import SiteHealth
 
 @dataclass(frozen=True, slots=True)
 class Checkup:
-    """`sites` are those of the site list and of the ledger, by name."""
+    """The present health of the sites and workers. `sites` has those of the site list and of the ledger, by name."""
 
     taken: float
     sites: dict[str, SiteHealth]
@@ -35,6 +35,8 @@ class Checkup:
 
 @dataclass(frozen=True, slots=True)
 class _CachedSites:
+    """The key under which the site list is cached until it is edited."""
+
     stamp: str
     configuration: Configuration = field(compare=False)
 

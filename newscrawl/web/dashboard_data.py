@@ -1,4 +1,4 @@
-"""Where the pages get what they show."""
+"""The data that the dashboard's pages show."""
 
 import time
 from collections.abc import Iterator
@@ -26,11 +26,13 @@ _NOTHING_YET = SiteTotals()
 
 
 class NotCountedError(NewscrawlError):
-    """There are no figures yet."""
+    """The first count of the ledger has not finished yet."""
 
 
 @dataclass(frozen=True, slots=True)
 class Figures:
+    """The latest health and totals of all sites."""
+
     checkup: Checkup
     survey: Totals
 
@@ -42,6 +44,8 @@ class Figures:
 
 
 class DashboardData:
+    """Gives the pages the ledger, and the figures that background processes keep up to date."""
+
     def __init__(self, configuration: Configuration) -> None:
         self.configuration = configuration
         self._kept: Ledger | None = None
@@ -50,7 +54,7 @@ class DashboardData:
             pass  # A ledger that cannot be used is reported before anything is served.
         self.checkups = self._held.enter_context(closing(Routine(take_checkup, configuration, REST)))
         self.surveys = self._held.enter_context(closing(Routine(take_survey, configuration, REST)))
-        # It reads only what is new, and so needs no rest.
+        # It reads only what is new, and so needs no pause between rounds.
         self.indexing = self._held.enter_context(closing(Routine(_catch_up, configuration, rest=0)))
 
     @property
@@ -59,7 +63,7 @@ class DashboardData:
         return self.checkups.problem or self.surveys.problem
 
     def settle(self, patience: float) -> None:
-        """Give the first rounds a moment, so that a small corpus is whole on its first page."""
+        """Wait briefly for the first counts, so that a small corpus has all its figures on the first page."""
         deadline = time.monotonic() + patience
         for routine in (self.checkups, self.surveys, self.indexing):
             routine.wait_for_first(deadline - time.monotonic())

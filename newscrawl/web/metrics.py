@@ -32,6 +32,8 @@ _OF_HEALTH = (
 
 @dataclass(frozen=True, slots=True)
 class _Collector:
+    """Hands the gauges to Prometheus's client library."""
+
     gauges: Sequence[GaugeMetricFamily]
 
     def collect(self) -> Sequence[GaugeMetricFamily]:

@@ -22,6 +22,8 @@ _UNITS = (("days", DAY), ("h", HOUR), ("min", 60))
 
 
 class Renderer:
+    """Renders the dashboard's templates."""
+
     def __init__(self, source: DashboardData) -> None:
         self._source = source
         self._templates = _environment()

@@ -26,7 +26,10 @@ FAILED_ROUND = 0.5
 
 
 class Routine(Generic[Result]):
-    """After each round it rests `rest` times as long as the round took. A round that fails leaves the last result."""
+    """Runs a job again and again in a child process, and keeps its latest result.
+
+    After each round it waits `rest` times as long as the round took. A round that fails leaves the last result.
+    """
 
     def __init__(self, job: Callable[[Configuration], Result], configuration: Configuration, rest: float) -> None:
         self.result: Result | None = None

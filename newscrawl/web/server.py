@@ -26,6 +26,8 @@ LARGEST_BODY = 4096
 
 @dataclass(frozen=True, slots=True)
 class DashboardServer:
+    """The dashboard's web server, bound to its address."""
+
     url: str
     _source: DashboardData
     _loop: Callable[[], None]

@@ -22,6 +22,8 @@ FAILURES_OF_A_KIND = 3
 
 @dataclass(frozen=True, slots=True)
 class SitePages:
+    """The dashboard's overview, coverage and site pages."""
+
     source: DashboardData
     render: Renderer
 

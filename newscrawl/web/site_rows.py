@@ -19,6 +19,8 @@ STATES = (*get_args(State), NOT_LISTED)
 
 
 class SiteHealth(NamedTuple):
+    """One site's state and recent runs."""
+
     state: str
     needs_attention: bool
     crawler: str | None
@@ -47,6 +49,8 @@ class SiteHealth(NamedTuple):
 
 
 class SiteTotals(NamedTuple):
+    """One site's counts of articles and links."""
+
     stored: int = 0
     waiting: int = 0
     failed: int = 0
@@ -69,6 +73,8 @@ class SiteTotals(NamedTuple):
 
 
 class SiteRow(NamedTuple):
+    """One site's row in the overview."""
+
     name: str
     health: SiteHealth
     totals: SiteTotals

@@ -20,7 +20,10 @@ from newscrawl.web.site_rows import SiteTotals
 
 @dataclass(frozen=True, slots=True)
 class Totals:
-    """`coverage` leaves out its sites. Unpacking those of thousands would stall the server, so each stays packed."""
+    """The counts for all sites.
+
+    `coverage` leaves out its sites. Unpacking those of thousands would stall the server, so each stays packed.
+    """
 
     taken: float
     sites: dict[str, SiteTotals]

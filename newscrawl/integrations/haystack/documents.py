@@ -1,4 +1,4 @@
-"""The way from a page to a `Document`."""
+"""Turns a page into a Haystack `Document`."""
 
 import logging
 from collections.abc import Iterator, Sequence

@@ -14,6 +14,8 @@ from newscrawl.library.options import Config, FilePath
 
 @dataclass(eq=False, repr=False)
 class Options:
+    """The options that both Haystack components take."""
+
     headers: Mapping[str, str | Secret] | None = None
     request_timeout: float | None = None
     lang: str | None = None

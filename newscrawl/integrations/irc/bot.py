@@ -1,4 +1,4 @@
-"""Hears a channel's commands, and answers them."""
+"""Runs the commands that are given in an IRC channel, and answers them."""
 
 import logging
 import threading
@@ -19,7 +19,7 @@ MOST_QUESTIONS_AT_ONCE = 2
 
 
 def run(configuration: Configuration) -> None:
-    """Until it is interrupted."""
+    """Run the bot until it is interrupted."""
     settings = configuration.settings.section(IrcSection)
     if not (settings.host and settings.channel):
         raise ConfigError(f"{configuration.folder / SETTINGS_FILE}: [Irc] needs host and channel")
@@ -33,6 +33,8 @@ def run(configuration: Configuration) -> None:
 
 
 class Bot:
+    """Runs the commands that are said in the channel, and queues their answers."""
+
     def __init__(self, configuration: Configuration) -> None:
         self._section = configuration.settings.section(IrcSection)
         self.outbox = Outbox(self._section.seconds_per_line)

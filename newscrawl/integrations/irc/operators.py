@@ -9,6 +9,8 @@ from newscrawl.integrations.irc.section import ACCOUNT
 
 @dataclass(frozen=True, slots=True)
 class Speaker:
+    """The sender of an IRC message."""
+
     # As the server gives them: nick!user@host, and the account that they are logged in to.
     source: str
     account: str | None = None

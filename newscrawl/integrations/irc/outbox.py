@@ -1,4 +1,4 @@
-"""Makes any text safe to say, and says it no faster than a server allows."""
+"""Makes any text safe to send to IRC, and sends it no faster than a server allows."""
 
 import time
 from collections import deque
@@ -14,7 +14,7 @@ _CUT = "..."
 
 
 class Outbox:
-    """Any thread may post. One thread takes."""
+    """The rate-limited queue of lines for the channel. Any thread may add to it, and one takes from it."""
 
     def __init__(self, seconds_per_line: float) -> None:
         self._seconds_per_line = seconds_per_line

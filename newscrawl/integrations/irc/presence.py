@@ -43,10 +43,12 @@ _JOIN_REFUSALS = (
 
 
 class _ReconnectError(NewscrawlError):
-    """Another attempt may go better."""
+    """The connection failed in a way that connecting again may mend."""
 
 
 class Presence:
+    """The IRC connection: logs in, joins the channel, and reconnects when it is lost."""
+
     def __init__(self, configuration: Configuration, hear: Callable[[Speaker, str], None], outbox: Outbox) -> None:
         self._settings = settings = configuration.settings.section(IrcSection)
         self._hear, self._outbox = hear, outbox
@@ -166,7 +168,7 @@ class Presence:
                 self._is_logged_in = True
             case "saslfail" | "nicklocked" | "sasltoolong":
                 raise _ReconnectError(f"{self._server} refused the login; check [Irc] account and password")
-            # Some servers give no number, and only say it in their last words.
+            # Some servers give no number, and only say it in their closing message.
             case "passwdmismatch" | "error" if event.type != "error" or "password" in _reason(event).lower():
                 raise _ReconnectError(f"{self._server} refused the login; check [Irc] password")
             case "erroneusnickname":

@@ -1,4 +1,4 @@
-"""The bot's words: NewsGrabber's, and those of `ctl` where they do not clash."""
+"""The bot's commands: NewsGrabber's, and those of `ctl` where they do not clash."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -18,6 +18,8 @@ _HELP = (
 
 @dataclass(frozen=True, slots=True)
 class ChatCommand:
+    """One command from the channel, with its argument and whether an operator gave it."""
+
     controls: Controls
     # What follows the command's name.
     rest: str
@@ -39,6 +41,8 @@ class ChatCommand:
 
 @dataclass(frozen=True, slots=True)
 class Word:
+    """What one of the bot's commands does, and whether it needs an operator."""
+
     act: Callable[[ChatCommand], Sequence[str]]
     is_for_anyone: bool = False
 

@@ -13,6 +13,8 @@ _NO_SITE = 0
 
 @dataclass(frozen=True, slots=True)
 class Bookmark:
+    """How far one WARC file has been read, and which dates were left out."""
+
     # Every record up to this one has its fate.
     records: int = 0
     is_done: bool = False
@@ -21,7 +23,7 @@ class Bookmark:
     too_late: datetime | None = None
 
     def missing(self, published: datetime, window: DateWindow) -> "Bookmark":
-        """With a date that `window` may have turned away."""
+        """This bookmark, with `published` noted if `window` rejects it."""
         if DateWindow(start=window.start).rejection(published):
             is_nearer = not DateWindow(start=self.too_early).rejection(published)
             return replace(self, too_early=published) if is_nearer else self

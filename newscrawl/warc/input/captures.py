@@ -1,4 +1,4 @@
-"""The fates of pages from WARC files.
+"""Records in the ledger what became of each page from a WARC file.
 
 They are links like any other, visited when they were captured. They are kept apart from the crawl's links, so that no
 crawl requests them, and none leaves out a page because its capture was of no use. See `outlets.py`.
@@ -38,6 +38,8 @@ _LAST_SEEN = (
 
 @dataclass(frozen=True, slots=True)
 class Capture:
+    """One page of a WARC file: its site, its link, and when it was captured."""
+
     site_name: str
     link: Link
     moment: datetime

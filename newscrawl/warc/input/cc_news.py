@@ -14,6 +14,7 @@ from newscrawl.discovery.listing import LARGEST_LISTING
 from newscrawl.errors import NewscrawlError
 from newscrawl.names import path_in
 from newscrawl.storage.durable import flush, reporting, while_unfinished
+from newscrawl.times import in_utc
 from newscrawl.warc.input.download import Downloader, MissingError
 from newscrawl.warc.input.files import Stage, WarcFile
 from newscrawl.warc.input.section import CcNewsSection
@@ -56,6 +57,8 @@ def listed_files(month_list: Path) -> list[tuple[datetime, str]]:
 
 
 class CcNews:
+    """Lists the files of CC-NEWS, downloads and checks them, and deletes them once they are read."""
+
     def __init__(self, configuration: Configuration, keep: bool) -> None:
         settings = configuration.settings.section(CcNewsSection)
         self.lacks_months = False
@@ -66,7 +69,7 @@ class CcNews:
     def files(self, since: datetime, until: datetime | None) -> list[WarcFile]:
         """Those begun in this time, oldest first. A time without a zone is in UTC."""
         now = datetime.now(UTC)
-        since, until = _in_utc(since), min(_in_utc(until or now), now)
+        since, until = in_utc(since), min(in_utc(until or now), now)
         picked: set[tuple[datetime, str]] = set()
         for path in month_lists(since, until):
             try:
@@ -153,7 +156,3 @@ class CcNews:
 def _begins_as_warc(path: Path) -> bool:
     with path.open("rb") as file:
         return begins_as_warc(file.read(_CHUNK))
-
-
-def _in_utc(moment: datetime) -> datetime:
-    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)

@@ -43,7 +43,7 @@ class MissingError(NewscrawlError):
 
 
 class _RetryError(Exception):
-    """Another try may go better. `asked` is the wait that a busy server wants, or 0 if it names none."""
+    """A download failed, and may be retried. `asked` is the wait that a busy server wants, or 0."""
 
     def __init__(self, cause: str, asked: float | None = None) -> None:
         super().__init__(cause)
@@ -51,13 +51,15 @@ class _RetryError(Exception):
 
 
 class Downloader:
+    """Downloads files to the disk, with retries that resume where the last try stopped."""
+
     def __init__(self, settings: Settings) -> None:
         self.stopped = threading.Event()
         self._settings, self._scrapy = settings.section(CcNewsSection), settings.scrapy
         self._pool = _pool_for(self._settings.base_url, settings)
 
     def complete(self, url: str, path: Path, progress: Progress = lambda *_: None) -> None:
-        """Append what `path` lacks. A try that gets further than any before it restores all patience."""
+        """Append what `path` lacks. A try that gets further than any before it resets the limits on retries."""
         furthest, setbacks, failures, waited = _size(path), 0, 0, 0.0
         while not self.stopped.is_set():
             try:
@@ -66,7 +68,7 @@ class Downloader:
                 if (size := _size(path)) > furthest:
                     furthest, setbacks, failures, waited = size, 0, 0, 0.0
                 setbacks, failures = setbacks + 1, failures + 1 if setback.asked is None else 0
-                # At random, so that those who were turned away together do not come back together.
+                # At random, so that clients that were refused together do not retry together.
                 back_off = random.uniform(SHORTEST_WAIT, min(SHORTEST_WAIT * 2 ** min(setbacks, 10), LONGEST_WAIT))
                 waited += (wait := max(back_off, setback.asked or 0))
                 if failures > self._settings.retries:

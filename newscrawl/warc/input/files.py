@@ -9,6 +9,7 @@ from pathlib import Path
 
 from newscrawl.errors import ConfigError
 from newscrawl.stats import RunStats
+from newscrawl.text import printable
 
 logger = logging.getLogger(__name__)
 
@@ -16,6 +17,8 @@ _WARC_NAME = re.compile(r".+\.warc(?:\.gz)?", re.IGNORECASE)
 
 
 class Stage(StrEnum):
+    """How far the work on one WARC file has come."""
+
     WAITING = "waiting"
     CHECKING = "checking"
     DOWNLOADING = "downloading"
@@ -27,6 +30,8 @@ class Stage(StrEnum):
 
 @dataclass(slots=True)
 class WarcFile:
+    """One WARC file to read, with its progress and counts."""
+
     path: Path
     # The same for as long as its content is.
     identity: str
@@ -38,7 +43,7 @@ class WarcFile:
 
     @property
     def name(self) -> str:
-        return "".join(each if each.isprintable() else "?" for each in self.path.name)
+        return printable(self.path.name, "?")
 
     def begin(self, stage: Stage) -> None:
         self.stage, self.position = stage, 0

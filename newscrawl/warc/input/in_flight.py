@@ -23,7 +23,10 @@ PAGES_AWAITED = 256
 
 
 class PagesInFlight:
-    """Files that share one also share its transactions and its limits, and keep the order of a page's captures."""
+    """Sends pages from WARC files through the pipelines, a limited number at once, and records their fates.
+
+    Several files may share one. The captures of one page keep their order.
+    """
 
     def __init__(self, context: CrawlContext) -> None:
         self.context, ledger = context, context.ledger
@@ -54,7 +57,7 @@ class PagesInFlight:
         self, wanted: WantedRecord, page_key: int, before: asyncio.Task[None] | None, report: Callable[[Outcome], None]
     ) -> None:
         if before:
-            # Whether a capture is news depends on what became of the last one of its page.
+            # Whether a capture is a new version depends on what became of the last one of its page.
             await before
         outcome = await self._outcome(wanted, await self._admitter.submit(wanted.capture))
         # The page makes room for another while its fate waits for a transaction.

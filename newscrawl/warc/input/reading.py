@@ -38,7 +38,7 @@ _Unread = Sequence[tuple[WarcFile, Bookmark]]
 
 
 class WarcRun:
-    """Scans one file on a thread, and sends its wanted pages on their way."""
+    """Scans one file on a thread, and sends its wanted pages to the pipelines."""
 
     def __init__(
         self, file: WarcFile, bookmark: Bookmark, record_filter: RecordFilter, in_flight: PagesInFlight

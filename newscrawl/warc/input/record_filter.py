@@ -20,7 +20,10 @@ _FOR_REQUESTS = ("robots", "limit", "access", "headers")
 
 
 class RecordFilter:
-    """`hosts` are as `host_of` gives them. `window` outranks the configured dates."""
+    """Decides which records are wanted, and which site each belongs to.
+
+    `hosts` are as `host_of` gives them. `window` outranks the configured dates.
+    """
 
     def __init__(self, configuration: Configuration, hosts: Sequence[str], listed: bool, window: DateWindow) -> None:
         if window.is_empty:

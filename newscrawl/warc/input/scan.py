@@ -33,7 +33,10 @@ class WantedRecord:
 
 @dataclass(frozen=True, slots=True)
 class ScannedRecord:
-    """A bare `Drop` is counted and kept nowhere. None is a record that was read before, or that is never a page."""
+    """What one record gave.
+
+    A bare `Drop` is counted and kept nowhere. None is a record that was read before, or that is never a page.
+    """
 
     number: int
     offset: int
@@ -41,10 +44,12 @@ class ScannedRecord:
 
 
 class Scan:
+    """Reads one WARC file, and turns its wanted records into pages."""
+
     def __init__(self, file: WarcFile, record_filter: RecordFilter, max_size: int, read_before: int) -> None:
         self._file, self._record_filter, self._max_size, self._read_before = file, record_filter, max_size, read_before
         self._file_name = file.name
-        # Why the sightings ended before the file did.
+        # Why the scan ended before the file did.
         self.error: str | None = None
 
     def scanned_records(self) -> Generator[ScannedRecord, None, None]:

@@ -39,6 +39,8 @@ CREATE TABLE IF NOT EXISTS refusals (name TEXT, item TEXT, cause TEXT, PRIMARY K
 
 @dataclass(frozen=True, slots=True)
 class RecordPosition:
+    """The file that holds a record, and the offset at which it starts."""
+
     file: Path
     start: int
 
@@ -67,7 +69,7 @@ class PageRecord:
 
 @dataclass(frozen=True, slots=True)
 class Upload:
-    """A file's way into the Internet Archive. It is confirmed once the item lists the file with this checksum."""
+    """One file's upload to the Internet Archive. It is confirmed once the item lists the file with this checksum."""
 
     item: str
     md5: str
@@ -87,7 +89,7 @@ def writers(configuration: Configuration) -> list[Configuration]:
 
 
 class Catalogue:
-    """Files are known by name alone, so that their folder can be moved."""
+    """The SQLite index of one process's WARC files. It knows them by name alone, so that their folder can move."""
 
     def __init__(self, configuration: Configuration) -> None:
         self._folder, self._path = warc_folder(configuration), configuration.own_path / CATALOGUE_FILE

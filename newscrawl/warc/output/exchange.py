@@ -17,7 +17,7 @@ _FRAMING = (b"content-length", b"transfer-encoding")
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class Exchange:
-    """`body` is as it was sent: its chunks are joined, but any content encoding is still on it."""
+    """One HTTP request and its response. `body` has its chunks joined, but keeps any content encoding."""
 
     url: str
     began: datetime

@@ -24,7 +24,7 @@ SHIPPING_INTERVAL = 600
 
 
 class WarcPipeline(StorePipeline):
-    """Also finishes files that have grown old, and ships finished ones in the background."""
+    """The pipeline of the WARC store. It also finishes old files, and ships finished ones in the background."""
 
     def __init__(self, context: CrawlContext) -> None:
         self._shipper = Shipper(context.configuration)

@@ -14,7 +14,7 @@ _BEGAN = "newscrawl_began"
 
 
 class Recorder:
-    """Stands next to the downloader, where requests are complete and responses are not yet decompressed.
+    """A downloader middleware that records exchanges, once requests are complete and before decompression.
 
     A response goes on only once it is on the disk. So a slow disk slows the downloads, and nothing piles up.
     """

@@ -43,6 +43,8 @@ _AFTER_REFUSALS = (
 
 @dataclass(slots=True)
 class UploadTally:
+    """The counts of WARC files that one upload sent, confirmed and deleted."""
+
     sent: int = 0
     confirmed: int = 0
     unconfirmed: int = 0
@@ -57,7 +59,7 @@ class UploadTally:
 
 
 class _StoppedError(StoreError):
-    pass
+    """Shipping was told to stop."""
 
 
 class _RefusalsError(StoreError):
@@ -65,7 +67,10 @@ class _RefusalsError(StoreError):
 
 
 class Shipper:
-    """Its methods block. They may run in any thread or process, also beside a crawl, and take turns."""
+    """Moves and uploads finished WARC files.
+
+    Its methods block. They may run in any thread or process, also beside a crawl, and take turns.
+    """
 
     def __init__(self, configuration: Configuration) -> None:
         self._configuration, self._settings = configuration, configuration.settings.section(WarcSection)

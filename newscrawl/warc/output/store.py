@@ -40,6 +40,8 @@ class InUseError(StoreError):
 
 
 class WarcStore:
+    """The store that appends exchanges and pages to WARC files, and catalogues them."""
+
     def __init__(self, configuration: Configuration) -> None:
         self._configuration, self._settings = configuration, configuration.settings.section(WarcSection)
         self._own_path, self._folder = configuration.own_path, warc_folder(configuration)
@@ -144,7 +146,7 @@ class WarcStore:
         yield from self._workers_catalogues.captures(entry.key, entry.article)
 
     def _append(self, *records: bytes) -> RecordPosition:
-        """Records that belong together go into one file. The place is that of the last."""
+        """Records that belong together go into one file. Returns the position of the last."""
         content = b"".join(records)
         self.finish_if_old()
         if self._volume and self._volume.size and self._volume.size + len(content) > self._settings.max_size:

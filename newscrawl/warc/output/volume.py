@@ -25,7 +25,7 @@ def present_name(path: Path) -> Path:
 
 
 class Volume:
-    """`path` is the name that it gets when it is finished."""
+    """The WARC file that is being written. `path` is the name that it gets when it is finished."""
 
     def __init__(self, path: Path, warcinfo: bytes) -> None:
         self.path, self.size = path, 0
