@@ -25,7 +25,7 @@ _REASONS = (Reason.NOT_ARTICLE, Reason.NOT_ARTICLE, Reason.DATE, Reason.IGNORED,
 _ARCHIVE = (
     update(schema.articles)
     .filter_by(key=bindparam("of"), version=bindparam("number"))
-    .values(standing=schema.Standing.ARCHIVED)
+    .values(standing=schema.Standing.SUPERSEDED)
 )
 
 

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from typing import Any, Generic, TypeVar
 
-Job = TypeVar("Job")
+Input = TypeVar("Input")
 Result = TypeVar("Result")
 Each = TypeVar("Each")
 
@@ -16,12 +16,12 @@ WORTHWHILE_BATCH = 32
 LARGEST_BATCH = 500
 
 
-class Batcher(Generic[Job, Result]):
+class Batcher(Generic[Input, Result]):
     """Runs one batch at a time. Each caller gets its own result, or the error of its batch."""
 
     def __init__(
         self,
-        run: Callable[[list[Job]], Awaitable[Sequence[Result] | None]],
+        run: Callable[[list[Input]], Awaitable[Sequence[Result] | None]],
         linger: float = LINGER,
         can_wait: Callable[[], bool] = lambda: False,
     ) -> None:
@@ -29,12 +29,12 @@ class Batcher(Generic[Job, Result]):
         self._can_wait = can_wait
         self._run = run
         self._linger = linger
-        self._waiting: list[tuple[Job, asyncio.Future[Result]]] = []
+        self._waiting: list[tuple[Input, asyncio.Future[Result]]] = []
         self._runner: asyncio.Task[None] | None = None
 
-    async def submit(self, job: Job) -> Result:
+    async def submit(self, value: Input) -> Result:
         answer: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
-        self._waiting.append((job, answer))
+        self._waiting.append((value, answer))
         if self._runner is None or self._runner.done():
             self._runner = asyncio.create_task(self._run_batches())
         return await answer
@@ -57,7 +57,7 @@ class Batcher(Generic[Job, Result]):
             await self._let_fill()
             batch, self._waiting = self._waiting[:LARGEST_BATCH], self._waiting[LARGEST_BATCH:]
             try:
-                results: Sequence[Any] = await self._run([job for job, _ in batch]) or [None] * len(batch)
+                results: Sequence[Any] = await self._run([value for value, _ in batch]) or [None] * len(batch)
             except Exception as error:
                 for _, answer in batch:
                     if not answer.done():

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Protocol, TypeVar
 from newscrawl.config.folder import Configuration
 from newscrawl.fetching.fetcher import Fetcher
 from newscrawl.ledger.database import Ledger
-from newscrawl.processes.pool import WorkerPool
+from newscrawl.processes.pool import ProcessPool
 from newscrawl.stopping import Shutdown
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class CrawlContext:
     configuration: Configuration
     ledger: Ledger
     fetcher: Fetcher
-    pool: WorkerPool
+    pool: ProcessPool
     pipelines: Pipelines
     shutdown: Shutdown
     # The pages are at hand, and no request may be made.

@@ -86,7 +86,7 @@ def newspaper() -> Iterator[str]:
     """Serve the paper, and give its address."""
     files: dict[str, tuple[str, str]] = {}
 
-    class Handler(BaseHTTPRequestHandler):
+    class PaperHandler(BaseHTTPRequestHandler):
         def do_GET(self) -> None:
             media_type, text = files.get(self.path, ("text/plain", "Not found"))
             self.send_response(200 if self.path in files else 404)
@@ -98,7 +98,7 @@ def newspaper() -> Iterator[str]:
         def log_message(self, *_: object) -> None:
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+    with ThreadingHTTPServer(("127.0.0.1", 0), PaperHandler) as server:
         root = f"http://127.0.0.1:{server.server_port}"
         files.update(_files(root))
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()

@@ -46,16 +46,21 @@ class Drop(Exception):  # noqa: N818 - most drops are choices, not errors
     """Ends the work on one link. A temporary drop is tried again on a later run."""
 
     def __init__(
-        self, reason: Reason, detail: str, temporary: bool = False, place: str | None = None, status: int | None = None
+        self,
+        reason: Reason,
+        detail: str,
+        temporary: bool = False,
+        unavailable_at: str | None = None,
+        status: int | None = None,
     ) -> None:
         self.reason = reason
         # Details quote servers, and end up in terminals and logs.
         self.detail = printable(detail[:LONGEST_DETAIL])
         self.temporary = temporary
         # What is unavailable: a whole host, or the root URL of one of its origins.
-        self.place = place
+        self.unavailable_at = unavailable_at
         self.status = status
-        super().__init__(reason, self.detail, temporary, place, status)
+        super().__init__(reason, self.detail, temporary, unavailable_at, status)
 
     def __str__(self) -> str:
         return f"{self.reason}: {self.detail}"

@@ -7,9 +7,9 @@ import numpy as np
 
 from benchmarks.corpus import Label
 from benchmarks.score import folded, tokens
+from newscrawl.extraction.builtin.measures import BlockMeasures
 from newscrawl.extraction.builtin.outline import Numbers
 from newscrawl.extraction.builtin.region import page_layout
-from newscrawl.extraction.builtin.survey import Survey
 from newscrawl.extraction.document import Document
 from newscrawl.text import single_spaced
 
@@ -20,7 +20,7 @@ _SNIPPET_WEIGHT = 1.5
 
 @dataclass(frozen=True, slots=True)
 class LabelledPage:
-    survey: Survey
+    measures: BlockMeasures
     targets: Numbers
     weights: Numbers
 
@@ -30,18 +30,18 @@ def label_page(label: Label, document: Document) -> LabelledPage | None:
     layout = page_layout(document.tree)
     if not layout.blocks:
         return None
-    survey = Survey(document, layout)
-    targets, weights = label_blocks(label, survey)
-    return LabelledPage(survey, targets, weights) if weights.any() else None
+    measures = BlockMeasures(document, layout)
+    targets, weights = label_blocks(label, measures)
+    return LabelledPage(measures, targets, weights) if weights.any() else None
 
 
-def label_blocks(label: Label, survey: Survey) -> tuple[Numbers, Numbers]:
+def label_blocks(label: Label, measures: BlockMeasures) -> tuple[Numbers, Numbers]:
     """Targets between 0 and 1, and weights, which are 0 where the labels say nothing."""
-    return _from_text(label, survey) if "text" in label else _from_snippets(label, survey)
+    return _from_text(label, measures) if "text" in label else _from_snippets(label, measures)
 
 
-def _from_text(label: Label, survey: Survey) -> tuple[Numbers, Numbers]:
-    words = [tokens(text) for text in survey.texts]
+def _from_text(label: Label, measures: BlockMeasures) -> tuple[Numbers, Numbers]:
+    words = [tokens(text) for text in measures.texts]
     counts = np.array([len(each) for each in words])
     gold = tokens(label["text"])
     # Aligning in order tells a paragraph from the pull quote or teaser that repeats it.
@@ -49,7 +49,7 @@ def _from_text(label: Label, survey: Survey) -> tuple[Numbers, Numbers]:
     matched = np.zeros(counts.sum())
     for start, _, size in matcher.get_matching_blocks()[:-1]:
         matched[start : start + size + _SHINGLE - 1] = 1
-    share = np.bincount(survey.outline.positions.repeat(counts), matched, len(words)) / np.maximum(counts, 1)
+    share = np.bincount(measures.outline.positions.repeat(counts), matched, len(words)) / np.maximum(counts, 1)
     targets = (share > 0.5).astype(float)
     if matched.sum() < 0.7 * len(gold) or not targets.any():
         return targets, np.zeros(len(words))
@@ -60,30 +60,30 @@ def _from_text(label: Label, survey: Survey) -> tuple[Numbers, Numbers]:
     whole, lines = folded(label["text"]), {folded(line) for line in label["text"].splitlines()}
     optional = folded(" ".join(label.get("optional", [])))
     for index in np.flatnonzero(targets == 0):
-        text = folded(survey.texts[index])
+        text = folded(measures.texts[index])
         if first < index < last and (not text or text in lines):
             weights[index] = 0
         elif len(text) > 40 and text in optional and text != folded(label["title"]):
-            targets[index], weights[index] = 1, 0.3 * (survey.first_copy[index] == index)
+            targets[index], weights[index] = 1, 0.3 * (measures.first_copy[index] == index)
         elif len(text) > 40 and text in whole:
             weights[index] *= 0.2
     return targets, weights
 
 
-def _from_snippets(label: Label, survey: Survey) -> tuple[Numbers, Numbers]:
-    targets, weights = np.zeros(len(survey.texts)), np.zeros(len(survey.texts))
+def _from_snippets(label: Label, measures: BlockMeasures) -> tuple[Numbers, Numbers]:
+    targets, weights = np.zeros(len(measures.texts)), np.zeros(len(measures.texts))
     for key, target in ("without", 0), ("with", 1):
         for snippet in label[key]:
             wanted = single_spaced(snippet)
-            found = [index for index, text in enumerate(survey.texts) if wanted in text]
+            found = [index for index, text in enumerate(measures.texts) if wanted in text]
             if found and (not target or len(found) == 1):
                 targets[found], weights[found] = target, _SNIPPET_WEIGHT / len(found)
     kept = np.flatnonzero(targets)
     # Between two passages of the body, whatever the same template made is body too.
     if len(kept) > 1:
         between = np.arange(kept[0], kept[-1])
-        alike = np.isin(survey.name_path[between], survey.name_path[kept]) & (weights[between] == 0)
-        alike = between[alike & (survey.linked[between] < 0.5) & (survey.size[between] > 80)]
+        alike = np.isin(measures.name_path[between], measures.name_path[kept]) & (weights[between] == 0)
+        alike = between[alike & (measures.linked[between] < 0.5) & (measures.size[between] > 80)]
         targets[alike], weights[alike] = 1, min(0.5, 5 / max(1, len(alike)))
     return targets, weights
 

@@ -8,10 +8,10 @@ from scipy import sparse
 
 from newscrawl.extraction.builtin.body import BodyModel
 from newscrawl.extraction.builtin.features import Shortlist, first_pass
+from newscrawl.extraction.builtin.measures import BlockMeasures
 from newscrawl.extraction.builtin.network import Network
 from newscrawl.extraction.builtin.outline import Numbers
 from newscrawl.extraction.builtin.scorer import Floats
-from newscrawl.extraction.builtin.survey import Survey
 from training.block_labels import label_page
 from training.lexicons import ancestry_matrix, cross_fit_lexicon, fit_lexicon, run_matrix
 from training.networks import fit_network
@@ -27,9 +27,9 @@ _LOWEST_CAP = 100
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
+class BodyExample:
     fold: int
-    survey: Survey
+    measures: BlockMeasures
     targets: Numbers
     weights: Numbers
     ancestry: sparse.csr_array
@@ -37,23 +37,23 @@ class Example:
     names: sparse.csr_array
 
 
-def prepare(sample: Sample) -> Example | None:
+def prepare(sample: Sample) -> BodyExample | None:
     if "text" not in sample.label and "with" not in sample.label:
         return None
     if not (page := label_page(sample.label, sample.document())):
         return None
-    survey, targets, weights = page.survey, page.targets, page.weights
+    measures, targets, weights = page.measures, page.targets, page.weights
     weights *= _SET_WEIGHTS.get(sample.label["set"], 1) / max(1, weights.sum() / _HEAVIEST_PAGE)
     # Menu items are most of the blocks and teach little, so a few stand in for the rest.
-    in_menu = (targets == 0) & (survey.size < 60) & (survey.linked > 0.9) & ("text" in sample.label)
+    in_menu = (targets == 0) & (measures.size < 60) & (measures.linked > 0.9) & ("text" in sample.label)
     drawn = np.random.default_rng(len(sample.html)).random(len(weights)) < _MENU_ITEMS_KEPT
     weights = np.where(in_menu, weights * drawn / _MENU_ITEMS_KEPT, weights)
-    ancestry = ancestry_matrix(survey.outline)[weights > 0]
+    ancestry = ancestry_matrix(measures.outline)[weights > 0]
     used = np.unique(ancestry.indices)
-    return Example(sample.fold, survey, targets, weights, ancestry[:, used], run_matrix(survey.names)[used])
+    return BodyExample(sample.fold, measures, targets, weights, ancestry[:, used], run_matrix(measures.names)[used])
 
 
-def fit(examples: Sequence[Example]) -> BodyModel:
+def fit(examples: Sequence[BodyExample]) -> BodyModel:
     folds = [each.fold for each in examples]
 
     def fit_names(pages: list[int]) -> Numbers:
@@ -65,8 +65,8 @@ def fit(examples: Sequence[Example]) -> BodyModel:
         return fit_lexicon([ancestry, names], targets, weights, penalty=30)
 
     names, unseen_names = cross_fit(fit_names, folds)
-    name_scores = [each.survey.names.scores(lexicon) for each, lexicon in zip(examples, unseen_names, strict=True)]
-    rows = [first_pass(each.survey, scores) for each, scores in zip(examples, name_scores, strict=True)]
+    name_scores = [each.measures.names.scores(lexicon) for each, lexicon in zip(examples, unseen_names, strict=True)]
+    rows = [first_pass(each.measures, scores) for each, scores in zip(examples, name_scores, strict=True)]
 
     def fit_first(pages: list[int]) -> Network:
         parts = [(rows[page], examples[page].targets, examples[page].weights) for page in pages]
@@ -74,7 +74,7 @@ def fit(examples: Sequence[Example]) -> BodyModel:
 
     first, unseen_first = cross_fit(fit_first, folds)
     shortlists = [
-        Shortlist(each.survey, name_scores[page], rows[page], unseen_first[page].probabilities(rows[page]))
+        Shortlist(each.measures, name_scores[page], rows[page], unseen_first[page].probabilities(rows[page]))
         for page, each in enumerate(examples)
     ]
     targets = [each.targets[shortlist.blocks] for each, shortlist in zip(examples, shortlists, strict=True)]

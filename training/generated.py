@@ -41,15 +41,15 @@ _SENTENCE_END = re.compile(r"(?<=[.!?]) |(?<=。)")
 
 
 @dataclass(frozen=True, slots=True)
-class Story:
+class SourceText:
     title: str
     paragraphs: Sequence[str]
 
 
-class Writer:
+class PageWriter:
     """Writes one page, in one site's manner, from the words of some stories."""
 
-    def __init__(self, random: Random, stories: Sequence[Story]) -> None:
+    def __init__(self, random: Random, stories: Sequence[SourceText]) -> None:
         self.random = random
         self.stories = stories
         self.site = random.choice(_SITES)
@@ -251,7 +251,7 @@ class Writer:
         return self.random.random() < probability
 
 
-def _sentences(story: Story) -> list[str]:
+def _sentences(story: SourceText) -> list[str]:
     return [sentence for text in story.paragraphs[:12] for sentence in _SENTENCE_END.split(text) if sentence]
 
 

@@ -9,7 +9,7 @@ from turbohtml import Element
 
 from benchmarks.corpus import Label
 from benchmarks.score import folded
-from newscrawl.extraction.builtin.blocks import Layout
+from newscrawl.extraction.builtin.blocks import PageLayout
 from newscrawl.extraction.builtin.metadata import MetadataModels
 from newscrawl.extraction.builtin.metadata.authors import Credit, credit_rows, gather_credits, is_confirmed
 from newscrawl.extraction.builtin.metadata.bylines import declared_bylines, shown_bylines
@@ -22,8 +22,8 @@ from newscrawl.extraction.builtin.metadata.date_sources import (
 )
 from newscrawl.extraction.builtin.metadata.dates import Dating, dating_rows, datings, declared_publication
 from newscrawl.extraction.builtin.metadata.language import language
-from newscrawl.extraction.builtin.metadata.names import split_names
-from newscrawl.extraction.builtin.metadata.places import Places
+from newscrawl.extraction.builtin.metadata.person_names import split_names
+from newscrawl.extraction.builtin.metadata.positions import Positions
 from newscrawl.extraction.builtin.metadata.story import Story
 from newscrawl.extraction.builtin.metadata.title import Headlines
 from newscrawl.extraction.builtin.scorer import Floats
@@ -39,7 +39,7 @@ _ABSENT_WEIGHT = 0.2
 
 
 @dataclass(frozen=True, slots=True)
-class Choice:
+class FieldCandidates:
     """The candidates for one field of one page, and which of them are right."""
 
     rows: Floats
@@ -48,13 +48,13 @@ class Choice:
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
-    titles: list[Choice]
-    dates: list[Choice]
-    authors: list[Choice]
+class MetadataExample:
+    titles: list[FieldCandidates]
+    dates: list[FieldCandidates]
+    authors: list[FieldCandidates]
 
 
-def prepare(sample: Sample, document: Document, layout: Layout, body: Sequence[int]) -> Example:
+def prepare(sample: Sample, document: Document, layout: PageLayout, body: Sequence[int]) -> MetadataExample:
     """The choices that a page teaches.
 
     Trees decide dates and authors where metadata does not, and few labelled pages are like that. So an article with
@@ -63,14 +63,16 @@ def prepare(sample: Sample, document: Document, layout: Layout, body: Sequence[i
     """
     label = sample.label
     if not label.get("is_article", True):
-        return Example([], [], [])
+        return MetadataExample([], [], [])
     story = Story(document, layout, body)
     headlines = Headlines(story)
-    places = Places(story, headlines.block)
-    return Example(list(_titles(label, headlines)), list(_dates(label, places)), list(_authors(label, places)))
+    positions = Positions(story, headlines.block)
+    return MetadataExample(
+        list(_titles(label, headlines)), list(_dates(label, positions)), list(_authors(label, positions))
+    )
 
 
-def fit(examples: Sequence[Example]) -> MetadataModels:
+def fit(examples: Sequence[MetadataExample]) -> MetadataModels:
     return MetadataModels(
         titles=_fit((choice for each in examples for choice in each.titles), trees=250, bins=31),
         dates=_fit((choice for each in examples for choice in each.dates), trees=320, bins=63),
@@ -78,17 +80,17 @@ def fit(examples: Sequence[Example]) -> MetadataModels:
     )
 
 
-def _titles(label: Label, headlines: Headlines) -> Iterator[Choice]:
+def _titles(label: Label, headlines: Headlines) -> Iterator[FieldCandidates]:
     if "title" in label:
         right = [folded(each.text) == folded(label["title"]) for each in headlines.candidates]
-        yield Choice(headlines.rows(), right, _weight(label))
+        yield FieldCandidates(headlines.rows(), right, _weight(label))
 
 
-def _dates(label: Label, places: Places) -> Iterator[Choice]:
-    code = language(places.story)
-    declared = list(declared_dates(places.story, code))
-    sightings = undeclared_dates(places, code)
-    if dating := declared_publication(places, code, declared):
+def _dates(label: Label, positions: Positions) -> Iterator[FieldCandidates]:
+    code = language(positions.story)
+    declared = list(declared_dates(positions.story, code))
+    sightings = undeclared_dates(positions, code)
+    if dating := declared_publication(positions, code, declared):
         published, weight = dating.moment.value, _SELF_LABELLED_WEIGHT
         sightings = [each for each in sightings if each.source is not DateSource.SCRIPT and not _is_meta_tag(each)]
     elif "date" in label:
@@ -96,22 +98,24 @@ def _dates(label: Label, places: Places) -> Iterator[Choice]:
         sightings = declared + sightings
     else:
         return
-    candidates = datings(places.story, code, sightings)
-    yield Choice(dating_rows(places, candidates), [_is_on_day(each, published) for each in candidates], weight)
+    candidates = datings(positions.story, code, sightings)
+    yield FieldCandidates(
+        dating_rows(positions, candidates), [_is_on_day(each, published) for each in candidates], weight
+    )
     others = [each for each in candidates if abs((each.day - published.date()).days) > 1]
     others = [each for each in others if each.sighting.role is not Role.MODIFIED]
-    yield Choice(dating_rows(places, others), [False] * len(others), _ABSENT_WEIGHT)
+    yield FieldCandidates(dating_rows(positions, others), [False] * len(others), _ABSENT_WEIGHT)
 
 
-def _authors(label: Label, places: Places) -> Iterator[Choice]:
-    story = places.story
-    declared, shown = list(declared_bylines(story)), list(shown_bylines(places))
+def _authors(label: Label, positions: Positions) -> Iterator[FieldCandidates]:
+    story = positions.story
+    declared, shown = list(declared_bylines(story)), list(shown_bylines(positions))
     if "authors" in label:
         # Some labels are whole bylines. The trees learn the names in them.
         names = [name for byline in label["authors"] for name in split_names(byline)]
         yield _author_choice(story, gather_credits(story, declared + shown), names, _weight(label))
     listed = gather_credits(story, (each for each in declared if each.line == "JSON-LD"))
-    if is_confirmed(places, listed):
+    if is_confirmed(positions, listed):
         yield _author_choice(story, gather_credits(story, shown), [each.name for each in listed], _SELF_LABELLED_WEIGHT)
         keys = {each.key for each in listed}
         credited = {line for each in gather_credits(story, shown) if each.key in keys for line in each.lines}
@@ -119,12 +123,12 @@ def _authors(label: Label, places: Places) -> Iterator[Choice]:
         yield _author_choice(story, others, [], _ABSENT_WEIGHT)
 
 
-def _author_choice(story: Story, candidates: list[Credit], names: list[str], weight: float) -> Choice:
+def _author_choice(story: Story, candidates: list[Credit], names: list[str], weight: float) -> FieldCandidates:
     wanted = set(map(folded, names))
-    return Choice(credit_rows(story, candidates), [folded(each.name) in wanted for each in candidates], weight)
+    return FieldCandidates(credit_rows(story, candidates), [folded(each.name) in wanted for each in candidates], weight)
 
 
-def _fit(pages: Iterable[Choice], trees: int = 160, bins: int = 15) -> Forest:
+def _fit(pages: Iterable[FieldCandidates], trees: int = 160, bins: int = 15) -> Forest:
     choices = [each for each in pages if each.right]
     return fit_forest(
         np.concatenate([each.rows for each in choices]),

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import numpy as np
 
 from newscrawl.extraction.builtin.body import Body
-from newscrawl.extraction.builtin.page_kind import KindModel, PageSigns, claims_of
+from newscrawl.extraction.builtin.page_kind import KindEvidence, KindModel, claims_of
 from newscrawl.extraction.document import Document
 from training.boosting import fit_forest
 from training.lexicons import cross_fit_lexicon
@@ -28,14 +28,14 @@ _DIRECTIONS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
+class KindExample:
     fold: int
-    signs: PageSigns
+    signs: KindEvidence
     is_article: bool
     weight: float
 
 
-def prepare(sample: Sample, document: Document, body: Body) -> list[Example]:
+def prepare(sample: Sample, document: Document, body: Body) -> list[KindExample]:
     """The page as it is, and at an address that says nothing."""
     label = sample.label
     if "is_article" in label:
@@ -45,16 +45,16 @@ def prepare(sample: Sample, document: Document, body: Body) -> list[Example]:
         is_article, weight = True, _UNLABELLED_WEIGHT
     examples = []
     if not is_article or not label["url"] or urlsplit(label["url"])[2:4] not in (("", ""), ("/", "")):
-        examples.append(Example(sample.fold, PageSigns(claims_of(document), body), is_article, weight))
+        examples.append(KindExample(sample.fold, KindEvidence(claims_of(document), body), is_article, weight))
     page, number = document.page, len(sample.html)
     mute = (None, f"https://example.org/a{number % 97}", f"https://example.org/web/item-no-{number % 97}.html")
     document.page = replace(page, url=mute[number % len(mute)])
-    examples.append(Example(sample.fold, PageSigns(claims_of(document), body), is_article, weight / 2))
+    examples.append(KindExample(sample.fold, KindEvidence(claims_of(document), body), is_article, weight / 2))
     document.page = page
     return examples
 
 
-def fit(examples: Sequence[Example]) -> KindModel:
+def fit(examples: Sequence[KindExample]) -> KindModel:
     targets = np.array([[each.is_article] for each in examples], float)
     weights = np.array([[each.weight] for each in examples])
     folds = [each.fold for each in examples]

@@ -7,7 +7,7 @@ from random import Random
 from benchmarks.corpus import Label
 from newscrawl.text import single_spaced
 from training.block_labels import label_page
-from training.generated import Story, Writer
+from training.generated import PageWriter, SourceText
 from training.samples import FOLDS, Sample
 
 _DECLARATIONS = 'meta, script[type*="ld+json"], title'
@@ -20,13 +20,13 @@ def variants(samples: Sequence[Sample], seed: int = 1) -> Iterator[Sample]:
         stories = [story for each in articles if (story := _story(each.label))]
         for sample in articles if stories else ():
             made = [
-                ("generated", Writer(random, stories).article()),
-                ("generated", Writer(random, stories).listing()),
-                ("generated", Writer(random, stories).notice() if random.random() < 0.2 else None),
-                ("generated", Writer(random, stories).article()),
-                ("generated", Writer(random, stories).continued()),
+                ("generated", PageWriter(random, stories).article()),
+                ("generated", PageWriter(random, stories).listing()),
+                ("generated", PageWriter(random, stories).notice() if random.random() < 0.2 else None),
+                ("generated", PageWriter(random, stories).article()),
+                ("generated", PageWriter(random, stories).continued()),
                 ("shortened", _shortened(sample, random)),
-                ("emptied", _emptied(sample, Writer(random, stories))),
+                ("emptied", _emptied(sample, PageWriter(random, stories))),
             ]
             for name, page in made:
                 if page:
@@ -35,9 +35,9 @@ def variants(samples: Sequence[Sample], seed: int = 1) -> Iterator[Sample]:
                     yield Sample(label | {"set": name, "id": sample.label["id"]}, html.encode("utf-8-sig"), sample.site)
 
 
-def _story(label: Label) -> Story | None:
+def _story(label: Label) -> SourceText | None:
     paragraphs = [line for line in label["text"].splitlines() if 60 < len(line) < 700]
-    return Story(label["title"], paragraphs) if len(paragraphs) > 2 and label.get("title") else None
+    return SourceText(label["title"], paragraphs) if len(paragraphs) > 2 and label.get("title") else None
 
 
 def _shortened(sample: Sample, random: Random) -> tuple[Label, str] | None:
@@ -47,29 +47,29 @@ def _shortened(sample: Sample, random: Random) -> tuple[Label, str] | None:
     document = sample.document()
     if not (page := label_page(sample.label, document)):
         return None
-    survey, targets = page.survey, page.targets
+    measures, targets = page.measures, page.targets
     gold = single_spaced(sample.label["text"])
-    paragraphs = [i for i in targets.nonzero()[0] if survey.size[i] > 100 and survey.texts[i][:40] in gold]
+    paragraphs = [i for i in targets.nonzero()[0] if measures.size[i] > 100 and measures.texts[i][:40] in gold]
     if len(paragraphs) < 5:
         return None
     cut = paragraphs[random.randrange(3)] + 1
-    for nodes in survey.layout.blocks.nodes[cut : targets.nonzero()[0][-1] + 1]:
+    for nodes in measures.layout.blocks.nodes[cut : targets.nonzero()[0][-1] + 1]:
         for node in nodes:
             node.data = ""
-    text = "\n".join(survey.texts[index] for index in targets[:cut].nonzero()[0])
+    text = "\n".join(measures.texts[index] for index in targets[:cut].nonzero()[0])
     label = {"url": sample.label["url"], "title": sample.label["title"], "text": text, "is_article": True}
     return label, document.tree.remove('script[type*="ld+json"]').html
 
 
-def _emptied(sample: Sample, writer: Writer) -> tuple[Label, str] | None:
+def _emptied(sample: Sample, writer: PageWriter) -> tuple[Label, str] | None:
     """A listing in a real site's template: teasers take the place of the headline and the article."""
     document = sample.document()
     if not (page := label_page(sample.label, document)):
         return None
     first, last = page.targets.nonzero()[0][[0, -1]]
-    outline = page.survey.outline
-    around = (outline.start <= min(first, page.survey.headline)) & (outline.end > last)
-    container = page.survey.layout.boxes.element[around.nonzero()[0][-1]]
+    outline = page.measures.outline
+    around = (outline.start <= min(first, page.measures.headline)) & (outline.end > last)
+    container = page.measures.layout.boxes.element[around.nonzero()[0][-1]]
     label, title, head, main = writer.listing_parts()
     document.tree.remove(_DECLARATIONS)
     container.set_inner_html(main)

@@ -128,7 +128,7 @@ def _plan(site: "Site") -> str:
 
 
 def _findings(found: "SiteCheck") -> list[str]:
-    from newscrawl.discovery.listing import Kind
+    from newscrawl.discovery.listing import ListingKind
 
     def content(listing: "ListingState") -> str:
         is_index = listing.children and not listing.size
@@ -137,11 +137,13 @@ def _findings(found: "SiteCheck") -> list[str]:
     lines = [
         f"{each.kind}: {each.url} ({content(each)})"
         for each in found.listings
-        if each.kind not in (Kind.PAGE, Kind.API_PAGE, Kind.ARTICLE)
+        if each.kind not in (ListingKind.PAGE, ListingKind.API_PAGE, ListingKind.ARTICLE)
     ]
-    lines += [f"one article: {each.url}" for each in found.listings if each.kind is Kind.ARTICLE]
+    lines += [f"one article: {each.url}" for each in found.listings if each.kind is ListingKind.ARTICLE]
     # The pages of an API overlap, and their queries say nothing to a user.
-    endpoints = (each.url.partition("per_page=")[0][:-1] for each in found.listings if each.kind is Kind.API_PAGE)
+    endpoints = (
+        each.url.partition("per_page=")[0][:-1] for each in found.listings if each.kind is ListingKind.API_PAGE
+    )
     lines += [f"WordPress API: {endpoint}" for endpoint in dict.fromkeys(endpoints)]
     lines += ["and more"] if found.has_more_listings else []
     lines += [f"problem: {problem}" for problem in found.problems]

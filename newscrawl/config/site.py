@@ -108,7 +108,7 @@ class Site:
 
     def is_cut_off_by(self, drop: Drop) -> bool:
         """Whether every other request of the site would meet the same end."""
-        is_own = len(self.hosts) == 1 and drop.place in (self.host, root_of(self.url))
+        is_own = len(self.hosts) == 1 and drop.unavailable_at in (self.host, root_of(self.url))
         return is_own or drop.reason is Reason.SLOW_PATTERN
 
     def check_headers(self) -> None:

@@ -91,7 +91,7 @@ def site_infos(configuration: Configuration, typed: str) -> list[SiteInfo]:
 
 
 def _meant(typed: str, names: list[str]) -> list[str]:
-    return [names[place] for place in sites_called(typed, dict(enumerate(names)))]
+    return [names[index] for index in sites_called(typed, dict(enumerate(names)))]
 
 
 def _counts(connection: Connection, site: Site) -> LinkCounts:

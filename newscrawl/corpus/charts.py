@@ -52,8 +52,8 @@ def span_of(report: Coverage) -> tuple[date, date] | None:
 def timeline(
     by: Unit, span: tuple[date, date], periods: Mapping[str, CoverageCounts], gaps: Sequence[Gap] = ()
 ) -> Chart:
-    axis = _Days() if by == "day" else _Months()
-    first, last = (int(axis.place(day)) for day in span)
+    axis = _DayAxis() if by == "day" else _MonthAxis()
+    first, last = (int(axis.position(day)) for day in span)
     width = max(last - first + 1, FEWEST_SLOTS)
     bars = {axis.slot(period) - first: split(counts) for period, counts in periods.items() if period != UNDATED}
     bars = {slot: parts for slot, parts in bars.items() if 0 <= slot < width}
@@ -63,7 +63,7 @@ def timeline(
         top,
         [axis.label(first + slot) for slot in (0, (width - 1) // 2, width - 1)],
         _paths(bars, HEIGHT / top, 0.1 if width <= MOST_SPACED_BARS else 0),
-        [(axis.place(gap.first) - first, axis.length(gap)) for gap in gaps],
+        [(axis.position(gap.first) - first, axis.length(gap)) for gap in gaps],
     )
 
 
@@ -94,8 +94,8 @@ def _round_above(value: int) -> int:
     return next(each for each in rounds if each >= value and each % 2 == 0)
 
 
-class _Days:
-    def place(self, day: date) -> float:
+class _DayAxis:
+    def position(self, day: date) -> float:
         return day.toordinal()
 
     def length(self, gap: Gap) -> float:
@@ -108,15 +108,15 @@ class _Days:
         return date.fromordinal(slot).isoformat()
 
 
-class _Months:
-    def place(self, day: date) -> float:
+class _MonthAxis:
+    def position(self, day: date) -> float:
         return day.year * 12 + day.month - 1 + (day.day - 1) / 31
 
     def length(self, gap: Gap) -> float:
-        return self.place(gap.last) + 1 / 31 - self.place(gap.first)
+        return self.position(gap.last) + 1 / 31 - self.position(gap.first)
 
     def slot(self, period: str) -> int:
-        return int(self.place(date.fromisoformat(f"{period}-01")))
+        return int(self.position(date.fromisoformat(f"{period}-01")))
 
     def label(self, slot: int) -> str:
         return f"{slot // 12:04}-{slot % 12 + 1:02}"

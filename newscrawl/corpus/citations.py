@@ -13,7 +13,7 @@ from newscrawl.errors import ConfigError, NewscrawlError
 from newscrawl.ledger.schema import Standing, articles, links, sites
 from newscrawl.urls import normalise, url_key
 
-Record = Mapping[str, Any]
+ArticleRecord = Mapping[str, Any]
 
 RECORDS_AT_ONCE = 200
 
@@ -28,12 +28,12 @@ class Citation:
     version: int
 
     @classmethod
-    def of(cls, record: Record, *more: Any) -> Self:
+    def of(cls, record: ArticleRecord, *more: Any) -> Self:
         """`more` are the fields that a subclass adds."""
         return cls(*(record[name] for name in Citation.__match_args__), *more)
 
 
-def records_by_id(connection: Connection, ids: Sequence[int]) -> dict[int, Record]:
+def records_by_id(connection: Connection, ids: Sequence[int]) -> dict[int, ArticleRecord]:
     """In the order of `ids`, without any that the ledger has lost since the index took them in."""
     query = select(articles.c.id, articles.c.record)
     rows = (row for chunk in chunks(ids) for row in connection.execute(query.where(articles.c.id.in_(chunk))))

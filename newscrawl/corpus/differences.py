@@ -101,9 +101,9 @@ def _align(before: list[str], after: list[str], finer: Sequence[_Splitter]) -> I
 def _anchor(before: list[str], after: list[str]) -> tuple[int, int] | None:
     """Both places of a token near the middle that each side has once, and that has not moved."""
     old, new = Counter(before), Counter(after)
-    places = {token: at for at, token in enumerate(after) if new[token] == old[token] == 1}
-    pairs = [(at, places[token]) for at, token in enumerate(before) if token in places]
-    ranks, count = {at: rank for rank, at in enumerate(places.values())}, len(pairs)
+    positions = {token: at for at, token in enumerate(after) if new[token] == old[token] == 1}
+    pairs = [(at, positions[token]) for at, token in enumerate(before) if token in positions]
+    ranks, count = {at: rank for rank, at in enumerate(positions.values())}, len(pairs)
     middle = range(count // 4, count - count // 4)
     best = min(middle, key=lambda rank: (abs(ranks[pairs[rank][1]] - rank), abs(2 * rank - count)), default=None)
     return None if best is None else pairs[best]

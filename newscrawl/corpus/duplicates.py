@@ -7,7 +7,7 @@ from itertools import groupby
 from sqlalchemy import Column, ColumnElement, Integer, MetaData, Select, Table, func, insert, select
 
 from newscrawl.corpus.citations import Citation, citations, stored_key
-from newscrawl.corpus.index.file import Index, Snapshot
+from newscrawl.corpus.index.file import Index, IndexSnapshot
 from newscrawl.corpus.index.groups import EARLIEST_FIRST, Grouping, members, stories
 from newscrawl.corpus.selection import Selection
 
@@ -29,7 +29,7 @@ def largest_groups(index: Index, selection: Selection, limit: int, url: str | No
         if url:
             filters.append(_in_group_of(stored_key(connection, url)))
     ranked = _ranked(filters).subquery()
-    query = select(ranked).where(ranked.c.size > 1).order_by(ranked.c.size.desc(), ranked.c.group_id, ranked.c.place)
+    query = select(ranked).where(ranked.c.size > 1).order_by(ranked.c.size.desc(), ranked.c.group_id, ranked.c.rank)
     total, groups = 0, []
     with index.caught_up(Grouping()) as snapshot:
         for _, rows in groupby(snapshot.index.execute(query), lambda row: row.group_id):
@@ -38,7 +38,7 @@ def largest_groups(index: Index, selection: Selection, limit: int, url: str | No
     return Groups(total, groups)
 
 
-def copies_of(snapshot: Snapshot, article_key: int, limit: int) -> tuple[int, list[Citation]]:
+def copies_of(snapshot: IndexSnapshot, article_key: int, limit: int) -> tuple[int, list[Citation]]:
     """How many others are in an article's group, and the earliest of them."""
     others = select(stories.c.article_id).join_from(members, stories, members.c.key == stories.c.key)
     others = others.where(_in_group_of(article_key), members.c.key != article_key)
@@ -47,11 +47,11 @@ def copies_of(snapshot: Snapshot, article_key: int, limit: int) -> tuple[int, li
     return total, citations(snapshot.ledger, ids)
 
 
-def later_copies(snapshot: Snapshot, selection: Selection) -> Callable[[Sequence[int]], set[int]]:
+def later_copies(snapshot: IndexSnapshot, selection: Selection) -> Callable[[Sequence[int]], set[int]]:
     """Gives a function that picks out the ledger ids whose group has an earlier article among those chosen."""
     ranked = _ranked(selection.filters(snapshot.ledger, stories)).subquery()
     _later.create(snapshot.index)
-    copies = select(ranked.c.article_id).where(ranked.c.place > 1)
+    copies = select(ranked.c.article_id).where(ranked.c.rank > 1)
     snapshot.index.execute(insert(_later).from_select(["article_id"], copies))
     return lambda ids: set(snapshot.index.scalars(select(_later).where(_later.c.article_id.in_(ids))))
 
@@ -62,7 +62,7 @@ def _in_group_of(article_key: int) -> ColumnElement[bool]:
 
 
 def _ranked(filters: Sequence[ColumnElement[bool]]) -> Select[int, int, int, int]:
-    place = func.row_number().over(partition_by=members.c.group_id, order_by=EARLIEST_FIRST).label("place")
+    rank = func.row_number().over(partition_by=members.c.group_id, order_by=EARLIEST_FIRST).label("rank")
     size = func.count().over(partition_by=members.c.group_id).label("size")
-    chosen = select(stories.c.article_id, members.c.group_id, place, size).where(*filters)
+    chosen = select(stories.c.article_id, members.c.group_id, rank, size).where(*filters)
     return chosen.join_from(members, stories, members.c.key == stories.c.key)

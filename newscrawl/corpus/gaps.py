@@ -93,10 +93,10 @@ def _weekdays(starts: _Days, ends: _Days) -> _Days:
 
 def _sums(days: _Days, series: _Days, sides: _Days) -> _Days:
     """Each series of the days' values, summed for each silence and weekday. Each side has its starts and its ends."""
-    places = days % 7 * _ALL_DAYS + days
-    order = np.argsort(places)
+    sort_keys = days % 7 * _ALL_DAYS + days
+    order = np.argsort(sort_keys)
     running = np.zeros((len(series), len(days) + 1), np.int64)
     running[:, 1:] = series[:, order].cumsum(axis=1)
-    edges = np.searchsorted(places[order], _WEEKDAYS * _ALL_DAYS + sides[..., None])
+    edges = np.searchsorted(sort_keys[order], _WEEKDAYS * _ALL_DAYS + sides[..., None])
     sums: _Days = (running[:, edges[:, 1]] - running[:, edges[:, 0]]).sum(axis=1)
     return sums

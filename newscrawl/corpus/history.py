@@ -7,9 +7,9 @@ from typing import Any
 import orjson
 from sqlalchemy import Column, Connection, Select, select
 
-from newscrawl.corpus.citations import Citation, Record, moment
+from newscrawl.corpus.citations import ArticleRecord, Citation, moment
 from newscrawl.corpus.differences import DiffPassage, count_words, differences
-from newscrawl.ledger import notices
+from newscrawl.ledger import seen_notices
 from newscrawl.ledger.schema import Standing, articles
 
 COMPARED_FIELDS = ("title", "description", "authors", "date_publish", "url", "maintext")
@@ -48,15 +48,15 @@ class HistoryEntry(Citation):
 class Revision:
     """One version in full. `stored` has the time of every version by its number, the oldest first."""
 
-    record: Record
+    record: ArticleRecord
     edits: list[Edit]
     stored: dict[int, float]
 
 
 def versions_of(connection: Connection, article_key: int) -> list[HistoryEntry]:
     """The oldest first."""
-    versions, taken_down = [], notices.removals_of(connection, article_key)
-    previous: Record | None = None
+    versions, taken_down = [], seen_notices.removals_of(connection, article_key)
+    previous: ArticleRecord | None = None
     for row in connection.execute(_confirmed(article_key, articles.c.record, articles.c.stored_at)):
         record = orjson.loads(row.record)
         edits = _edits(previous, record) if previous else []
@@ -87,7 +87,7 @@ def _confirmed(article_key: int, *columns: Column[Any]) -> Select[*tuple[Any, ..
     return query.order_by(articles.c.version)
 
 
-def _edits(old: Record, new: Record) -> list[Edit]:
+def _edits(old: ArticleRecord, new: ArticleRecord) -> list[Edit]:
     changed = (name for name in COMPARED_FIELDS if old[name] != new[name])
     compared = {name: differences(_text(old[name]), _text(new[name])) for name in changed}
     return [

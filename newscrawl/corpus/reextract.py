@@ -19,8 +19,8 @@ from newscrawl.extraction.rereading import reread
 from newscrawl.ledger import revisions
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.opening import exclusive, existing_ledger
-from newscrawl.ledger.revisions import Version
-from newscrawl.processes.pool import WorkerPool
+from newscrawl.ledger.revisions import VersionWithLink
+from newscrawl.processes.pool import ProcessPool
 from newscrawl.records import Article
 from newscrawl.storage.lookup import open_store
 from newscrawl.storage.saved_pages import SavedPages
@@ -58,13 +58,13 @@ def reextract(configuration: Configuration, selection: Selection) -> ReextractCo
         ledger = held.enter_context(exclusive(configuration))
         stores = [held.enter_context(open_store(name, configuration)) for name in configuration.stores]
         pages = held.enter_context(closing(SavedPages(configuration)))
-        workers = held.enter_context(WorkerPool(settings.crawler.workers, settings.crawler.extraction_timeout))
+        workers = held.enter_context(ProcessPool(settings.crawler.workers, settings.crawler.extraction_timeout))
         run = _Reextraction(configuration, sites, pages, workers)
         asyncio.run(run.revise(_batches(ledger, selection), stores, ledger))
     return run.counts
 
 
-def _batches(ledger: Ledger, selection: Selection) -> Iterator[list[Version]]:
+def _batches(ledger: Ledger, selection: Selection) -> Iterator[list[VersionWithLink]]:
     """An article's current version decides whether it is chosen, and its earlier versions go with it."""
     with ledger.transaction(writes=False) as connection:
         conditions = selection.conditions(connection)
@@ -81,7 +81,7 @@ def _batches(ledger: Ledger, selection: Selection) -> Iterator[list[Version]]:
 
 class _Reextraction:
     def __init__(
-        self, configuration: Configuration, sites: Sequence[Site], pages: SavedPages, workers: WorkerPool
+        self, configuration: Configuration, sites: Sequence[Site], pages: SavedPages, workers: ProcessPool
     ) -> None:
         self.counts = ReextractCounts()
         self._working_path = configuration.working_path
@@ -90,8 +90,8 @@ class _Reextraction:
         self._options = {site.name: site.extraction_options(heuristics=None) for site in sites}
         self._unlisted_options = replace(configuration.unlisted_site().extraction, heuristics=None)
 
-    async def revise(self, batches: Iterator[list[Version]], stores: Sequence[Store], ledger: Ledger) -> None:
-        revised: list[Version] = []
+    async def revise(self, batches: Iterator[list[VersionWithLink]], stores: Sequence[Store], ledger: Ledger) -> None:
+        revised: list[VersionWithLink] = []
         reported = time.monotonic()
         for batch in batches:
             reading = asyncio.gather(*map(self._revised, batch))
@@ -104,7 +104,7 @@ class _Reextraction:
                 logger.info("So far: %s", self.counts)
         self._save(revised, stores, ledger)
 
-    async def _revised(self, version: Version) -> Version | None:
+    async def _revised(self, version: VersionWithLink) -> VersionWithLink | None:
         old = version.article
         if (saved := self._pages.find(self._entry(version), version.encoding)) is None:
             self.counts.no_page += 1
@@ -124,7 +124,7 @@ class _Reextraction:
             return replace(version, article=new)
         return None
 
-    def _save(self, revised: Sequence[Version], stores: Sequence[Store], ledger: Ledger) -> None:
+    def _save(self, revised: Sequence[VersionWithLink], stores: Sequence[Store], ledger: Ledger) -> None:
         for store in stores:
             refusals = write_each(store, [self._entry(each) for each in revised]) if revised else []
             for version, refusal in zip(revised, refusals, strict=True):
@@ -136,11 +136,11 @@ class _Reextraction:
                 revisions.rewrite(connection, revised)
         self.counts.changed += len(revised)
 
-    def _fail(self, version: Version, cause: Exception) -> None:
+    def _fail(self, version: VersionWithLink, cause: Exception) -> None:
         logger.warning("%s: %s", version.article.url, cause)
         self.counts.failed += 1
 
-    def _entry(self, version: Version) -> Entry:
+    def _entry(self, version: VersionWithLink) -> Entry:
         """It has no page, so HTML and WARC files stay untouched."""
         return Entry(version.key, version.article, self._working_path / version.path)
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, func, select
 
-from newscrawl.corpus.citations import Citation, Record, records_by_id
-from newscrawl.corpus.index.file import Index, Snapshot
+from newscrawl.corpus.citations import ArticleRecord, Citation, records_by_id
+from newscrawl.corpus.index.file import Index, IndexSnapshot
 from newscrawl.corpus.index.full_text import FullText, Search, best_matches, documents
 from newscrawl.corpus.query import Query, parse_query
 from newscrawl.corpus.selection import Selection
@@ -40,7 +40,7 @@ def search(index: Index, text: str, selection: Selection, limit: int = 10, offse
         return Results(text, *matching(snapshot, Search(query, filters, limit, offset)))
 
 
-def matching(snapshot: Snapshot, asked: Search) -> tuple[int, list[Hit]]:
+def matching(snapshot: IndexSnapshot, asked: Search) -> tuple[int, list[Hit]]:
     """How many articles match, and the best of them."""
     total, scores = best_matches(snapshot.index, asked)
     records = records_by_id(snapshot.ledger, list(scores))
@@ -62,6 +62,6 @@ def newest(connection: Connection, selection: Selection, limit: int, offset: int
     return total, [_hit(record, 0, Query((), ())) for record in records_by_id(connection, ids).values()]
 
 
-def _hit(record: Record, score: float, query: Query) -> Hit:
+def _hit(record: ArticleRecord, score: float, query: Query) -> Hit:
     text = f"{record['maintext'] or ''}\n{record['description'] or ''}"
     return Hit.of(record, score, snippet(text, query.terms))

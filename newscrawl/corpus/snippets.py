@@ -74,9 +74,9 @@ def _window(paragraph: str, word_starts: list[int], matches: list[tuple[int, int
     def terms_from(at: int) -> int:
         return len({term for _, end, term in matches[at : at + LENGTH] if end <= matches[at][0] + LENGTH - LEAD_IN})
 
-    def cut(place: int) -> int:
-        at = bisect_left(word_starts, place)
-        return word_starts[at] if at < len(word_starts) and word_starts[at] <= place + LEAD_IN else place
+    def cut(position: int) -> int:
+        at = bisect_left(word_starts, position)
+        return word_starts[at] if at < len(word_starts) and word_starts[at] <= position + LEAD_IN else position
 
     best = matches[max(range(min(len(matches), MOST_STARTS_TRIED)), key=terms_from)][0] if matches else 0
     start = min(best - LEAD_IN, len(paragraph) - LENGTH)

@@ -36,7 +36,7 @@ class LinkHistory:
 
 
 @dataclass(frozen=True, slots=True)
-class Stored(Citation):
+class StoredArticle(Citation):
     stored_at: datetime | None
     path: str | None
 
@@ -57,7 +57,7 @@ class Explanation:
 
     url: str
     fate: Fate | None
-    article: Stored | None
+    article: StoredArticle | None
     sightings: list[LinkHistory]
     neighbours: list[Neighbour]
 
@@ -86,9 +86,11 @@ def explain(connection: Connection, typed: str, working_path: Path) -> Explanati
     return Explanation(url, None, None, [], neighbours)
 
 
-def _stored(version: Row[Any], working_path: Path) -> Stored:
+def _stored(version: Row[Any], working_path: Path) -> StoredArticle:
     record = orjson.loads(version.record)
-    return Stored.of(record, moment(version.stored_at), present_path(record["localpath"], working_path / version.path))
+    return StoredArticle.of(
+        record, moment(version.stored_at), present_path(record["localpath"], working_path / version.path)
+    )
 
 
 def _sighting(link: Row[Any], site: str) -> LinkHistory:

@@ -137,10 +137,10 @@ def _own_addresses(entries: Sequence[ListingEntry], targets: Sequence[str | None
             return target
         if not (entry.title or entry.content):
             return None
-        mark, place = _mark(entry), target or home
+        mark, page = _mark(entry), target or home
         if len(contents[mark]) > 1:
             mark += _words(entry)
-        return f"{place}{'&' if '?' in place else '?'}entry={sha256(mark.encode()).hexdigest()[:16]}"
+        return f"{page}{'&' if '?' in page else '?'}entry={sha256(mark.encode()).hexdigest()[:16]}"
 
     return [address(entry, target) for entry, target in zip(entries, targets, strict=True)]
 

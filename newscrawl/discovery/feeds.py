@@ -8,10 +8,10 @@ from typing import Any
 
 from newscrawl.discovery.decoding import decoded, is_closed, parse_json, parse_json_start, parse_xml
 from newscrawl.discovery.entries import ListingEntry
-from newscrawl.discovery.finders import Path, as_markup
-from newscrawl.discovery.layout import EntryLayout
+from newscrawl.discovery.entry_layout import EntryLayout
+from newscrawl.discovery.finders import PathFinder, as_markup
 from newscrawl.discovery.limits import MOST_ENTRIES, at_most, check_markup
-from newscrawl.discovery.listing import Kind, Listing, listed_time, listed_title
+from newscrawl.discovery.listing import Listing, ListingKind, listed_time, listed_title
 from newscrawl.discovery.markup import parse_fragment
 from newscrawl.drops import Drop, Reason
 from newscrawl.records import Origin
@@ -29,7 +29,7 @@ def parse_xml_feed(body: bytes, url: str, encoding: str | None, layout: EntryLay
     end = max((each.end() for each in _ENTRY_END.finditer(text)), default=0)
     if is_cut := not is_closed(text, "rss|channel" if root_name == "rss" else root_name, end):
         if not end:
-            return Listing(Kind.FEED, is_cut=True)
+            return Listing(ListingKind.FEED, is_cut=True)
         # The entry that was cut may hold half an address or half a text.
         body, encoding = text[:end].encode(), "utf-8"
     headers = {
@@ -47,7 +47,7 @@ def parse_xml_feed(body: bytes, url: str, encoding: str | None, layout: EntryLay
         written = root.findall("{*}entry" if is_atom else "{*}channel/{*}item") or root.findall("{*}item")
         if len(written) != len(entries):
             raise Drop(Reason.UNREADABLE, "its XML is too broken for fields, extras or skip")
-    return Listing(Kind.FEED, layout.links(zip(written, entries, strict=True), Origin.FEED, url), is_cut=is_cut)
+    return Listing(ListingKind.FEED, layout.links(zip(written, entries, strict=True), Origin.FEED, url), is_cut=is_cut)
 
 
 def parse_json_feed(text: str, url: str, layout: EntryLayout) -> Listing:
@@ -62,7 +62,7 @@ def parse_json_feed(text: str, url: str, layout: EntryLayout) -> Listing:
         raise Drop(Reason.UNREADABLE, "JSON, but not a JSON Feed")
     items = feed["items"][: -1 if is_cut else None]
     found = ((item, _json_entry(item, layout)) for item in items if isinstance(item, dict))
-    return Listing(Kind.FEED, layout.links(found, Origin.FEED, url), is_cut=is_cut)
+    return Listing(ListingKind.FEED, layout.links(found, Origin.FEED, url), is_cut=is_cut)
 
 
 def _xml_entry(item: dict[str, Any], is_atom: bool, layout: EntryLayout) -> ListingEntry:
@@ -82,8 +82,8 @@ def _xml_entry(item: dict[str, Any], is_atom: bool, layout: EntryLayout) -> List
         entry.published = entry.published or updated
         images = [*item.get("media_thumbnail", ()), *filter(_is_image, item.get("media_content", ()))]
         entry.image_url = next((each["url"] for each in images if each.get("url")), None)
-        entry.authors = Path(("authors", "name")).texts(item)
-        entry.categories = Path(("tags", "term")).texts(item)
+        entry.authors = PathFinder(("authors", "name")).texts(item)
+        entry.categories = PathFinder(("tags", "term")).texts(item)
         entry.attachments = [each.get("href", "") for each in item.get("links", ()) if each.get("rel") == "enclosure"]
     return entry
 
@@ -104,9 +104,9 @@ def _json_entry(item: dict[str, Any], layout: EntryLayout) -> ListingEntry:
     )
     if layout.entry_options.stores_content:
         entry.description, entry.image_url = first("summary"), first("image", "banner_image")
-        entry.authors = Path(("authors", "name")).texts(item) or Path(("author", "name")).texts(item)
-        entry.categories = Path(("tags",)).texts(item)
-        entry.attachments = Path(("attachments", "url")).addresses(item)
+        entry.authors = PathFinder(("authors", "name")).texts(item) or PathFinder(("author", "name")).texts(item)
+        entry.categories = PathFinder(("tags",)).texts(item)
+        entry.attachments = PathFinder(("attachments", "url")).addresses(item)
     return entry
 
 

@@ -20,7 +20,7 @@ _TAG = re.compile(r"</?[a-z][\w:-]*(?:\s[^<>]*)?/?>", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
-class Static:
+class StaticFinder:
     text: str
 
     def texts(self, _entry: object) -> list[str]:
@@ -33,7 +33,7 @@ class Static:
 
 
 @dataclass(frozen=True, slots=True)
-class Css:
+class CssFinder:
     """Without `selector`, the entry itself. The first of `attributes` with a value is read in place of the text."""
 
     selector: str
@@ -80,7 +80,7 @@ class Css:
 
 
 @dataclass(frozen=True, slots=True)
-class Path:
+class PathFinder:
     """Keys and indexes. A key applies to each member of a list, and in XML names child elements or an attribute."""
 
     steps: tuple[str, ...]
@@ -114,7 +114,7 @@ class Path:
         return values[0] if len(values) == 1 else values
 
 
-Finder = Static | Css | Path
+Finder = StaticFinder | CssFinder | PathFinder
 
 
 def as_line(text: str) -> str:

@@ -8,8 +8,8 @@ from io import BytesIO
 
 from newscrawl.discovery import feeds, gdelt, page_links, sitemaps
 from newscrawl.discovery.decoding import decoded
-from newscrawl.discovery.layout import EntryLayout
-from newscrawl.discovery.listing import LARGEST_LISTING, Kind, Listing
+from newscrawl.discovery.entry_layout import EntryLayout
+from newscrawl.discovery.listing import LARGEST_LISTING, Listing, ListingKind
 from newscrawl.discovery.markup import parse_html
 from newscrawl.drops import Drop, Reason
 
@@ -20,7 +20,7 @@ _ROOT_ELEMENT = re.compile(r"<!--.*?(?:-->|\Z)|<(?:[\w-]{1,40}:)?([A-Za-z][\w-]*
 _GDELT_LINE = re.compile(r"\d+ \w+ https?://")
 # Neither parser expands these; this only gives the refusal its reason. Old feeds do define plain ones, such as nbsp.
 _NESTED_ENTITY = re.compile(r"""<!ENTITY\s+(?:%|\S+\s+(?:SYSTEM|PUBLIC|["'][^"'&]*&[^#]))""")
-_XML_SITEMAPS = {"urlset": Kind.SITEMAP, "sitemapindex": Kind.SITEMAP_INDEX}
+_XML_SITEMAPS = {"urlset": ListingKind.SITEMAP, "sitemapindex": ListingKind.SITEMAP_INDEX}
 _LISTING_ROOTS = (*_XML_SITEMAPS, "rss", "rdf", "feed")
 _OPENING = re.compile(r"<[?!]")
 _PLAIN = EntryLayout()
@@ -49,7 +49,9 @@ def parse_listing(body: bytes, url: str, encoding: str | None = None, layout: En
     if root:
         return feeds.parse_xml_feed(body, url, encoding, layout, root)
     tree = parse_html(decoded(body[:_PAGE_SIZE], encoding))
-    return Listing(Kind.PAGE, children=[*page_links.advertised_feeds(tree, url), *page_links.advertised_api(tree, url)])
+    return Listing(
+        ListingKind.PAGE, children=[*page_links.advertised_feeds(tree, url), *page_links.advertised_api(tree, url)]
+    )
 
 
 def parse_forced(parse: Callable[[bytes, str, str], Listing], forced: str, body: bytes, url: str, _: object) -> Listing:

@@ -10,7 +10,7 @@ from typing import Self
 from zipfile import BadZipFile, ZipFile
 
 from newscrawl.discovery.limits import LONGEST_LINE, MOST_LINKS, at_most
-from newscrawl.discovery.listing import LARGEST_LISTING, Kind, Listing
+from newscrawl.discovery.listing import LARGEST_LISTING, Listing, ListingKind
 from newscrawl.drops import Drop, Reason
 from newscrawl.records import Link, Origin
 from newscrawl.urls import absolute, normalise
@@ -22,7 +22,7 @@ _EXPORT_URL = re.compile(rf"(?<!\S)\S{{1,{LONGEST_LINE}}}+(?<=\.export\.csv\.zip
 
 
 @dataclass(frozen=True, slots=True)
-class Export:
+class GdeltExport:
     """The address of an export that is named for its time in UTC, such as `20240305091500.export.CSV.zip`."""
 
     folder: str
@@ -49,13 +49,13 @@ class Export:
 def parse_index(text: str, url: str) -> Listing:
     """Each line is a size, a checksum and a URL."""
     exports = (absolute(each[0], url) for each in at_most(MOST_LINKS, _EXPORT_URL.finditer(text), "exports"))
-    return Listing(Kind.GDELT_INDEX, children=[Link(export, Origin.GDELT, url) for export in exports if export])
+    return Listing(ListingKind.GDELT_INDEX, children=[Link(export, Origin.GDELT, url) for export in exports if export])
 
 
 def parse_export(body: bytes, url: str) -> Listing:
     """A zipped, tab-separated table whose last column is the URL that reported the event."""
     try:
-        with ZipFile(BytesIO(body)) as archive, archive.open(archive.infolist()[0]) as table:
+        with ZipFile(BytesIO(body)) as zipped, zipped.open(zipped.infolist()[0]) as table:
             rows = table.read(LARGEST_LISTING + 1)
     except (BadZipFile, IndexError, zlib.error) as error:
         raise Drop(Reason.UNREADABLE, f"broken zip file: {error}") from error
@@ -63,4 +63,4 @@ def parse_export(body: bytes, url: str) -> Listing:
         raise Drop(Reason.TOO_LARGE, f"unpacks to more than {LARGEST_LISTING:,} bytes")
     cells = at_most(MOST_LINKS, (row.rpartition(b"\t")[2] for row in BytesIO(rows)), "rows")
     targets = dict.fromkeys(normalise(cell.decode(errors="replace")) for cell in cells if len(cell) <= LONGEST_LINE)
-    return Listing(Kind.GDELT_EXPORT, [Link(target, Origin.GDELT, url) for target in targets if target])
+    return Listing(ListingKind.GDELT_EXPORT, [Link(target, Origin.GDELT, url) for target in targets if target])

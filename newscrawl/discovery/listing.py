@@ -23,7 +23,7 @@ _ZONE_OF_A_DAY = re.compile(r"(?<=^\d{4}-\d\d-\d\d)(?:Z|[+-]\d\d:\d\d)$")
 _OFFSET_COLON = re.compile(r"(?<=[+-]\d\d):(?=\d\d$)")
 
 
-class Kind(StrEnum):
+class ListingKind(StrEnum):
     FEED = "feed"
     SITEMAP = "sitemap"
     SITEMAP_INDEX = "sitemap index"
@@ -39,14 +39,14 @@ class Kind(StrEnum):
     @property
     def is_polled(self) -> bool:
         """Whether it shows only the latest links, so that two polls with none in common have missed some."""
-        return self in (Kind.FEED, Kind.WATCHED_PAGE, Kind.LISTING)
+        return self in (ListingKind.FEED, ListingKind.WATCHED_PAGE, ListingKind.LISTING)
 
 
 @dataclass(slots=True)
 class Listing:
     """`links` may be articles. `children` are further listings: an index's sitemaps, a page's feeds, the next page."""
 
-    kind: Kind
+    kind: ListingKind
     links: list[Link] = field(default_factory=list)
     children: list[Link] = field(default_factory=list)
     # Whether it ends before its format says it should. It then has only the entries that are whole.
@@ -75,5 +75,5 @@ def listed_title(text: object) -> str | None:
 
 def hosts_in_turn(links: Iterable[Link]) -> list[Link]:
     """Each host's first link, then each one's second: a list sorted by host would wait on one host at a time."""
-    places: defaultdict[str, Iterator[int]] = defaultdict(count)
-    return sorted(links, key=lambda link: next(places[host_of(link.url)]))
+    counters: defaultdict[str, Iterator[int]] = defaultdict(count)
+    return sorted(links, key=lambda link: next(counters[host_of(link.url)]))

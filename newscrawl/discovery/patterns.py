@@ -10,7 +10,7 @@ from newscrawl.drops import Drop, Reason
 
 TIME_LIMIT = 2.0
 
-Match = regex.Match[str]
+RegexMatch = regex.Match[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,15 +24,15 @@ class Pattern:
     def __post_init__(self) -> None:
         object.__setattr__(self, "_compiled", regex.compile(self.text, regex.IGNORECASE if self.ignores_case else 0))
 
-    def search(self, text: str) -> Match | None:
+    def search(self, text: str) -> RegexMatch | None:
         with self._timed():
             return self._compiled.search(text, timeout=TIME_LIMIT)
 
-    def match(self, text: str) -> Match | None:
+    def match(self, text: str) -> RegexMatch | None:
         with self._timed():
             return self._compiled.match(text, timeout=TIME_LIMIT)
 
-    def matches(self, text: str) -> list[Match]:
+    def matches(self, text: str) -> list[RegexMatch]:
         with self._timed():
             return list(self._compiled.finditer(text, timeout=TIME_LIMIT))
 

@@ -7,7 +7,7 @@ from lxml import etree
 
 from newscrawl.discovery.decoding import is_closed, repaired
 from newscrawl.discovery.limits import LONGEST_LINE, MOST_LINKS, at_most
-from newscrawl.discovery.listing import Kind, Listing, listed_time, listed_title
+from newscrawl.discovery.listing import Listing, ListingKind, listed_time, listed_title
 from newscrawl.drops import Drop, Reason
 from newscrawl.records import Link, Origin
 from newscrawl.urls import absolute, normalise
@@ -18,8 +18,8 @@ _LINE = re.compile(r"(?<![^\r\n])[ \t]*+(https?://[^\r\n]*+)", re.IGNORECASE)
 LONGEST_ENTRY = 2**20
 
 
-def parse_xml_sitemap(text: str, url: str, kind: Kind) -> Listing:
-    is_index = kind is Kind.SITEMAP_INDEX
+def parse_xml_sitemap(text: str, url: str, kind: ListingKind) -> Listing:
+    is_index = kind is ListingKind.SITEMAP_INDEX
     # Some servers send several sitemaps end to end, so only an end after the last entry counts.
     last_entry = max(0, text.rfind("loc>"))
     listing = Listing(kind, is_cut=not is_closed(text, "sitemapindex" if is_index else "urlset", last_entry))
@@ -39,7 +39,9 @@ def parse_text_sitemap(text: str, url: str, is_cut: bool) -> Listing:
     found = _LINE.finditer(text, 0, text.rfind("\n") + 1 if is_cut else len(text))
     lines = at_most(MOST_LINKS, (each[1] for each in found if each.end() - each.start() <= LONGEST_LINE), "links")
     targets = map(normalise, lines)
-    return Listing(Kind.SITEMAP, [Link(target, Origin.SITEMAP, url) for target in targets if target], is_cut=is_cut)
+    return Listing(
+        ListingKind.SITEMAP, [Link(target, Origin.SITEMAP, url) for target in targets if target], is_cut=is_cut
+    )
 
 
 def _entries(text: str, tag: str) -> Iterator[etree._Element]:

@@ -36,7 +36,7 @@ class OutcomeCounter:
         else:
             self._stats.known += not is_counted_as_known
 
-    def count_drop(self, place: str, drop: Drop) -> None:
+    def count_drop(self, where: str, drop: Drop) -> None:
         self._stats.dropped[drop.reason] += 1
         is_remarkable = drop.reason.is_failure and drop.reason not in self._unremarkable
         if drop.reason is Reason.STORE:
@@ -45,4 +45,4 @@ class OutcomeCounter:
             self._store_faults.add(drop.detail)
             self._store_failures += 1
             self._stats.error = self._stats.error or drop.detail
-        logger.log(logging.WARNING if is_remarkable else logging.DEBUG, "%s: %s", place, drop)
+        logger.log(logging.WARNING if is_remarkable else logging.DEBUG, "%s: %s", where, drop)

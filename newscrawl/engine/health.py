@@ -3,14 +3,14 @@
 import logging
 from dataclasses import dataclass
 
-from newscrawl.discovery.listing import Kind
+from newscrawl.discovery.listing import ListingKind
 from newscrawl.drops import Drop, Reason
 from newscrawl.engine.scope import is_start
 from newscrawl.extraction.stand_ins import GONE_STATUSES
 from newscrawl.ledger import queue
 from newscrawl.ledger.database import Ledger
-from newscrawl.ledger.progress import Progress
 from newscrawl.ledger.queue import Outcome
+from newscrawl.ledger.site_records import SiteRecords
 from newscrawl.ledger.sites import RunStart
 from newscrawl.records import Origin
 from newscrawl.spiders.listing_reader import ListingReader
@@ -51,7 +51,7 @@ class Losses:
         self.example = self.example or message
 
 
-_LOSSES = Progress("losses", Losses)
+_LOSSES = SiteRecords("losses", Losses)
 
 
 class HealthCheck:
@@ -117,7 +117,7 @@ class HealthCheck:
 
     def _judge_listings(self, sources: ListingReader) -> None:
         stats = self._stats
-        stats.has_read_listings = any(source.kind is not Kind.PAGE for source in sources.read.values())
+        stats.has_read_listings = any(source.kind is not ListingKind.PAGE for source in sources.read.values())
         for problem in sources.problems:
             if problem.loses_articles:
                 stats.error = stats.error or str(problem)

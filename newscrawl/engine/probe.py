@@ -19,7 +19,7 @@ from newscrawl.fetching.page_loader import LiveLoader
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.listings import ListingState
 from newscrawl.records import Link, Page
-from newscrawl.spiders.chain import Chain
+from newscrawl.spiders.chain import CrawlerChain
 from newscrawl.spiders.crawler import Unsupported
 from newscrawl.spiders.crawlers import AutoCrawler
 from newscrawl.spiders.listing_reader import ListingReader
@@ -63,10 +63,10 @@ class _FewListings:
 def check_sites(configuration: Configuration, sites: Sequence[Site]) -> list[SiteCheck]:
     async def job(context: CrawlContext) -> list[SiteCheck]:
         context.fetcher.trust(sites)
-        places = asyncio.Semaphore(configuration.settings.crawler.number_of_parallel_crawlers)
+        slots = asyncio.Semaphore(configuration.settings.crawler.number_of_parallel_crawlers)
 
         async def in_turn(site_id: int, site: Site) -> SiteCheck:
-            async with places:
+            async with slots:
                 return await _check_site(site, site_id, context)
 
         return await asyncio.gather(*(in_turn(number, site) for number, site in enumerate(sites)))
@@ -91,7 +91,7 @@ def download(configuration: Configuration, site: Site, given: Site) -> Page:
 
 async def _check_site(site: Site, site_id: int, context: CrawlContext) -> SiteCheck:
     result, sources = SiteCheck(site.name), ListingReader(site, site_id, context, _FewListings())
-    chain = Chain(sources)
+    chain = CrawlerChain(sources)
     try:
         await chain.discover()
         if chain.follows_links or chain.name == "Download":

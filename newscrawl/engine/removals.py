@@ -10,9 +10,9 @@ from newscrawl.drops import Drop, Reason
 from newscrawl.errors import StoreError
 from newscrawl.extraction.notices import Notice
 from newscrawl.extraction.stand_ins import GONE_STATUSES, LONG_NOTICE, TAKEDOWNS
-from newscrawl.ledger import matching, notices
-from newscrawl.ledger.notices import SeenNotice
+from newscrawl.ledger import matching, seen_notices
 from newscrawl.ledger.queue import RETRY_WAITS, Outcome
+from newscrawl.ledger.seen_notices import SeenNotice
 from newscrawl.pipelines.item import Item
 from newscrawl.pipelines.matches import amend
 from newscrawl.urls import normalise
@@ -37,7 +37,7 @@ async def note_removal(
         seen = replace(seen, title=item.article.title, text=(item.article.maintext or "")[:LONG_NOTICE] or None)
     # A page that many addresses give is an outage, unless it outlasts every try.
     is_outage = bool(stand_in and stand_in.is_repeated and queued.attempts < len(RETRY_WAITS))
-    notice = await context.ledger.call(notices.record, seen, not is_outage)
+    notice = await context.ledger.call(seen_notices.record, seen, not is_outage)
     if notice.is_removal and stored.article.date_removed is None:
         removed = replace(stored.article, date_removed=datetime.fromtimestamp(notice.seen_at, UTC))
         try:

@@ -65,12 +65,12 @@ def rushed_run(site: Site, health: Health, planned: float | None, settings: Craw
 def first_runs(sites: Sequence[Site], health: dict[str, Health], now: float, settings: CrawlerSection) -> list[float]:
     """Each repeating site keeps to its plan. Those that are due are spread over the start of their intervals."""
     repeating = sum(1 for site in sites if site.interval)
-    times, place = [], 0
+    times, rank = [], 0
     for site in sites:
         span = min((site.interval or 0) * settings.daemon_spread, repeating * WIDEST_SPACING)
         planned = planned_run(site, health.get(site.name, Health())) or 0
-        times.append(planned if planned > now else now + span * place / max(repeating, 1))
-        place += bool(site.interval)
+        times.append(planned if planned > now else now + span * rank / max(repeating, 1))
+        rank += bool(site.interval)
     return times
 
 

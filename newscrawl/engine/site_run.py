@@ -22,7 +22,7 @@ from newscrawl.ledger.queue import Outcome, QueuedLink
 from newscrawl.ledger.schema import Fate
 from newscrawl.ledger.sites import RunStart, begin_run
 from newscrawl.records import Link
-from newscrawl.spiders.chain import Chain
+from newscrawl.spiders.chain import CrawlerChain
 from newscrawl.spiders.listing_reader import ListingReader
 from newscrawl.stopping import StoppedError
 from newscrawl.storage.files import erase
@@ -58,7 +58,7 @@ class SiteRun:
         terms = intake.Intake(start.site_id, start.started, refresh_after, self._scope.screen)
         self._queue = SiteQueue(context.ledger, terms, stats, self._width)
         self._listings = ListingReader(site, start.site_id, context, self)
-        self._chain = Chain(self._listings)
+        self._chain = CrawlerChain(self._listings)
         self._visitor = Visitor(site, context, self._scope, self, self._stop)
         self._counter, self._health = OutcomeCounter(stats), HealthCheck(start, stats)
 
@@ -169,14 +169,14 @@ class LocalRunner:
         self._settler: Batcher[queue.Outcome, None] = Batcher(
             lambda batch: self._ledger.call(queue.settle, batch), can_wait=context.pool.has_backlog
         )
-        self._crawler_places = asyncio.Semaphore(self._settings.crawler.number_of_parallel_crawlers)
-        self._daemon_places = asyncio.Semaphore(self._settings.crawler.number_of_parallel_daemons)
+        self._crawler_slots = asyncio.Semaphore(self._settings.crawler.number_of_parallel_crawlers)
+        self._daemon_slots = asyncio.Semaphore(self._settings.crawler.number_of_parallel_daemons)
 
     def expect(self, sites: Sequence[Site]) -> None:
         self._context.fetcher.trust(sites)
 
     async def run(self, scheduled: ScheduledRun) -> None:
-        async with self._daemon_places if scheduled.repeats else self._crawler_places:
+        async with self._daemon_slots if scheduled.repeats else self._crawler_slots:
             if not scheduled.stop.is_requested:
                 await self.run_at_once(scheduled)
 

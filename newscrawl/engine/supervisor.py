@@ -95,7 +95,7 @@ class Supervisor:
         self._entries: dict[str, _ScheduleEntry] = {}
         self._tasks = asyncio.TaskGroup()
         self._orders = Orders()
-        self._clock = clock.Watch()
+        self._clock = clock.ClockWatch()
         self._is_daemon = self._has_future_times = False
 
     def will_repeat(self, sites: Sequence[Site]) -> bool:

@@ -28,7 +28,7 @@ class Joined:
 Condition = str | Not | Joined
 
 
-class Verdict(NamedTuple):
+class ConditionResult(NamedTuple):
     """Whether a condition holds, and the names that settled it."""
 
     holds: bool
@@ -46,17 +46,17 @@ def join(operator: Operator, operands: Iterable[Condition | None]) -> Condition 
     return Joined(operator, kept) if len(kept) > 1 else next(iter(kept), None)
 
 
-def evaluate(condition: Condition, holds: Callable[[str], bool | None], negated: bool = False) -> Verdict:
+def evaluate(condition: Condition, holds: Callable[[str], bool | None], negated: bool = False) -> ConditionResult:
     """Asks about names from left to right, and only until the answer is known.
 
     A name with no answer counts against the whole condition, also under `not`.
     """
     if isinstance(condition, str):
         answer = holds(condition)
-        return Verdict(negated if answer is None else answer, (condition,))
+        return ConditionResult(negated if answer is None else answer, (condition,))
     if isinstance(condition, Not):
         inner = evaluate(condition.operand, holds, not negated)
-        return Verdict(not inner.holds, inner.reasons)
+        return ConditionResult(not inner.holds, inner.reasons)
     decisive = condition.operator == "or"
     reasons: list[str] = []
     for operand in condition.operands:
@@ -64,7 +64,7 @@ def evaluate(condition: Condition, holds: Callable[[str], bool | None], negated:
         if verdict.holds == decisive:
             return verdict
         reasons += verdict.reasons
-    return Verdict(not decisive, tuple(dict.fromkeys(reasons)))
+    return ConditionResult(not decisive, tuple(dict.fromkeys(reasons)))
 
 
 class _Parser:

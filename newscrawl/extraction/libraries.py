@@ -9,7 +9,7 @@ from urllib.parse import urljoin
 import turbohtml
 
 from newscrawl.extraction.builtin.metadata.authors import declared_authors
-from newscrawl.extraction.builtin.metadata.names import split_names
+from newscrawl.extraction.builtin.metadata.person_names import split_names
 from newscrawl.extraction.document import Document
 from newscrawl.extraction.provenance import is_future, precision_of
 from newscrawl.records import Article

@@ -19,7 +19,7 @@ from newscrawl.fetching.address_guard import AddressGuard
 from newscrawl.fetching.capacity import Capacity, PauseGate
 from newscrawl.fetching.host import Host
 from newscrawl.fetching.reply import Reply, RequestSpec
-from newscrawl.fetching.robots import Robots, Rules
+from newscrawl.fetching.robots import RobotsCache, RobotsRules
 from newscrawl.ledger import sites
 from newscrawl.ledger.database import Ledger
 from newscrawl.times import DAY, HOUR
@@ -70,7 +70,7 @@ class Fetcher:
         self._addresses = addresses
         self._ledger = ledger
         # By a site's own authorities: what one site could read, or could not, need not hold for one that trusts others.
-        self._robots: defaultdict[str, Robots] = defaultdict(partial(Robots, settings.crawler.robots_expiry))
+        self._robots: defaultdict[str, RobotsCache] = defaultdict(partial(RobotsCache, settings.crawler.robots_expiry))
         self._hosts: dict[str, Host] = {}
         self._next_sweep = 1000
         with ledger.transaction(writes=False) as connection:
@@ -108,7 +108,7 @@ class Fetcher:
             url = onward
         raise Drop(Reason.REDIRECT, f"more than {redirects} redirects")
 
-    async def robots(self, url: str, site: Site) -> Rules:
+    async def robots(self, url: str, site: Site) -> RobotsRules:
         site.check_headers()
         get = partial(self.get, site=site, options=FetchOptions(is_robots_file=True))
         async with self.gate.waiting(site.name):

@@ -26,7 +26,7 @@ class Host:
         self.paused_until = 0.0
         self._longest_wait = longest_wait
         self._capacity = capacity
-        self._places = asyncio.Semaphore(concurrency)
+        self._slots = asyncio.Semaphore(concurrency)
         self._page_line, self._listing_line = asyncio.Lock(), asyncio.Lock()
         self._last_was_listing = False
         self._visitors = 0
@@ -80,14 +80,14 @@ class Host:
                     async with self._listing_line:
                         pass
                 else:
-                    async with AsyncExitStack() as places:
-                        await places.enter_async_context(self._places)
-                        await places.enter_async_context(self._capacity)
+                    async with AsyncExitStack() as slots:
+                        await slots.enter_async_context(self._slots)
+                        await slots.enter_async_context(self._capacity)
                         # Meanwhile, another request may have started, or its answer asked for a pause.
                         if self._wait(delay) <= 0:
                             self._last_request, self._last_delay = time.monotonic(), delay
                             self._last_was_listing = is_listing
-                            return places.pop_all()
+                            return slots.pop_all()
 
     def _wait(self, delay: float) -> float:
         pause, idle = self.paused_until - time.time(), time.monotonic() - self._last_request

@@ -27,14 +27,14 @@ def proxy_for(url: str) -> str | None:
 
 def _usable(variable: str, typed: str) -> str:
     """No message quotes the address, which may hold a password."""
-    place = f"the environment variable {variable} (or {variable.upper()})"
+    where = f"the environment variable {variable} (or {variable.upper()})"
     found = re.match(r"([a-z][a-z0-9+]*)://", typed := typed.strip(), re.IGNORECASE)
     scheme, rest = (found[1].lower(), typed[found.end() :]) if found else ("http", typed)
     if scheme not in SCHEMES:
-        raise ConfigError(f"{place} names a {scheme} proxy, which cannot be used; name an http:// or https:// one")
+        raise ConfigError(f"{where} names a {scheme} proxy, which cannot be used; name an http:// or https:// one")
     with suppress(ValueError):
         parts = urlsplit(f"{scheme}://{rest}")
         is_plain = re.fullmatch(r"[!-~]+", rest) and "@" not in parts.path + parts.query + parts.fragment
         if is_plain and parts.hostname and parts.port != 0:
             return f"{scheme}://{parts.netloc}"
-    raise ConfigError(f"{place} is no proxy's address; write http://USER:PASSWORD@HOST:PORT, with the login %-encoded")
+    raise ConfigError(f"{where} is no proxy's address; write http://USER:PASSWORD@HOST:PORT, with the login %-encoded")

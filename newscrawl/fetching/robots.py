@@ -24,7 +24,7 @@ _RFC_LINE = re.compile(r"(?<![^\r\n])[ \t]*(?:user[- ]?agent|allow|di\w{4,6}w)\b
 _COMPATIBLE = re.compile(r"\bcompatible; *([\w-]+)")
 
 
-class Rules:
+class RobotsRules:
     """Protego, given the text in a form that it reads as the RFC does.
 
     It lets the group of `News` bind `newscrawl`, so each token gets an end mark. It lets any other record end a group's
@@ -48,18 +48,18 @@ class Rules:
 
 @dataclass(slots=True)
 class _CachedRules:
-    rules: Rules | None = None
+    rules: RobotsRules | None = None
     failure: Drop | None = None
     expiry: float = 0.0
     fetch: asyncio.Task[None] | None = None
 
 
-class Robots:
+class RobotsCache:
     def __init__(self, lifetime: float) -> None:
         self._lifetime = lifetime
         self._entries: dict[str, _CachedRules] = {}
 
-    async def rules(self, root: str, get: Callable[[str], Awaitable[Reply]]) -> Rules:
+    async def rules(self, root: str, get: Callable[[str], Awaitable[Reply]]) -> RobotsRules:
         """The rules at `root`. A drop means that they cannot be known for now, so nothing there may be requested."""
         entry = self._entries[root] = self._entries.pop(root, _CachedRules())
         if len(self._entries) > MOST_KEPT:
@@ -84,7 +84,7 @@ class Robots:
             # Otherwise the file does not exist, and everything is allowed.
         finally:
             entry.fetch = None
-        entry.rules = Rules(text)
+        entry.rules = RobotsRules(text)
         entry.expiry = time.monotonic() + (FAILURE_LIFETIME if entry.failure else self._lifetime)
 
 

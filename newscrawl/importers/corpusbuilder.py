@@ -10,7 +10,7 @@ from newscrawl.config.yaml_file import read_named_yaml, read_yaml
 from newscrawl.errors import ConfigError
 from newscrawl.importers.imported import Imported
 from newscrawl.spiders.date_archive.keys import ArchiveKeys
-from newscrawl.spiders.date_archive.templates import Template
+from newscrawl.spiders.date_archive.templates import ArchiveTemplate
 
 _DATES = {"date_from": "start_date", "date_until": "end_date"}
 _LOGS = ("log_file_archive", "log_file_articles")
@@ -70,7 +70,7 @@ def _paging(settings: Mapping[str, object], left_out: list[str]) -> dict[str, ob
     """Schemas spell out every key. Those of a way of paging that is not in use are blanked."""
     by_regex = bool(settings.get("next_url_by_regex"))
     by_number = bool(settings.get("next_url_by_pagenum")) and not by_regex
-    if by_number and not Template(str(settings.get("archive_url_format"))).is_numbered:
+    if by_number and not ArchiveTemplate(str(settings.get("archive_url_format"))).is_numbered:
         left_out.append("next_url_by_pagenum: archive_url_format has no #pagenum")
         by_number = False
     unused = [] if by_regex else [key for key in settings if "next_page_url" in key]

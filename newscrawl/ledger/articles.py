@@ -17,7 +17,7 @@ import orjson
 from sqlalchemy import BigInteger, Connection, bindparam, delete, func, insert, select, union_all, update
 
 from newscrawl.extraction.identity import CrawledArticle, Relation
-from newscrawl.ledger.matching import ArticleLookup, Candidates, Match
+from newscrawl.ledger.matching import ArticleLookup, MatchCandidates, StoredMatch
 from newscrawl.ledger.schema import Standing, abandoned, articles
 from newscrawl.records import Article
 from newscrawl.text import hash64
@@ -39,7 +39,7 @@ class VersionRequest:
 
     search: ArticleLookup
     # Gives the article the nth possible path, and returns that path.
-    place: Callable[[int], Path]
+    assign_path: Callable[[int], Path]
     encoding: str | None = None
     extraction: int = 0
     # The id of the version that it has been found to be an edit of.
@@ -53,14 +53,14 @@ class Reservation:
     key: int
     id: int | None = None
     path: Path | None = None
-    match: Match | None = None
+    match: StoredMatch | None = None
 
 
 def reserve(
     connection: Connection, requests: Sequence[VersionRequest], working_path: Path, writer: int | None = None
 ) -> list[Reservation]:
-    candidates = Candidates(connection, [request.search for request in requests])
-    likely_paths = [request.place(0) for request in requests]
+    candidates = MatchCandidates(connection, [request.search for request in requests])
+    likely_paths = [request.assign_path(0) for request in requests]
     paths = _FreePaths(connection, likely_paths)
     reservations, rows, unchanged = [], [], []
     for request, likely in zip(requests, likely_paths, strict=True):
@@ -76,7 +76,7 @@ def reserve(
         else:
             article_key = match.stored.key if match else candidates.free_key(found)
             found.article.version = match.stored.article.version + 1 if match else 1
-            path = paths.first_free(chain([likely], map(request.place, count(1))))
+            path = paths.first_free(chain([likely], map(request.assign_path, count(1))))
             rows.append(_pending_row(request, article_key, path, working_path) | {"writer": writer})
             candidates.note_pending(request.search, article_key)
             reservations.append(Reservation(article_key, path=path))
@@ -91,7 +91,7 @@ def reserve(
     return reservations
 
 
-def _is_unchanged(found: CrawledArticle, match: Match) -> bool:
+def _is_unchanged(found: CrawledArticle, match: StoredMatch) -> bool:
     """Whether nothing is left to judge. A page that two links lead to at once is stored by the first."""
     stored = match.stored
     is_same_text = stored.article.content_hash == found.article.content_hash and not match.has_notice
@@ -105,7 +105,7 @@ def confirm(connection: Connection, ids: Sequence[int]) -> None:
     changed = update(articles).values(serial=next_serial(connection))
     if revised:
         superseded = (articles.c.key.in_(revised), articles.c.standing == Standing.CURRENT)
-        connection.execute(changed.where(*superseded).values(standing=Standing.ARCHIVED))
+        connection.execute(changed.where(*superseded).values(standing=Standing.SUPERSEDED))
     connection.execute(changed.where(articles.c.id.in_(ids)).values(standing=Standing.CURRENT))
 
 

@@ -24,7 +24,7 @@ logger = logging.getLogger(__name__)
 TOLERANCE = 300
 # Longer than a host may pause a crawl, and than any link or listing rests.
 LONG_AGO = 8 * DAY
-# The times in the records of `Progress`, each with the value that means "never".
+# The times in the records of `SiteRecords`, each with the value that means "never".
 _RECORD_TIMES = {"read_at": 0.0, "began": None}
 
 
@@ -56,7 +56,7 @@ def mend(connection: Connection, settings: CrawlerSection, has_gone_back: bool =
         logger.warning(message, counted(len(ahead), "site"))
 
 
-class Watch:
+class ClockWatch:
     """Notices when the clock is set back while this process runs."""
 
     def __init__(self) -> None:

@@ -5,8 +5,8 @@ from datetime import datetime
 
 from sqlalchemy import Connection
 
-from newscrawl.discovery.listing import Kind
-from newscrawl.ledger.progress import Progress
+from newscrawl.discovery.listing import ListingKind
+from newscrawl.ledger.site_records import SiteRecords
 from newscrawl.records import Link
 
 
@@ -15,7 +15,7 @@ class ListingState:
     """`kind` is None when nothing was there. `size` counts its links, which are kept only if it is polled."""
 
     url: str
-    kind: Kind | None
+    kind: ListingKind | None
     size: int = 0
     links: list[Link] = field(default_factory=list)
     children: list[Link] = field(default_factory=list)
@@ -39,7 +39,7 @@ class ListingState:
     @property
     def has_delivered(self) -> bool:
         """Whether it has ever listed articles or sitemaps."""
-        return self.kind not in (None, Kind.PAGE) and bool(self.size or self.children or self.was_filled)
+        return self.kind not in (None, ListingKind.PAGE) and bool(self.size or self.children or self.was_filled)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,11 +49,11 @@ class FoundListings:
     urls: list[str]
 
 
-_LISTINGS = Progress("listing", ListingState)
+_LISTINGS = SiteRecords("listing", ListingState)
 recall = _LISTINGS.recall
 # By the kind of listing, and the address that led to them.
-FOUND = Progress("found", FoundListings)
+FOUND = SiteRecords("found", FoundListings)
 
 
-def remember(connection: Connection, site_id: int, source: ListingState) -> None:
-    _LISTINGS.remember(connection, site_id, source.url, source)
+def remember(connection: Connection, site_id: int, state: ListingState) -> None:
+    _LISTINGS.remember(connection, site_id, state.url, state)

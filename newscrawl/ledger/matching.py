@@ -11,7 +11,7 @@ from sqlalchemy import BigInteger, Connection, Row, bindparam, delete, func, ins
 from newscrawl.batching import chunks
 from newscrawl.extraction import identity
 from newscrawl.extraction.identity import CrawledArticle, Relation
-from newscrawl.ledger import notices
+from newscrawl.ledger import seen_notices
 from newscrawl.ledger.schema import Standing, aliases, articles
 from newscrawl.records import Article, Link
 from newscrawl.text import hash64
@@ -54,7 +54,7 @@ class StoredVersion:
 
 
 @dataclass(frozen=True, slots=True)
-class Match:
+class StoredMatch:
     """A stored article, and how a page stands to it."""
 
     stored: StoredVersion
@@ -82,7 +82,7 @@ class ArticleLookup:
         return cls(found, identity.addresses(found), identity.aliases(found), linked, moved_before)
 
 
-class Candidates:
+class MatchCandidates:
     """The stored articles that a batch of pages may be, and those that the batch itself adds."""
 
     def __init__(self, connection: Connection, searches: Sequence[ArticleLookup]) -> None:
@@ -94,10 +94,10 @@ class Candidates:
         linked = (search.linked for search in searches if search.linked)
         # A new article's key is that of its address, which one that has moved away may still have.
         self._newest = newest_versions(connection, {*self._holders.values(), *self._at.values(), *linked, *addresses})
-        self._with_notice = notices.open_for(connection, list(self._newest))
+        self._with_notice = seen_notices.open_for(connection, list(self._newest))
         self._new_aliases: dict[int, int] = {}
 
-    def match(self, search: ArticleLookup) -> Match | None:
+    def match(self, search: ArticleLookup) -> StoredMatch | None:
         at_addresses = map(self._at.get, search.addresses)
         keys = dict.fromkeys([*at_addresses, search.linked, *map(self._holders.get, search.addresses + search.aliases)])
         matches = []
@@ -106,7 +106,7 @@ class Candidates:
                 stored = self._newest[each]
                 relation = identity.relation(search.found, stored.found, each == search.linked)
                 if relation and (relation is not Relation.PERHAPS_MOVED or stored.stored_at < search.moved_before):
-                    matches.append(Match(stored, relation, each in self._with_notice))
+                    matches.append(StoredMatch(stored, relation, each in self._with_notice))
         return min(matches, key=lambda match: _SUREST_FIRST.index(match.relation), default=None)
 
     def free_key(self, found: CrawledArticle) -> int:

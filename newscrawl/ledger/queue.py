@@ -11,7 +11,7 @@ import orjson
 from sqlalchemy import Connection, Row, bindparam, func, select, update
 
 from newscrawl.drops import Drop, Reason
-from newscrawl.ledger import articles, notices
+from newscrawl.ledger import articles, seen_notices
 from newscrawl.ledger.schema import Fate, Standing, links
 from newscrawl.ledger.schema import articles as versions
 from newscrawl.records import Link, Origin
@@ -110,7 +110,7 @@ def settle(connection: Connection, outcomes: Sequence[Outcome]) -> None:
     now = time.time()
     connection.execute(_UPDATE, [_settled(outcome, now) for outcome in outcomes])
     articles.confirm(connection, [outcome.article_id for outcome in outcomes if outcome.article_id])
-    notices.end(connection, [each.article_key for each in outcomes if each.article_key and each.was_known])
+    seen_notices.end(connection, [each.article_key for each in outcomes if each.article_key and each.was_known])
 
 
 def reopen_unfinished(connection: Connection, site_id: int) -> None:

@@ -20,7 +20,7 @@ _LINKS = select(links).order_by(links.c.details.is_not(None), links.c.id.desc())
 
 
 @dataclass(frozen=True, slots=True)
-class Version:
+class VersionWithLink:
     id: int
     key: int
     path: str
@@ -40,12 +40,12 @@ def next_articles(
     return {row.id: row.key for row in connection.execute(query.order_by(articles.c.id).limit(count))}
 
 
-def versions(connection: Connection, keys: Sequence[int]) -> list[Version]:
+def versions(connection: Connection, keys: Sequence[int]) -> list[VersionWithLink]:
     leads = connection.execute(_LINKS.where(links.c.article_key.in_(keys)))
     link_to = {(row.site_id, row.article_key): link_of(row) for row in leads}
     rows = connection.execute(_VERSIONS.where(articles.c.key.in_(keys), articles.c.standing != Standing.PENDING))
     return [
-        Version(
+        VersionWithLink(
             row.id,
             row.key,
             row.path,
@@ -65,7 +65,7 @@ def amend(connection: Connection, stored: StoredVersion, former_url: str) -> Non
     save_aliases(connection, dict.fromkeys([url_key(former_url), *aliases(stored.found)], stored.key))
 
 
-def rewrite(connection: Connection, revised: Sequence[Version]) -> None:
+def rewrite(connection: Connection, revised: Sequence[VersionWithLink]) -> None:
     serial = next_serial(connection)
     rows = [{"version_id": each.id, "serial": serial} | derived_columns(each.article) for each in revised]
     connection.execute(update(articles).where(articles.c.id == bindparam("version_id")), rows)

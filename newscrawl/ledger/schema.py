@@ -36,7 +36,7 @@ class Standing(StrEnum):
     # Its number and path are reserved, and the stores are still writing.
     PENDING = "pending"
     CURRENT = "current"
-    ARCHIVED = "archived"
+    SUPERSEDED = "archived"
 
 
 # One row. `identity` keeps two fleets apart on one broker.

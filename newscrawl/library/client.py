@@ -31,7 +31,7 @@ from newscrawl.library.messages import (
     FetchResult,
     LogLine,
     Setup,
-    Step,
+    StreamSignal,
 )
 from newscrawl.library.options import Config, FilePath
 from newscrawl.processes.child import Child
@@ -74,7 +74,7 @@ class Engine:
         self._outbox: SimpleQueue[bytes | None] = SimpleQueue()
         self._scratch = Path(mkdtemp(prefix="newscrawl-"))
         # Ctrl-C is for the caller, who may well go on using the engine afterwards.
-        self._child = Child("newscrawl.library.server", own_session=True)
+        self._child = Child("newscrawl.library.engine_main", own_session=True)
         self._outbox.put(pickle.dumps(Setup(config, self._scratch)))
         self._threads = [threading.Thread(target=work, daemon=True) for work in (self._write, self._read)]
         for thread in self._threads:
@@ -101,18 +101,18 @@ class Engine:
     def follow(self, number: int) -> Generator[Any, None, None]:
         """The call's answers. Closing the generator cancels the call."""
         try:
-            while (body := self._inboxes[number].get()) is not Step.END:
+            while (body := self._inboxes[number].get()) is not StreamSignal.END:
                 if isinstance(body, NewscrawlError):
                     raise body
                 yield body
-                self._send(number, Step.NEXT)
+                self._send(number, StreamSignal.NEXT)
         finally:
             del self._inboxes[number]
-            self._send(number, Step.CANCEL)
+            self._send(number, StreamSignal.CANCEL)
 
     def close(self) -> None:
         """Returns once the process and its folder are gone."""
-        self._send(0, Step.QUIT)
+        self._send(0, StreamSignal.QUIT)
         # A generator that is collected may be closed on any thread.
         if self.is_running and threading.current_thread() not in self._threads:
             reader = self._threads[1]
@@ -121,7 +121,7 @@ class Engine:
                 self._child.process.kill()
                 reader.join(LONGEST_STOP)
 
-    def _send(self, number: int, step: Step) -> None:
+    def _send(self, number: int, step: StreamSignal) -> None:
         if self.is_running:
             self._outbox.put(pickle.dumps(EngineRequest(number, step)))
 

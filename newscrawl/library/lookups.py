@@ -22,7 +22,7 @@ from newscrawl.ledger.database import Ledger
 from newscrawl.library.call_settings import page_sites, sites_for, with_reading
 from newscrawl.library.messages import Call, Fetch, FetchError, FetchResult
 from newscrawl.records import Link
-from newscrawl.spiders.chain import Chain
+from newscrawl.spiders.chain import CrawlerChain
 from newscrawl.spiders.listing_reader import ListingReader
 from newscrawl.urls import identity
 
@@ -64,7 +64,7 @@ class Lookups:
             else:
                 by_host[site.host][url] = site
         results: asyncio.Queue[FetchResult] = asyncio.Queue()
-        places = asyncio.Semaphore(settings.crawler.number_of_parallel_crawlers)
+        slots = asyncio.Semaphore(settings.crawler.number_of_parallel_crawlers)
 
         async def lane(waiting: Iterator[tuple[str, Site]]) -> None:
             for url, site in waiting:
@@ -74,7 +74,7 @@ class Lookups:
             waiting = iter(sites.items())
             # Twice the host's limit, so that it need not stand idle while its last pages are extracted.
             lanes = min(len(sites), 2 * settings.scrapy.CONCURRENT_REQUESTS_PER_DOMAIN)
-            async with places:
+            async with slots:
                 await asyncio.gather(*(lane(waiting) for _ in range(lanes)))
 
         async def fetch_all() -> None:
@@ -140,7 +140,7 @@ class _LinkStream:
 
 
 async def _discover(sources: ListingReader) -> None:
-    site, chain = sources.site, Chain(sources)
+    site, chain = sources.site, CrawlerChain(sources)
     try:
         await chain.discover()
         if chain.follows_links:

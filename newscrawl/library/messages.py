@@ -1,6 +1,6 @@
 """What a program and its engine say to each other, as pickles over the engine's standard input and output.
 
-A call is a stream that the caller pulls: each `Step.NEXT` gets one `EngineReply`, so no slow caller is flooded.
+A call is a stream that the caller pulls: each `StreamSignal.NEXT` gets one `EngineReply`, so no slow caller is flooded.
 """
 
 import re
@@ -85,7 +85,7 @@ class FetchResult:
     page: Page | None = None
 
 
-class Step(Enum):
+class StreamSignal(Enum):
     """Steers a stream. The caller sends `NEXT`, `CANCEL` and `QUIT`, and the engine `END`."""
 
     NEXT = auto()
@@ -99,12 +99,12 @@ class EngineRequest:
     """A message to the engine. A `Call` opens a stream under this number, and asks for its first answer."""
 
     number: int
-    body: Call | Step
+    body: Call | StreamSignal
 
 
 @dataclass(frozen=True, slots=True)
 class EngineReply:
-    """`body` is the stream's next value, `Step.END`, or an error to raise. With no number, it ends every call."""
+    """To the caller: a stream's next value, `END`, or an error to raise. With no number, it ends every call."""
 
     number: int | None
     body: Any

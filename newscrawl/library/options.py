@@ -8,7 +8,7 @@ from typing import Any, TypedDict
 from newscrawl.records import DateOrder
 
 FilePath = str | PathLike[str]
-Moment = str | date
+DateArgument = str | date
 # A config folder, or the sections of a `config.cfg`.
 Config = FilePath | Mapping[str, Mapping[str, Any]]
 

@@ -7,7 +7,7 @@ from typing import Any, Unpack
 
 from newscrawl.errors import ConfigError
 from newscrawl.library.messages import FetchError
-from newscrawl.library.options import CrawlArguments, DiscoverArguments, FetchArguments, FilePath, Moment, given
+from newscrawl.library.options import CrawlArguments, DateArgument, DiscoverArguments, FetchArguments, FilePath, given
 from newscrawl.records import Article, Link
 
 _REQUEST_ARGS = ("headers", "timeout")
@@ -53,8 +53,8 @@ def from_file(path: FilePath, **options: Unpack[FetchArguments]) -> dict[str, Ar
 def discover(
     url: str,
     *,
-    since: Moment | None = None,
-    until: Moment | None = None,
+    since: DateArgument | None = None,
+    until: DateArgument | None = None,
     limit: int | None = None,
     **options: Unpack[DiscoverArguments],
 ) -> Generator[Link, None, None]:
@@ -73,8 +73,8 @@ def discover(
 def crawl(
     urls: str | Iterable[str],
     *,
-    since: Moment | None = None,
-    until: Moment | None = None,
+    since: DateArgument | None = None,
+    until: DateArgument | None = None,
     limit: int | None = None,
     output: FilePath | None = None,
     **options: Unpack[CrawlArguments],
@@ -101,7 +101,7 @@ def close() -> None:
     ENGINES.close()
 
 
-def _bounds(since: Moment | None, until: Moment | None, limit: int | None) -> dict[str, Any]:
+def _bounds(since: DateArgument | None, until: DateArgument | None, limit: int | None) -> dict[str, Any]:
     if limit is not None and not (isinstance(limit, int) and limit > 0):
         raise ConfigError(f"limit must be a whole number above 0, not {limit!r}")
     bounds = {"start_date": since, "end_date": until, "limit": limit}

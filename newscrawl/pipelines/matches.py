@@ -17,7 +17,7 @@ from newscrawl.extraction.stand_ins import GONE_STATUSES, stand_in_for
 from newscrawl.fetching.fetcher import FetchOptions
 from newscrawl.ledger import articles, matching, revisions
 from newscrawl.ledger.articles import VersionRequest
-from newscrawl.ledger.matching import Match, StoredVersion
+from newscrawl.ledger.matching import StoredMatch, StoredVersion
 from newscrawl.pipelines.item import AlreadyStored, Item
 from newscrawl.pipelines.stores import StorePipeline
 from newscrawl.records import Article, Origin, Page
@@ -42,7 +42,7 @@ class MatchReview:
         # A watched page is kept as it is, whatever it shows.
         self._is_watched = item.page.link is not None and item.page.link.origin is Origin.WATCHED_PAGE
 
-    async def next_request(self, request: VersionRequest, match: Match) -> VersionRequest:
+    async def next_request(self, request: VersionRequest, match: StoredMatch) -> VersionRequest:
         """What to ask of the ledger now. Raises if there is no version to store."""
         stored, relation, article = match.stored, match.relation, self._item.article
         if relation in (Relation.TWIN, Relation.PERHAPS_MOVED) and await self._has_moved(match):
@@ -73,7 +73,7 @@ class MatchReview:
             await amend(self._context, stored, replace(stored, article=back), page)
         raise AlreadyStored
 
-    async def _has_moved(self, match: Match) -> bool:
+    async def _has_moved(self, match: StoredMatch) -> bool:
         """Whether the article has left its stored address for this one."""
         item, stored = self._item, match.stored
         old_url, is_twin = stored.article.url or "", match.relation is Relation.TWIN

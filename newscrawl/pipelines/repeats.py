@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from newscrawl.discovery.url_shapes import are_related, is_same_page
 from newscrawl.ledger.database import Ledger
-from newscrawl.ledger.progress import Progress
+from newscrawl.ledger.site_records import SiteRecords
 
 LONGEST_WAIT = 60
 LONGEST_SILENCE = 3
@@ -22,7 +22,7 @@ class SuspectedPage:
     addresses: dict[str, str]
 
 
-_SUSPECTS = Progress("suspected page", SuspectedPage)
+_SUSPECTS = SiteRecords("suspected page", SuspectedPage)
 
 
 class PagesSeen:

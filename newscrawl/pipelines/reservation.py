@@ -40,7 +40,7 @@ class ReserveVersion(Pipeline):
             found, item.queued.article_key, item.run.started.timestamp() if not self.context.is_offline else 0
         )
         extraction = extraction_digest(item.site, self.context.configuration.settings)
-        request = articles.VersionRequest(search, partial(self._place, item), item.page.encoding, extraction)
+        request = articles.VersionRequest(search, partial(self._assign_path, item), item.page.encoding, extraction)
         review = MatchReview(item, self.context)
         item.reservation = await self._requests.submit(request)
         while match := item.reservation.match:
@@ -57,7 +57,7 @@ class ReserveVersion(Pipeline):
         ledger = self.context.ledger
         return await ledger.call(articles.reserve, requests, self._working_path, ledger.writer)
 
-    def _place(self, item: Item, variant: int) -> Path:
+    def _assign_path(self, item: Item, variant: int) -> Path:
         path = self._template.render(item.page.url or "", item.page.downloaded, item.run.started, variant)
         item.article.filename = path.name
         item.article.localpath = (

@@ -14,7 +14,7 @@ from typing import Any, Self, TypeVar
 
 from newscrawl.drops import Drop
 from newscrawl.processes.current import usable_cores
-from newscrawl.processes.worker import Job, Worker
+from newscrawl.processes.worker_process import FunctionCall, WorkerProcess
 
 Result = TypeVar("Result")
 # Asked when a call's turn comes, for a reason to call it off.
@@ -22,26 +22,26 @@ Veto = Callable[[], Drop | None]
 
 MOST_WORKERS_BY_DEFAULT = 8
 # Under a backlog, a worker is sent several calls at once, which spares both processes a switch after each.
-LARGEST_HANDFUL = 16
+MOST_CALLS_AT_ONCE = 16
 
 
 @dataclass(frozen=True, slots=True)
 class _PendingCall:
     """A job that waits for a worker, and the future that gets its result."""
 
-    job: Job
+    job: FunctionCall
     unless: Veto | None
     answer: asyncio.Future[Any]
 
 
-class WorkerPool:
+class ProcessPool:
     """A fixed number of worker processes, which coroutines call. Leaving its `with` block kills them."""
 
     def __init__(self, size: int | None, timeout: float) -> None:
         size = size or min(usable_cores(), MOST_WORKERS_BY_DEFAULT)
-        self._workers = [Worker(timeout) for _ in range(size)]
+        self._workers = [WorkerProcess(timeout) for _ in range(size)]
         # The last used comes first, so a quiet crawl starts only the processes that it needs.
-        self._idle: LifoQueue[Worker] = LifoQueue()
+        self._idle: LifoQueue[WorkerProcess] = LifoQueue()
         for worker in self._workers:
             self._idle.put(worker)
         self._threads = ThreadPoolExecutor(size, "worker")
@@ -86,26 +86,26 @@ class WorkerPool:
         # Looking again once the worker is idle catches a call that came just before, and saw no idle worker.
         while self._waiting:
             with self._idle_worker() as worker:
-                if calls := self._handful():
+                if calls := self._next_batch():
                     self._run(worker, calls)
 
     @contextmanager
-    def _idle_worker(self) -> Iterator[Worker]:
+    def _idle_worker(self) -> Iterator[WorkerProcess]:
         worker = self._idle.get()
         try:
             yield worker
         finally:
             self._idle.put(worker)
 
-    def _handful(self) -> list[_PendingCall]:
+    def _next_batch(self) -> list[_PendingCall]:
         """Half of a worker's share of the backlog, so that handfuls shrink and all workers finish together."""
         calls = []
         with suppress(IndexError):
-            for _ in range(min(1 + len(self._waiting) // (2 * len(self._workers)), LARGEST_HANDFUL)):
+            for _ in range(min(1 + len(self._waiting) // (2 * len(self._workers)), MOST_CALLS_AT_ONCE)):
                 calls.append(self._waiting.popleft())  # noqa: PERF401 - another thread may take the last one
         return calls
 
-    def _run(self, worker: Worker, calls: list[_PendingCall]) -> None:
+    def _run(self, worker: WorkerProcess, calls: list[_PendingCall]) -> None:
         calls = [call for call in calls if not (self._is_closed or _is_called_off(call))]
         if not calls:
             return

@@ -12,10 +12,10 @@ from newscrawl.drops import Drop, Reason
 from newscrawl.processes.parent import Parent
 
 # Of calls that came together, none is begun after this many seconds. They go back, to whichever worker is free.
-LONGEST_HANDFUL = 0.2
+LONGEST_BATCH = 0.2
 
 
-class _Messages(logging.Handler):
+class _LogCollector(logging.Handler):
     """Keeps what a call logs, for the parent to show with its own lines."""
 
     def __init__(self) -> None:
@@ -28,15 +28,15 @@ class _Messages(logging.Handler):
 
 def serve(parent: Parent) -> None:
     parent.on_end(lambda: os._exit(1))
-    messages = _Messages()
+    messages = _LogCollector()
     logging.getLogger().addHandler(messages)
     with Path(os.devnull).open("wb") as nowhere, suppress(EOFError):
         timeout: float = parent.receive()
         while parent.wait_for_message():
             # This watchdog needs no interpreter lock, so it also ends a call that is stuck in C, parent or no parent.
-            faulthandler.dump_traceback_later(timeout + LONGEST_HANDFUL, exit=True, file=nowhere)
+            faulthandler.dump_traceback_later(timeout + LONGEST_BATCH, exit=True, file=nowhere)
             jobs = parent.receive()  # This may import a user's module.
-            deadline, outcomes = time.monotonic() + LONGEST_HANDFUL, []
+            deadline, outcomes = time.monotonic() + LONGEST_BATCH, []
             for function, arguments in jobs:
                 outcomes.append(_outcome(function, arguments))
                 if time.monotonic() > deadline:

@@ -12,7 +12,7 @@ from newscrawl.spiders.listing_reader import ListingReader
 logger = logging.getLogger(__name__)
 
 
-class Chain:
+class CrawlerChain:
     def __init__(self, sources: ListingReader) -> None:
         self._sources = sources
         self.name = sources.site.crawlers[0]

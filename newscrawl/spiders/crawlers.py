@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from newscrawl.discovery.formats import parse_listing
-from newscrawl.discovery.listing import Kind
+from newscrawl.discovery.listing import ListingKind
 from newscrawl.discovery.url_shapes import UrlShape, shape_of
 from newscrawl.errors import NewscrawlError
 from newscrawl.extraction.master import DEFAULT_EXTRACTORS
@@ -40,19 +40,19 @@ class RssCrawler(EntryCrawler):
     async def _feeds_at(self, url: str) -> list[ListingState | None]:
         keys = self.site.keys if type(self.site.keys) is FeedKeys else FeedKeys()
         spec = self.spec(keys, partial(parse_listing, layout=keys.layout(url, self.site.locale)), queues=False)
-        start = await self.sources.listing(url, (Kind.FEED, Kind.PAGE), spec=spec)
-        if (start and start.kind is Kind.FEED) or (start is None and self.sources.lost_at(url)):
+        start = await self.sources.listing(url, (ListingKind.FEED, ListingKind.PAGE), spec=spec)
+        if (start and start.kind is ListingKind.FEED) or (start is None and self.sources.lost_at(url)):
             return [start]
         # A body may hold a secret, and is meant for the user's own URL.
         spec = replace(spec, request_spec=RequestSpec(timeout=spec.request_spec.timeout))
-        read = partial(self.sources.listing, wanted=(Kind.FEED,), spec=spec)
+        read = partial(self.sources.listing, wanted=(ListingKind.FEED,), spec=spec)
         advertised = [child.url for child in start.children if child.origin is Origin.FEED] if start else []
         feeds = [await read(each, is_advertised=True) for each in advertised[:MOST_FEEDS]]
         if working := [feed.url for feed in feeds if feed and feed.size]:
-            await self.sources.note_found(Kind.FEED, url, working)
+            await self.sources.note_found(ListingKind.FEED, url, working)
             return feeds
         # The page may be a wall or a parking page, which names none of them.
-        known = [each for each in await self.sources.found_before(Kind.FEED, url) if each not in advertised]
+        known = [each for each in await self.sources.found_before(ListingKind.FEED, url) if each not in advertised]
         return feeds + [await read(each, is_guess=True, rests=is_retired) for each in known]
 
 
@@ -64,7 +64,7 @@ class AutoCrawler(Crawler):
             await WordPressCrawler(self.sources).discover()
             return
         start = await self._start()
-        if start and start.kind is Kind.ARTICLE:
+        if start and start.kind is ListingKind.ARTICLE:
             logger.info("%s is an article; for its whole site, give the front page", self.site.url)
             await Download(self.sources).discover()
             return
@@ -72,10 +72,10 @@ class AutoCrawler(Crawler):
         if start is None and self.sources.problems and (lost or path_of(self.site.url) != "/"):
             # It may have been a feed, and then the user did not ask for the whole site.
             raise NewscrawlError(str(self.sources.problems[-1]))
-        if start and start.kind is Kind.FEED:
+        if start and start.kind is ListingKind.FEED:
             return
         if lost:
-            await (RssCrawler if lost is Kind.FEED else SitemapCrawler)(self.sources).discover()
+            await (RssCrawler if lost is ListingKind.FEED else SitemapCrawler)(self.sources).discover()
             return
         failures = [await self._failure_of(RssCrawler), await self._failure_of(SitemapCrawler)]
         if failures[-1] and await self._may_use_api(start):
@@ -88,17 +88,17 @@ class AutoCrawler(Crawler):
         url, spec = self.site.url, USUAL_SPEC
         if shape_of(url) is not UrlShape.SITE:
             last = await self.sources.context.ledger.call(recall, self.sources.site_id, url)
-            if last and last.kind is Kind.ARTICLE:
+            if last and last.kind is ListingKind.ARTICLE:
                 return last
             if last is None or last.kind is None:
                 # The listing's reader has applied the preprocessor already.
                 options = self.site.extraction_options(extractors=DEFAULT_EXTRACTORS, preprocessor=None)
                 spec = ListingSpec(partial(parse_start, options))
-        return await self.sources.listing(url, (Kind.PAGE, Kind.ARTICLE, *SITEMAP_KINDS), spec=spec)
+        return await self.sources.listing(url, (ListingKind.PAGE, ListingKind.ARTICLE, *SITEMAP_KINDS), spec=spec)
 
     async def _may_use_api(self, start: ListingState | None) -> bool:
         """An API is no way round a listing that is down or blocked."""
-        if await self.sources.found_before(Kind.API_PAGE, self.site.url):
+        if await self.sources.found_before(ListingKind.API_PAGE, self.site.url):
             return True
         outages = [each for each in self.sources.problems if each.was_read_before and each.loses_articles]
         return bool(advertised_roots(start)) and all(each.may_be_retired for each in outages)

@@ -4,14 +4,14 @@ import logging
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
-from newscrawl.discovery.gdelt import STEP, Export
-from newscrawl.discovery.listing import Kind
+from newscrawl.discovery.gdelt import STEP, GdeltExport
+from newscrawl.discovery.listing import ListingKind
 from newscrawl.drops import Drop, Reason
 from newscrawl.ledger.listings import recall
-from newscrawl.ledger.progress import Progress
+from newscrawl.ledger.site_records import SiteRecords
 from newscrawl.spiders.crawler import Crawler, Unsupported
 from newscrawl.spiders.listing_reader import ListingSpec
-from newscrawl.spiders.problems import Problem
+from newscrawl.spiders.problems import ListingProblem
 
 logger = logging.getLogger(__name__)
 
@@ -50,7 +50,7 @@ class GdeltPosition:
 
 
 # By the address of an export, less its time.
-_PLACES = Progress("GDELT", GdeltPosition)
+_POSITIONS = SiteRecords("GDELT", GdeltPosition)
 
 
 class GdeltCrawler(Crawler):
@@ -58,51 +58,51 @@ class GdeltCrawler(Crawler):
 
     async def discover(self) -> None:
         last = await self.sources.context.ledger.call(recall, self.sources.site_id, self.site.url)
-        start = await self.sources.listing(self.site.url, (Kind.GDELT_INDEX, Kind.GDELT_EXPORT))
-        has_exports = bool(start and start.kind is Kind.GDELT_EXPORT)
+        start = await self.sources.listing(self.site.url, (ListingKind.GDELT_INDEX, ListingKind.GDELT_EXPORT))
+        has_exports = bool(start and start.kind is ListingKind.GDELT_EXPORT)
         named_before = {
-            each.series: each.time for link in (last.children if last else ()) if (each := Export.at(link.url))
+            each.series: each.time for link in (last.children if last else ()) if (each := GdeltExport.at(link.url))
         }
         for link in start.children if start else ():
-            if export := Export.at(link.url):
+            if export := GdeltExport.at(link.url):
                 has_exports = True
                 await self._catch_up(export, named_before.get(export.series))
-            elif await self.sources.listing(link.url, (Kind.GDELT_EXPORT,)):
+            elif await self.sources.listing(link.url, (ListingKind.GDELT_EXPORT,)):
                 has_exports = True
         if not has_exports:
             raise Unsupported("no GDELT export found")
 
-    async def _catch_up(self, newest: Export, named_before: datetime | None) -> None:
+    async def _catch_up(self, newest: GdeltExport, named_before: datetime | None) -> None:
         ledger, site_id = self.sources.context.ledger, self.sources.site_id
-        known = await ledger.call(_PLACES.recall, site_id, newest.series)
-        place = known or GdeltPosition((named_before or newest.time) - STEP)
-        if min([place.newest + STEP, *place.unread]) <= newest.time - FURTHEST_BACK:
+        known = await ledger.call(_POSITIONS.recall, site_id, newest.series)
+        position = known or GdeltPosition((named_before or newest.time) - STEP)
+        if min([position.newest + STEP, *position.unread]) <= newest.time - FURTHEST_BACK:
             logger.warning("%s: exports more than %d days old are left unread", self.site.name, FURTHEST_BACK.days)
-        if (place := place.advanced(newest.time)) != known:
-            await ledger.call(_PLACES.remember, site_id, newest.series, place)
+        if (position := position.advanced(newest.time)) != known:
+            await ledger.call(_POSITIONS.remember, site_id, newest.series, position)
         failures = 0
-        for moment in place.unread:
+        for moment in position.unread:
             problem = await self._problem_with(replace(newest, time=moment).url)
             if problem and problem.loses_articles:
                 if (failures := failures + 1) >= MOST_FAILURES:
                     break
                 continue
             failures = 0
-            if problem is None or (moment in place.missed and newest.time - moment >= LONGEST_WAIT):
-                place = place.without(moment)
-            elif moment not in place.missed:
-                place = replace(place, missed=[*place.missed, moment])
-            await ledger.call(_PLACES.remember, site_id, newest.series, place)
-        if all(newest.time - STEP * number in place.missed for number in range(LONGEST_HOLE)):
+            if problem is None or (moment in position.missed and newest.time - moment >= LONGEST_WAIT):
+                position = position.without(moment)
+            elif moment not in position.missed:
+                position = replace(position, missed=[*position.missed, moment])
+            await ledger.call(_POSITIONS.remember, site_id, newest.series, position)
+        if all(newest.time - STEP * number in position.missed for number in range(LONGEST_HOLE)):
             drop = Drop(Reason.UNREADABLE, f"none of the last {LONGEST_HOLE} exports could be read", temporary=True)
-            self.sources.problems.append(Problem(newest.url, drop, was_read_before=True))
+            self.sources.problems.append(ListingProblem(newest.url, drop, was_read_before=True))
 
-    async def _problem_with(self, url: str) -> Problem | None:
+    async def _problem_with(self, url: str) -> ListingProblem | None:
         problems, earlier = self.sources.problems, len(self.sources.problems)
-        if await self.sources.listing(url, (Kind.GDELT_EXPORT,), spec=_READER):
+        if await self.sources.listing(url, (ListingKind.GDELT_EXPORT,), spec=_READER):
             return None
         problem = problems[-1] if len(problems) > earlier else None
         if problem and problem.drop.status in (401, 403):
             # A refusal is no hole: the export is there, and its articles are missing.
-            problem = problems[-1] = replace(problem, lost=Kind.GDELT_EXPORT)
+            problem = problems[-1] = replace(problem, lost=ListingKind.GDELT_EXPORT)
         return problem

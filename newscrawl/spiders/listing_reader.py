@@ -13,7 +13,7 @@ from typing import Protocol
 from newscrawl.config.site import Site
 from newscrawl.context import CrawlContext
 from newscrawl.discovery.formats import parse_listing
-from newscrawl.discovery.listing import Kind, Listing, hosts_in_turn
+from newscrawl.discovery.listing import Listing, ListingKind, hosts_in_turn
 from newscrawl.discovery.page_links import api_in_header
 from newscrawl.drops import Drop, Reason
 from newscrawl.extraction.page import read_listing
@@ -21,7 +21,7 @@ from newscrawl.fetching.fetcher import FetchOptions
 from newscrawl.fetching.reply import Reply, RequestSpec
 from newscrawl.ledger.listings import FOUND, FoundListings, ListingState, recall, remember
 from newscrawl.records import Link
-from newscrawl.spiders.problems import Problem, WrongAnswer
+from newscrawl.spiders.problems import ListingProblem, WrongAnswer
 from newscrawl.text import hash64
 from newscrawl.urls import host_of, identity, is_within, normalise, path_of, registered_domain
 
@@ -63,7 +63,7 @@ class ListingReader:
     def __init__(self, site: Site, site_id: int, context: CrawlContext, sink: LinkSink) -> None:
         self.site, self.site_id, self.context, self._sink = site, site_id, context, sink
         self.settings = context.configuration.settings.crawler
-        self.problems: list[Problem] = []
+        self.problems: list[ListingProblem] = []
         self.gapped_feeds: list[str] = []
         self.read: dict[str, ListingState] = {}
         # Where the start page turned out to be.
@@ -82,25 +82,25 @@ class ListingReader:
     @property
     def _has_index(self) -> bool:
         """An index may well have a part with one page in it."""
-        return any(each.kind is Kind.SITEMAP_INDEX for each in self.read.values())
+        return any(each.kind is ListingKind.SITEMAP_INDEX for each in self.read.values())
 
     @property
     def is_quiet(self) -> bool:
         """Whether a listing that used to deliver is sound, and empty."""
         return any(each.was_filled and not (each.size or each.children) for each in self.read.values())
 
-    def lost_at(self, url: str) -> Kind | None:
+    def lost_at(self, url: str) -> ListingKind | None:
         """What earlier runs could read at `url`, if this one met something else there."""
         return next((each.lost for each in self.problems if each.url == url and each.lost), None)
 
-    async def found_before(self, kind: Kind, start: str) -> list[str]:
+    async def found_before(self, kind: ListingKind, start: str) -> list[str]:
         """The listings of this kind that `start` led to, when it last led to any that delivered."""
         if (name := f"{kind} {start}") not in self._found:
             found = await self.context.ledger.call(FOUND.recall, self.site_id, name)
             self._found[name] = found.urls if found else []
         return self._found[name]
 
-    async def note_found(self, kind: Kind, start: str, urls: list[str]) -> None:
+    async def note_found(self, kind: ListingKind, start: str, urls: list[str]) -> None:
         if urls and urls != await self.found_before(kind, start):
             self._found[f"{kind} {start}"] = urls
             await self.context.ledger.call(FOUND.remember, self.site_id, f"{kind} {start}", FoundListings(urls))
@@ -139,7 +139,7 @@ class ListingReader:
     async def listing(
         self,
         url: str,
-        wanted: Sequence[Kind],
+        wanted: Sequence[ListingKind],
         *,
         is_guess: bool = False,
         is_advertised: bool = False,
@@ -151,8 +151,8 @@ class ListingReader:
 
         `listed` is the date that its index gives. `rests` says whether its last reading spares the request.
         """
-        if source := self.read.get(url):
-            return source if source.kind in wanted else None
+        if state := self.read.get(url):
+            return state if state.kind in wanted else None
         if url in self._failed:
             return None
         last = await self.context.ledger.call(recall, self.site_id, url)
@@ -160,25 +160,30 @@ class ListingReader:
             if last and rests and rests(last):
                 if last.kind is None:
                     return None
-                source = last
+                state = last
             else:
-                source = await self._refreshed(url, wanted, last, listed, spec)
-            if source.kind not in wanted:
-                raise Drop(Reason.UNREADABLE, _mismatch(source.kind, wanted[0]))
+                state = await self._refreshed(url, wanted, last, listed, spec)
+            if state.kind not in wanted:
+                raise Drop(Reason.UNREADABLE, _mismatch(state.kind, wanted[0]))
         except Drop as drop:
-            problem = Problem(url, drop, bool(last and last.kind), is_advertised)
+            problem = ListingProblem(url, drop, bool(last and last.kind), is_advertised)
             is_given = url in self.site.urls
             kind = last.kind if last and (last.has_delivered or is_given) else None
-            if kind and kind in wanted and kind is not Kind.PAGE:
+            if kind and kind in wanted and kind is not ListingKind.PAGE:
                 problem = problem.with_loss(kind, is_given, is_named=not is_guess)
             await self._note(problem, is_guess)
             return None
-        self.read[url] = source
-        self._has_working_listing |= source.lists_articles
-        return source
+        self.read[url] = state
+        self._has_working_listing |= state.lists_articles
+        return state
 
     async def _refreshed(
-        self, url: str, wanted: Sequence[Kind], last: ListingState | None, listed: datetime | None, spec: ListingSpec
+        self,
+        url: str,
+        wanted: Sequence[ListingKind],
+        last: ListingState | None,
+        listed: datetime | None,
+        spec: ListingSpec,
     ) -> ListingState:
         await self._sink.before_listing()
         last = last if last and last.kind in wanted else None
@@ -191,40 +196,40 @@ class ListingReader:
         if last and (reply.status == 304 or digest == last.digest):
             # An unchanged feed is offered again, because its items come due for another look.
             await self._sink.add(last.links if spec.queues else [])
-            source = replace(last, validators=reply.validators or last.validators, listed=listed)
-            if source == last and last.kind and last.kind.is_polled:
+            state = replace(last, validators=reply.validators or last.validators, listed=listed)
+            if state == last and last.kind and last.kind.is_polled:
                 return last
         else:
             listing = await self._queued(url, reply, wanted, spec)
             links, kept = listing.links, listing.links if listing.kind.is_polled else []
-            source = ListingState(
+            state = ListingState(
                 url, listing.kind, len(links), kept, listing.children, digest, reply.validators, listed
             )
             fingerprint = hash64("\n".join(sorted({link.url for link in links})))
-            source = replace(source, fingerprint=fingerprint, was_filled=bool(last and last.has_delivered))
+            state = replace(state, fingerprint=fingerprint, was_filled=bool(last and last.has_delivered))
             if _is_placeholder(listing):
-                source = replace(source, is_placeholder=True)
+                state = replace(state, is_placeholder=True)
                 if last and (last.size > 1 or last.children) and not self._has_index:
                     raise WrongAnswer(url, reply, f"it now lists only {links[0].url}, as a parked domain does")
-            if last and last.kind and last.kind is not Kind.PAGE and listing.kind is Kind.PAGE:
+            if last and last.kind and last.kind is not ListingKind.PAGE and listing.kind is ListingKind.PAGE:
                 # The page may name the listing's successor. The record stays, so that later runs miss it too.
                 drop: Drop = WrongAnswer(url, reply, _mismatch(listing.kind, last.kind))
-                self.problems.append(Problem(url, drop, True, lost=last.kind, may_be_retired=True))
-                return source
+                self.problems.append(ListingProblem(url, drop, True, lost=last.kind, may_be_retired=True))
+                return state
             if listing.is_cut:
                 drop = Drop(Reason.UNREADABLE, f"the {listing.kind} is cut off, so links are missing", temporary=True)
-                self.problems.append(Problem(url, drop, was_read_before=True))
+                self.problems.append(ListingProblem(url, drop, was_read_before=True))
                 if spec.is_remembered:
-                    await self._remember(replace(last or source, digest=None, validators={}, listed=None))
-                return source
+                    await self._remember(replace(last or state, digest=None, validators={}, listed=None))
+                return state
             if last and kept and last.links and _marks(kept).isdisjoint(_marks(last.links)):
                 self.gapped_feeds.append(url)
         # Only now that its links are safe in the queue may the listing count as read.
         if spec.is_remembered:
-            await self._remember(source)
-        return source
+            await self._remember(state)
+        return state
 
-    async def _queued(self, url: str, reply: Reply, wanted: Sequence[Kind], spec: ListingSpec) -> Listing:
+    async def _queued(self, url: str, reply: Reply, wanted: Sequence[ListingKind], spec: ListingSpec) -> Listing:
         """Parse a listing, and queue the links that the site takes from it."""
         is_large = len(reply.body) > LARGE_BODY or reply.body.startswith((b"\x1f\x8b", b"PK"))
         with self.context.fetcher.capacity.holding(len(reply.body)):
@@ -244,7 +249,7 @@ class ListingReader:
                     raise WrongAnswer(url, reply, drop.detail) from None
                 if listing.kind not in wanted:
                     raise WrongAnswer(url, reply, _mismatch(listing.kind, wanted[0]))
-                if listing.kind is Kind.PAGE:
+                if listing.kind is ListingKind.PAGE:
                     in_header = api_in_header(reply.headers.get("link", ""), reply.url)
                     listing.children += [root for root in in_header if root not in listing.children]
                 listing.links = self._on_site(listing, reply.url)
@@ -253,7 +258,7 @@ class ListingReader:
 
     def _on_site(self, listing: Listing, url: str) -> list[Link]:
         """Feeds may point anywhere. A sitemap speaks for the site, and for its own host unless that is a parent's."""
-        if listing.kind is not Kind.SITEMAP:
+        if listing.kind is not ListingKind.SITEMAP:
             return listing.links
         home = self.site.host if self.settings.sitemap_allow_subdomains else parent_host(self.site.host)
         own = None if is_within(self.site.url, host_of(url)) else host_of(url)
@@ -263,7 +268,7 @@ class ListingReader:
             logger.info("%s: %s lists %d links on other sites, which are left out", self.site.name, url, left_out)
         return links
 
-    async def _note(self, problem: Problem, is_guess: bool) -> None:
+    async def _note(self, problem: ListingProblem, is_guess: bool) -> None:
         if self.site.is_cut_off_by(problem.drop):
             raise problem.drop
         if problem.drop.reason is not Reason.UNREADABLE or problem.lost:
@@ -279,10 +284,10 @@ class ListingReader:
         elif not problem.drop.temporary and problem.drop.reason is not Reason.ROBOTS:
             await self._remember(ListingState(problem.url, kind=None))
 
-    async def _remember(self, source: ListingState) -> None:
+    async def _remember(self, state: ListingState) -> None:
         # A listing that the ledger has no room for is read anew each time.
-        if not self.context.ledger.backend.refusal(lambda: source):
-            await self.context.ledger.call(remember, self.site_id, replace(source, read_at=time.time()))
+        if not self.context.ledger.backend.refusal(lambda: state):
+            await self.context.ledger.call(remember, self.site_id, replace(state, read_at=time.time()))
 
 
 def parent_host(host: str) -> str:
@@ -295,11 +300,11 @@ def is_retired(last: ListingState) -> bool:
 
 
 def _is_placeholder(listing: Listing) -> bool:
-    is_single = listing.kind is Kind.SITEMAP and len(listing.links) == 1 and not listing.is_cut
+    is_single = listing.kind is ListingKind.SITEMAP and len(listing.links) == 1 and not listing.is_cut
     return is_single and bool(_LANDING_PATH.fullmatch(path_of(listing.links[0].url)))
 
 
-def _mismatch(found: Kind | None, wanted: Kind) -> str:
+def _mismatch(found: ListingKind | None, wanted: ListingKind) -> str:
     return f"found a {found} where a {wanted} should be"
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from newscrawl.discovery.listing import Kind
+from newscrawl.discovery.listing import ListingKind
 from newscrawl.discovery.page_links import title_in
 from newscrawl.drops import Drop, Reason
 from newscrawl.fetching.reply import Reply
@@ -14,7 +14,7 @@ _REFUSALS = (401, 403)
 
 
 @dataclass(frozen=True, slots=True)
-class Problem:
+class ListingProblem:
     """A listing that should be there, and could not be read."""
 
     url: str
@@ -22,7 +22,7 @@ class Problem:
     was_read_before: bool
     is_advertised: bool = False
     # What it was, if it used to deliver and is now something else.
-    lost: Kind | None = None
+    lost: ListingKind | None = None
     # Whether the site may have given the lost listing up, which is no fault while another works.
     may_be_retired: bool = False
 
@@ -32,7 +32,7 @@ class Problem:
         is_stale = self.is_advertised and not self.was_read_before
         return bool(self.lost) or self.drop.reason is Reason.TOO_LARGE or (self.drop.temporary and not is_stale)
 
-    def with_loss(self, kind: Kind, is_given: bool, is_named: bool) -> Self:
+    def with_loss(self, kind: ListingKind, is_given: bool, is_named: bool) -> Self:
         """The same problem, of a listing that used to deliver. `is_given` by the user, `is_named` by the site."""
         drop = self.drop
         if drop.temporary or drop.reason is Reason.TOO_LARGE:

@@ -6,13 +6,13 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import partial
 
-from newscrawl.discovery.listing import Kind
+from newscrawl.discovery.listing import ListingKind
 from newscrawl.drops import Drop, Reason
 from newscrawl.ledger.listings import ListingState
 from newscrawl.records import Link
 from newscrawl.spiders.crawler import Crawler, Unsupported
 from newscrawl.spiders.listing_reader import ListingReader, is_retired, parent_host
-from newscrawl.spiders.problems import Problem
+from newscrawl.spiders.problems import ListingProblem
 from newscrawl.times import DAY, unix_time
 from newscrawl.urls import absolute, path_of, root_of
 
@@ -32,7 +32,7 @@ MOST_SITEMAPS = 100_000
 # An index's newest sitemaps are asked for on every run, whatever dates it gives them.
 ALWAYS_CHECKED = 10
 # The protocol lets a feed serve as a sitemap.
-SITEMAP_KINDS = (Kind.SITEMAP, Kind.SITEMAP_INDEX, Kind.FEED)
+SITEMAP_KINDS = (ListingKind.SITEMAP, ListingKind.SITEMAP_INDEX, ListingKind.FEED)
 
 
 class SitemapCrawler(Crawler):
@@ -45,8 +45,8 @@ class SitemapCrawler(Crawler):
 
     async def discover(self) -> None:
         if path_of(self.site.url) != "/":
-            given = await self.sources.listing(self.site.url, (*SITEMAP_KINDS, Kind.PAGE))
-            if given and given.kind is not Kind.PAGE:
+            given = await self.sources.listing(self.site.url, (*SITEMAP_KINDS, ListingKind.PAGE))
+            if given and given.kind is not ListingKind.PAGE:
                 await self._walk(self.site.url)
             elif self.sources.lost_at(self.site.url):
                 await self._follow_move(has_page=bool(given))
@@ -56,10 +56,12 @@ class SitemapCrawler(Crawler):
                 await self._search()
             finally:
                 # Also when a limit ends the search early.
-                await self.sources.note_found(Kind.SITEMAP, self.site.url, self._tops if self._has_articles else [])
+                await self.sources.note_found(
+                    ListingKind.SITEMAP, self.site.url, self._tops if self._has_articles else []
+                )
             if not self._has_articles:
                 # robots.txt may be a wall or a parking page, which names none of them.
-                for url in await self.sources.found_before(Kind.SITEMAP, self.site.url):
+                for url in await self.sources.found_before(ListingKind.SITEMAP, self.site.url):
                     await self._walk(url, is_guess=True, rests=is_retired)
         if not self._has_links:
             raise Unsupported("its sitemaps are empty" if self._has_sitemap else "no sitemap found", self._has_sitemap)
@@ -103,20 +105,20 @@ class SitemapCrawler(Crawler):
             limit = (
                 f"nested more than {DEEPEST_INDEX} deep" if depth > DEEPEST_INDEX else f"more than {MOST_SITEMAPS:,}"
             )
-            self.sources.problems.append(Problem(url, Drop(Reason.TOO_LARGE, f"sitemaps are {limit}"), False))
+            self.sources.problems.append(ListingProblem(url, Drop(Reason.TOO_LARGE, f"sitemaps are {limit}"), False))
             return
         self._visited.add(url)
-        source = await self.sources.listing(
+        state = await self.sources.listing(
             url, SITEMAP_KINDS, is_guess=is_guess, is_advertised=depth == 0, listed=listed, rests=rests
         )
-        if source is None:
+        if state is None:
             return
         self._has_sitemap = True
-        self._has_links |= source.size > 0
-        self._has_articles |= source.lists_articles
-        if depth == 0 and source.has_delivered:
+        self._has_links |= state.size > 0
+        self._has_articles |= state.lists_articles
+        if depth == 0 and state.has_delivered:
             self._tops.append(url)
-        for number, child in enumerate(_newest_first(source.children)):
+        for number, child in enumerate(_newest_first(state.children)):
             if child.modified and self.site.window.starts_after(child.modified):
                 self._has_links = self._has_articles = True
                 self.sources.note_working()

@@ -10,7 +10,7 @@ from newscrawl.config.folder import Configuration
 from newscrawl.drops import Drop
 from newscrawl.errors import NewscrawlError
 from newscrawl.processes.current import lower_priority
-from newscrawl.processes.worker import Worker
+from newscrawl.processes.worker_process import WorkerProcess
 from newscrawl.times import DAY
 
 logger = logging.getLogger(__name__)
@@ -38,7 +38,7 @@ class Routine(Generic[Result]):
         self._last_seconds: float | None = None
         self._is_rested = False
         self._finished, self._wanted, self._closing = Condition(), Event(), Event()
-        self._worker = Worker(LONGEST_ROUND)
+        self._worker = WorkerProcess(LONGEST_ROUND)
         self._thread = Thread(target=self._repeat, daemon=True)
         self._thread.start()
 

@@ -4,14 +4,14 @@ from html import escape
 
 import pytest
 
-from newscrawl.discovery.finders import Path
+from newscrawl.discovery.entry_layout import EntryField, EntryLayout
+from newscrawl.discovery.finders import PathFinder
 from newscrawl.discovery.formats import parse_listing
-from newscrawl.discovery.layout import EntryField, EntryLayout
-from newscrawl.discovery.listing import Kind
+from newscrawl.discovery.listing import ListingKind
 from newscrawl.drops import Drop
 from newscrawl.records import Origin
 from newscrawl.spiders.structured.described import DescribedListing
-from newscrawl.spiders.structured.wordpress_api import Posts
+from newscrawl.spiders.structured.wordpress_api import PostsParser
 
 URL = "https://gazette.example/lists/main"
 FEEDS = {
@@ -44,7 +44,7 @@ NEWS_SITEMAP = """<?xml version="1.0"?>
 def test_every_feed_format_gives_link_title_and_date_in_the_publishers_zone(name, encoding):
     listing = parse_listing(FEEDS[name].encode(encoding), URL)
     (link,) = listing.links
-    assert (listing.kind, link.url, link.title) == (Kind.FEED, "https://gazette.example/a", "Brücke & Fluss")
+    assert (listing.kind, link.url, link.title) == (ListingKind.FEED, "https://gazette.example/a", "Brücke & Fluss")
     assert link.published.isoformat() == "2024-03-05T00:30:00+09:00"
 
 
@@ -77,7 +77,10 @@ def test_a_page_lists_its_feeds_and_not_its_other_alternates():
         <link rel="alternate" type="application/json" href="/wp-json/">
         <link rel="alternate" hreflang="de" href="/de">"""
     listing = parse_listing(body, URL, "no-such-charset")
-    assert (listing.kind, [each.url for each in listing.children]) == (Kind.PAGE, ["https://gazette.example/en/atom"])
+    assert (listing.kind, [each.url for each in listing.children]) == (
+        ListingKind.PAGE,
+        ["https://gazette.example/en/atom"],
+    )
 
 
 @pytest.mark.parametrize("body", [b"{broken", b'{"error": 1}', b"\x1f\x8bnot gzip", b"PK\x03\x04not zip"])
@@ -164,14 +167,16 @@ def test_a_wordpress_post_has_the_guid_that_its_feed_gives_it():
     written = "https://gazette.example/?post_type=story&#038;p=7"
     post = json.dumps([{"id": 7, "guid": {"rendered": written}, "link": "/a"}])
     assert (
-        guids(post, Posts(URL, EntryLayout(), "full")) == guids(rss((written, "/a"))) == [written.replace("#038;", "")]
+        guids(post, PostsParser(URL, EntryLayout(), "full"))
+        == guids(rss((written, "/a")))
+        == [written.replace("#038;", "")]
     )
-    assert guids('[{"id": 7, "link": "/a"}]', Posts(URL, EntryLayout(), "full")) == [None]
+    assert guids('[{"id": 7, "link": "/a"}]', PostsParser(URL, EntryLayout(), "full")) == [None]
 
 
 def test_a_described_id_is_the_links_guid():
-    layout = EntryLayout({"id": EntryField((Path(("key",)),)), "link": EntryField((Path(("href",)),))})
-    listing = DescribedListing(URL, "json", Path(("rows",)), layout)
+    layout = EntryLayout({"id": EntryField((PathFinder(("key",)),)), "link": EntryField((PathFinder(("href",)),))})
+    listing = DescribedListing(URL, "json", PathFinder(("rows",)), layout)
     assert guids('{"rows": [{"key": 7, "href": "/a"}, {"href": "/b"}]}', listing) == ["7", None]
 
 
@@ -216,6 +221,8 @@ def test_a_packed_text_sitemap_that_is_cut_loses_its_last_line():
 
 
 def test_a_described_xml_listing_that_is_cut_says_so():
-    parse = DescribedListing(URL, "xml", Path(("rows", "row")), EntryLayout({"link": EntryField((Path(("href",)),))}))
+    parse = DescribedListing(
+        URL, "xml", PathFinder(("rows", "row")), EntryLayout({"link": EntryField((PathFinder(("href",)),))})
+    )
     listing = parse(b"<rows><row><href>/a</href></row><row><href>/bri", URL, None)
     assert (listing.is_cut, [link.url[23:] for link in listing.links]) == (True, ["/a"])

@@ -118,7 +118,7 @@ def test_the_library_leaves_no_process_and_no_file_when_its_caller_is_killed(web
     url = web.url(*web.publish([1]))
     caller = script(f"import newscrawl\nprint(newscrawl.from_url({url!r}, config={QUICK!r}).title)\ninput()")
     assert caller.stdout.readline() == f"{headline(1)}\n"
-    kill_and_await_descendants(caller, "newscrawl.library.server")
+    kill_and_await_descendants(caller, "newscrawl.library.engine_main")
     assert list((tmp_path / "tmp").iterdir()) == []
 
 

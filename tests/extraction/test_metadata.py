@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from newscrawl.extraction.builtin import extract
-from newscrawl.extraction.builtin.metadata.names import split_names
+from newscrawl.extraction.builtin.metadata.person_names import split_names
 from newscrawl.extraction.document import Document
 from newscrawl.records import Locale, Page
 

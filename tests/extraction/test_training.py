@@ -4,18 +4,18 @@ import numpy as np
 
 from newscrawl.extraction.builtin.blocks import read_layout
 from newscrawl.extraction.builtin.body import BodyModel, find_body
-from newscrawl.extraction.builtin.survey import Survey
+from newscrawl.extraction.builtin.measures import BlockMeasures
 from training import body
 from training.block_labels import label_blocks
-from training.generated import Story, Writer
+from training.generated import PageWriter, SourceText
 from training.samples import Sample, cross_fit
 
 TEXTS = [f"Paragraph {word} of the story says that the {word} bridge opened to traffic today." for word in "abcdef"]
-STORIES = [Story("Harbour bridge opens after years of delay", TEXTS)]
+STORIES = [SourceText("Harbour bridge opens after years of delay", TEXTS)]
 
 
 def generated(seed):
-    label, html = Writer(Random(seed), STORIES).article()
+    label, html = PageWriter(Random(seed), STORIES).article()
     return Sample(label | {"set": "pages"}, html.encode(), f"site{seed % 3}")
 
 
@@ -26,7 +26,9 @@ def test_generated_pages_depend_only_on_the_seed():
 def test_a_pull_quote_is_told_from_the_paragraph_that_it_repeats():
     html = f"<aside>{TEXTS[2]}</aside><p>Menu</p>" + "".join(f"<p>{text}</p>" for text in TEXTS)
     document = Sample({"url": None}, html.encode(), "site").document()
-    targets, _ = label_blocks({"text": "\n".join(TEXTS), "title": ""}, Survey(document, read_layout(document.tree)))
+    targets, _ = label_blocks(
+        {"text": "\n".join(TEXTS), "title": ""}, BlockMeasures(document, read_layout(document.tree))
+    )
     assert targets.tolist() == [0, 0, 1, 1, 1, 1, 1, 1]
 
 
@@ -39,4 +41,4 @@ def test_a_fitted_model_is_saved_and_finds_the_text_of_a_new_page(tmp_path):
     html = "<h1>Bridge</h1>" + "".join(f"<p>{text}</p>" for text in TEXTS[:3]) + "<footer>Gazette</footer>"
     document = Sample({"url": None}, html.encode(), "site").document()
     found = find_body(document, read_layout(document.tree), BodyModel.load(tmp_path))
-    assert np.take(found.survey.texts, found.blocks).tolist() == TEXTS[:3]
+    assert np.take(found.measures.texts, found.blocks).tolist() == TEXTS[:3]

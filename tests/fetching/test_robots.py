@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from newscrawl.fetching.reply import Reply
-from newscrawl.fetching.robots import LARGEST_READ, Robots
+from newscrawl.fetching.robots import LARGEST_READ, RobotsCache
 from newscrawl.urls import absolute
 
 ROOT = "https://gazette.example/"
@@ -16,7 +16,7 @@ def rules(text):
     async def get(url):
         return Reply(url, 200, {}, text.encode())
 
-    return asyncio.run(Robots(60).rules(ROOT, get))
+    return asyncio.run(RobotsCache(60).rules(ROOT, get))
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,9 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta, timezone
 
-from newscrawl.discovery.listing import Kind
+from newscrawl.discovery.listing import ListingKind
 from newscrawl.ledger.listings import ListingState, recall, remember
-from newscrawl.ledger.progress import Progress
+from newscrawl.ledger.site_records import SiteRecords
 from newscrawl.records import Link, Origin
 
 URL = "https://gazette.example/feed"
@@ -17,7 +17,7 @@ class Place:
 def test_records_come_back_as_they_were_and_apart_by_site_and_subject(ledger):
     moment = datetime(2024, 3, 5, 9, tzinfo=timezone(timedelta(hours=-3, minutes=-30)))
     link = Link(URL, Origin.FEED, published=moment, modified=datetime(2024, 3, 6), facts={"extras": {"n": [1, "\0"]}})
-    source, places = ListingState(URL, Kind.FEED, 1, [link], fingerprint=-(2**63)), Progress("place", Place)
+    source, places = ListingState(URL, ListingKind.FEED, 1, [link], fingerprint=-(2**63)), SiteRecords("place", Place)
     with ledger.transaction() as connection:
         remember(connection, 1, source)
         remember(connection, 1, recall(connection, 1, URL))

@@ -47,8 +47,8 @@ def parent(tmp_path):
     def start(text, timeout=600):
         (tmp_path / "busy.py").write_text(BUSY)
         (tmp_path / "parent.py").write_text(
-            "import busy, os, pathlib, time\nfrom newscrawl.processes.worker import Worker\n"
-            f"begun, worker = pathlib.Path('begun'), Worker({timeout})\n{text}"
+            "import busy, os, pathlib, time\nfrom newscrawl.processes.worker_process import WorkerProcess\n"
+            f"begun, worker = pathlib.Path('begun'), WorkerProcess({timeout})\n{text}"
         )
         family.append(script := psutil.Popen([sys.executable, "parent.py"], cwd=tmp_path, stdin=subprocess.DEVNULL))
         wait_until((tmp_path / "begun").exists)

@@ -8,14 +8,14 @@ import time
 import pytest
 
 from newscrawl.drops import Drop, Reason
-from newscrawl.processes.pool import WorkerPool
+from newscrawl.processes.pool import ProcessPool
 
 
 def outcomes(calls, size=1, timeout=30):
     async def run():
         return await asyncio.gather(*(pool.call(*call) for call in calls), return_exceptions=True)
 
-    with WorkerPool(size, timeout) as pool:
+    with ProcessPool(size, timeout) as pool:
         return [each.detail if isinstance(each, Drop) else each for each in asyncio.run(run())]
 
 
@@ -65,7 +65,7 @@ def test_calls_that_come_back_from_behind_a_slow_one_reach_a_worker_that_had_gon
         await asyncio.to_thread(gate.wait)
         return await asyncio.gather(*calls)
 
-    with WorkerPool(2, 10) as pool:
+    with ProcessPool(2, 10) as pool:
         assert all(descriptor > 0 for descriptor in asyncio.run(run())[3:5])
 
 
@@ -79,6 +79,6 @@ def test_a_call_that_is_vetoed_or_cancelled_before_its_turn_is_not_made(tmp_path
         vetoed = pool.call(os.mkdir, tmp_path / "vetoed", unless=lambda: Drop(Reason.SLOW_PATTERN, "no"))
         return await asyncio.gather(first, vetoed, pool.call(os.mkdir, tmp_path / "made"), return_exceptions=True)
 
-    with WorkerPool(1, 30) as pool:
+    with ProcessPool(1, 30) as pool:
         assert asyncio.run(run())[1].reason is Reason.SLOW_PATTERN
     assert [each.name for each in tmp_path.iterdir()] == ["made"]

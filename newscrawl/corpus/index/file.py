@@ -28,7 +28,7 @@ BATCH_CHARACTERS = 24_000_000
 
 Change = Row[Any]
 # Is told how many changes are done, and how many there are.
-Progress = Callable[[int, int], None]
+ProgressCallback = Callable[[int, int], None]
 
 _SET_UP = """
     PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 0;
@@ -75,7 +75,7 @@ _START = _Mark(0, 0, 0, 0)
 
 
 @dataclass(frozen=True, slots=True)
-class Snapshot:
+class IndexSnapshot:
     """The ledger and the index, open at the same moment of the crawl."""
 
     ledger: Connection
@@ -85,10 +85,10 @@ class Snapshot:
 @dataclass(frozen=True, slots=True)
 class Index:
     ledger: Ledger
-    progress: Progress = lambda _done, _total: None
+    progress: ProgressCallback = lambda _done, _total: None
 
     @contextmanager
-    def caught_up(self, part: IndexPart) -> Iterator[Snapshot]:
+    def caught_up(self, part: IndexPart) -> Iterator[IndexSnapshot]:
         with self._connection() as index:
             done = total = 0
             while True:
@@ -98,7 +98,7 @@ class Index:
                 with self.ledger.transaction(writes=False) as ledger:
                     mark = mark if mark and _belongs(mark, ledger) else None
                     if mark and not ledger.scalar(select(articles.c.id).where(*_after(mark)).limit(1)):
-                        yield Snapshot(ledger, index)
+                        yield IndexSnapshot(ledger, index)
                         return
                     # Counting before every batch would be quadratic.
                     if done >= total:
@@ -115,18 +115,18 @@ class Index:
                     if is_last:
                         self.progress(total, total)
                         index.exec_driver_sql("BEGIN")
-                        yield Snapshot(ledger, index)
+                        yield IndexSnapshot(ledger, index)
                         return
 
     @contextmanager
-    def as_it_is(self, part: IndexPart) -> Iterator[tuple[Snapshot | None, int]]:
+    def as_it_is(self, part: IndexPart) -> Iterator[tuple[IndexSnapshot | None, int]]:
         """For a reader that cannot wait: the part, if any of it is built, and how many changes it lacks."""
         with self._connection() as index:
             index.exec_driver_sql("BEGIN")
             mark = _mark(index, part)
             with self.ledger.transaction(writes=False) as ledger:
                 if mark and _belongs(mark, ledger):
-                    yield Snapshot(ledger, index), _count_after(mark, ledger)
+                    yield IndexSnapshot(ledger, index), _count_after(mark, ledger)
                 else:
                     yield None, _count_after(_START, ledger)
 

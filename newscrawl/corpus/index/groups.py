@@ -97,7 +97,9 @@ class Grouping:
 def _sketched(changes: Sequence[Change]) -> Iterator[Sketch]:
     for chunk in chunks(changes, SKETCHED_AT_ONCE):
         records = [orjson.loads(change.record) for change in chunk]
-        texts = [sketches.Text(each["title"] or "", each["maintext"] or "", each["paywalled"]) for each in records]
+        texts = [
+            sketches.SketchInput(each["title"] or "", each["maintext"] or "", each["paywalled"]) for each in records
+        ]
         yield from sketches.sketch(texts)
 
 

@@ -5,7 +5,7 @@ from typing import Self
 
 import regex
 
-from newscrawl.corpus.citations import Record
+from newscrawl.corpus.citations import ArticleRecord
 from newscrawl.words import words
 
 # A capital inside a sentence.
@@ -25,7 +25,7 @@ class Particulars:
     names: frozenset[bytes]
 
     @classmethod
-    def of(cls, record: Record) -> Self:
+    def of(cls, record: ArticleRecord) -> Self:
         title, body = frozenset(words(record["title"])), frozenset(words(record["maintext"]))
         figures = frozenset(filter(bytes.isdigit, body))
         names = frozenset(words(" ".join(_NAME.findall(record["maintext"] or ""))))

@@ -25,7 +25,7 @@ _FIRST_BYTES = np.array([2 ** (8 * count) - 1 for count in range(9)], np.uint64)
 
 
 @dataclass(frozen=True, slots=True)
-class Text:
+class SketchInput:
     title: str
     body: str
     paywalled: bool = False
@@ -50,7 +50,7 @@ class Sketch:
         return bool(shared >= LEAST_OF_SHORTER * shorter and shared >= LEAST_OF_LONGER * longer)
 
 
-def sketch(texts: Sequence[Text]) -> list[Sketch]:
+def sketch(texts: Sequence[SketchInput]) -> list[Sketch]:
     """Works on all the texts as one array, and is fastest with as many as fit the processor's cache."""
     words, owners = _word_hashes([fold(text.body) for text in texts])
     count = max(len(words) - RUN + 1, 0)
@@ -77,13 +77,13 @@ def sketch(texts: Sequence[Text]) -> list[Sketch]:
     ]
 
 
-def _salt(text: Text, runs: int) -> int:
+def _salt(text: SketchInput, runs: int) -> int:
     """Where the text may be only a notice, the title goes into every hash: only an equal title can then match."""
     is_telling = runs + RUN - 1 >= (FEWEST_BEHIND_PAYWALL if text.paywalled else FEWEST_TELLING_WORDS)
     return 0 if is_telling else _title_key(text)
 
 
-def _title_key(text: Text) -> int:
+def _title_key(text: SketchInput) -> int:
     return hash64(single_spaced(fold(text.title).decode()))
 
 

@@ -24,7 +24,7 @@ from newscrawl.fetching.fetcher import Fetcher, HostLock
 from newscrawl.fetching.proxies import proxies
 from newscrawl.ledger.database import Ledger
 from newscrawl.processes.current import allow_open_files
-from newscrawl.processes.pool import WorkerPool
+from newscrawl.processes.pool import ProcessPool
 from newscrawl.stopping import Shutdown
 from newscrawl.urls import suffix_list
 
@@ -56,7 +56,7 @@ def run(
         # Scrapy knows no `all_proxy`, and yt-dlp ranks it otherwise. Both follow these.
         os.environ.update({f"{scheme}_proxy": url for scheme, url in proxies().items()})
     addresses = AddressGuard(settings.scrapy.DOWNLOAD_TIMEOUT, is_offline)
-    with ExitStack() as signals, WorkerPool(settings.crawler.workers, settings.crawler.extraction_timeout) as pool:
+    with ExitStack() as signals, ProcessPool(settings.crawler.workers, settings.crawler.extraction_timeout) as pool:
         if is_offline:
             pool.warm_up(load_extractor)
         with _blaming_settings(configuration):
@@ -137,8 +137,8 @@ def _blaming_settings(configuration: Configuration) -> Iterator[None]:
     except NewscrawlError:
         raise
     except Exception as error:
-        place = f"{configuration.folder / SETTINGS_FILE}: [Scrapy]"
-        raise ConfigError(f"{place}: Scrapy could not start: {type(error).__name__}: {error}") from error
+        where = f"{configuration.folder / SETTINGS_FILE}: [Scrapy]"
+        raise ConfigError(f"{where}: Scrapy could not start: {type(error).__name__}: {error}") from error
 
 
 def _mend_libraries(has_cookies: bool) -> None:

@@ -90,4 +90,4 @@ def _pipelines(names: tuple[str, ...]) -> dict[object, int]:
     ours: dict[str, object] = {RESERVATION: ReserveVersion} | {name: PREFIX + name for name in BUILT_IN}
     ours |= {name: store_pipeline(name) for name in names if is_store(name)}
     steps = [*(ours.get(name, name) for name in with_reservation(names)), *map(imported, LAST_PIPELINES)]
-    return {step: place for place, step in enumerate(steps)}
+    return {step: order for order, step in enumerate(steps)}

@@ -69,7 +69,7 @@ class Boxes:
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
+class PageLayout:
     """A page's blocks and boxes in document order, as columns: those are quicker than objects to fill and to sum."""
 
     blocks: Blocks = field(default_factory=Blocks)
@@ -111,7 +111,7 @@ def printed_length(text: str) -> int:
     return len(text.encode(errors="replace").translate(None, _SPACES_AND_CONTINUATIONS))
 
 
-def read_layout(tree: Node, region: Element | None = None) -> Layout:
+def read_layout(tree: Node, region: Element | None = None) -> PageLayout:
     """Split the text of a page, or of one region of it, into blocks. Menus and the like are left out.
 
     This is the extractor's hottest loop, so it keeps its state in local variables.
@@ -203,4 +203,4 @@ def read_layout(tree: Node, region: Element | None = None) -> Layout:
                 open_emphases -= 1
     end_block()
     boxes.end[0] = count
-    return Layout(blocks, boxes, region)
+    return PageLayout(blocks, boxes, region)

@@ -11,12 +11,12 @@ from typing import Self
 
 import numpy as np
 
-from newscrawl.extraction.builtin.blocks import Layout
+from newscrawl.extraction.builtin.blocks import PageLayout
 from newscrawl.extraction.builtin.features import Shortlist, first_pass
+from newscrawl.extraction.builtin.measures import BlockMeasures
 from newscrawl.extraction.builtin.network import Network
 from newscrawl.extraction.builtin.outline import Numbers
 from newscrawl.extraction.builtin.scorer import MODELS
-from newscrawl.extraction.builtin.survey import Survey
 from newscrawl.extraction.document import Document
 
 _SURE_ENOUGH = 0.45
@@ -48,11 +48,11 @@ class BodyModel:
         self.first.save(folder / "body_first.npz")
         self.second.save(folder / "body_second.npz")
 
-    def beliefs(self, survey: Survey) -> Numbers:
+    def beliefs(self, measures: BlockMeasures) -> Numbers:
         """Each block's probability of being body text."""
-        name_scores = survey.names.scores(self.names)
-        rows = first_pass(survey, name_scores)
-        shortlist = Shortlist(survey, name_scores, rows, self.first.probabilities(rows))
+        name_scores = measures.names.scores(self.names)
+        rows = first_pass(measures, name_scores)
+        shortlist = Shortlist(measures, name_scores, rows, self.first.probabilities(rows))
         beliefs = np.zeros(len(rows))
         second = self.second.probabilities(shortlist.rows(self.labels, self.words))
         beliefs[shortlist.blocks] = np.where(shortlist.points_elsewhere, 0, second)
@@ -66,40 +66,40 @@ def shipped_body_model() -> BodyModel:
 
 @dataclass(frozen=True, slots=True)
 class Body:
-    survey: Survey
+    measures: BlockMeasures
     beliefs: Numbers
     blocks: list[int]
     """The indices of the chosen blocks, ascending."""
 
 
-def find_body(document: Document, layout: Layout, model: BodyModel | None = None) -> Body:
+def find_body(document: Document, layout: PageLayout, model: BodyModel | None = None) -> Body:
     """`layout` must have at least one block."""
-    survey = Survey(document, layout)
-    beliefs = (model or shipped_body_model()).beliefs(survey)
-    return Body(survey, beliefs, choose_blocks(survey, beliefs))
+    measures = BlockMeasures(document, layout)
+    beliefs = (model or shipped_body_model()).beliefs(measures)
+    return Body(measures, beliefs, choose_blocks(measures, beliefs))
 
 
-def choose_blocks(survey: Survey, beliefs: Numbers) -> list[int]:
-    beliefs = np.where(survey.is_headline, 0, beliefs)
+def choose_blocks(measures: BlockMeasures, beliefs: Numbers) -> list[int]:
+    beliefs = np.where(measures.is_headline, 0, beliefs)
     sure = (beliefs > _SURE).nonzero()[0]
     if len(sure):
         beliefs[sure[0] : sure[-1]] *= _BENEFIT_OF_DOUBT
     # On a page where nothing is convincing, the best that there is serves better than no text.
     chosen = (beliefs > min(_SURE_ENOUGH, _SHARE_OF_BEST * beliefs.max())).nonzero()[0]
-    return _without_copies(survey, chosen)
+    return _without_copies(measures, chosen)
 
 
-def _without_copies(survey: Survey, chosen: Numbers) -> list[int]:
+def _without_copies(measures: BlockMeasures, chosen: Numbers) -> list[int]:
     """Pull quotes and layouts for other screen sizes repeat text. A repeat among siblings is the author's own."""
-    if len(set(survey.first_copy[chosen].tolist())) == len(chosen):
+    if len(set(measures.first_copy[chosen].tolist())) == len(chosen):
         return list(chosen.tolist())
-    parents = survey.outline.parent[survey.outline.box[chosen]]
-    company = np.bincount(parents, survey.size[chosen])[parents]
+    parents = measures.outline.parent[measures.outline.box[chosen]]
+    company = np.bincount(parents, measures.size[chosen])[parents]
     # The copy to keep is the one with most text beside it.
     order = np.argsort(-company, kind="stable")
     homes: dict[str, int] = {}
     return sorted(
         index
         for index, parent in zip(chosen[order].tolist(), parents[order].tolist(), strict=True)
-        if len(text := survey.texts[index]) <= _LONGEST_REFRAIN or homes.setdefault(text, parent) == parent
+        if len(text := measures.texts[index]) <= _LONGEST_REFRAIN or homes.setdefault(text, parent) == parent
     )

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from newscrawl.extraction.builtin.survey import Columns
+from newscrawl.extraction.builtin.measures import Columns
 
 _LONGEST_NOTICE = 240
 _FIRST_UNSPACED_SCRIPT = "\u0e00"

@@ -8,7 +8,7 @@ from contextlib import suppress
 import orjson
 
 from newscrawl.discovery.markup import parse_html
-from newscrawl.extraction.builtin.blocks import Layout, read_layout
+from newscrawl.extraction.builtin.blocks import PageLayout, read_layout
 from newscrawl.extraction.document import Document
 
 _MARKUP = re.compile(r"</p>|<br\b", re.IGNORECASE)
@@ -37,7 +37,7 @@ def scripted_body(document: Document) -> str:
     return max((body for body in bodies if sum(word in body for word in words) >= len(words) / 2), key=len, default="")
 
 
-def layout_of(body: str) -> Layout:
+def layout_of(body: str) -> PageLayout:
     """The blocks of a body that may be plain text, HTML, or HTML escaped once more."""
     if "&lt;/p&gt;" in body:
         body = html.unescape(body)

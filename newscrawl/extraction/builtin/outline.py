@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from newscrawl.extraction.builtin.blocks import Layout
+from newscrawl.extraction.builtin.blocks import PageLayout
 
 Numbers = NDArray[Any]
 
@@ -18,7 +18,7 @@ def integers(values: list[int]) -> Numbers:
 
 
 class Outline:
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: PageLayout) -> None:
         boxes = layout.boxes
         self.box = integers(layout.blocks.box)
         self.parent, self.start, self.end = integers(boxes.parent), integers(boxes.start), integers(boxes.end)

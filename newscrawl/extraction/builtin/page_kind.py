@@ -11,9 +11,9 @@ import numpy as np
 
 from newscrawl.extraction.builtin.body import Body
 from newscrawl.extraction.builtin.lexicon import Runs
+from newscrawl.extraction.builtin.measures import TAG_BIT
 from newscrawl.extraction.builtin.outline import Numbers
 from newscrawl.extraction.builtin.scorer import MODELS, Floats, logistic
-from newscrawl.extraction.builtin.survey import TAG_BIT
 from newscrawl.extraction.builtin.trees import Forest
 from newscrawl.extraction.document import Document
 
@@ -58,20 +58,20 @@ def claims_of(document: Document) -> Signs:
     return _declared(document) | _address(document)
 
 
-class PageSigns:
+class KindEvidence:
     """The evidence on one page: what it declares, its address, and how its text hangs together."""
 
     def __init__(self, claims: Signs, body: Body) -> None:
         self.values = claims | _text(body)
-        survey, outline = body.survey, body.survey.outline
-        page_classes = survey.layout.boxes.element[0].attr("class") or ""
-        main = outline.box[(body.beliefs * survey.size).argmax()]
+        measures, outline = body.measures, body.measures.outline
+        page_classes = measures.layout.boxes.element[0].attr("class") or ""
+        main = outline.box[(body.beliefs * measures.size).argmax()]
         around = np.flatnonzero(outline.around(main))[-12:].tolist()
-        captions = [text for text in survey.texts if len(text) < _HEADLINE_SIZE]
+        captions = [text for text in measures.texts if len(text) < _HEADLINE_SIZE]
         self.values["prices"] = len(_PRICE.findall("".join(captions)))
         self.runs = {
-            "main_names": Runs.of([" ".join([page_classes[:300], *(survey.box_names[box] for box in around)])]),
-            "all_names": survey.names.distinct(),
+            "main_names": Runs.of([" ".join([page_classes[:300], *(measures.box_names[box] for box in around)])]),
+            "all_names": measures.names.distinct(),
             "short_texts": Runs.of([" ".join(captions)]).distinct(),
         }
 
@@ -83,7 +83,7 @@ class PageSigns:
 @dataclass(frozen=True, slots=True)
 class KindModel:
     lexicons: Numbers
-    """A row for each of `PageSigns.runs`."""
+    """A row for each of `KindEvidence.runs`."""
     trees: Forest
 
     @classmethod
@@ -101,7 +101,7 @@ class KindModel:
             return 1.0
         if not _is_dated(claims) and _is_list_of_links(body):
             return 0.0
-        signs = PageSigns(claims, body)
+        signs = KindEvidence(claims, body)
         # Few training pages leave the trees in doubt at such an address, too few to learn its worth from.
         at_story_address = claims["path_story"] and not claims["path_listing"]
         log_odds = self.trees.log_odds(signs.row(self.lexicons))
@@ -120,22 +120,22 @@ def _is_dated(claims: Signs) -> bool:
 def _is_beyond_doubt(claims: Signs, body: Body) -> bool:
     """A declared article with a date, a headline and plenty of clear text, as most news pages are."""
     is_declared = claims["schema_article"] or (claims["og_article"] and (claims["path_story"] or claims["path_dated"]))
-    has_headline = body.survey.is_headline[body.survey.headline]
+    has_headline = body.measures.is_headline[body.measures.headline]
     if not (is_declared and _is_dated(claims) and has_headline) or any(claims[doubt] for doubt in _DOUBTS):
         return False
-    sizes = body.survey.size[body.blocks]
+    sizes = body.measures.size[body.blocks]
     size = sizes.sum()
     return bool(size > _FULL_TEXT and sizes.dot(body.beliefs[body.blocks]) > _CLEAR_TEXT * size)
 
 
 def _is_list_of_links(body: Body) -> bool:
     """Whether most of the text is in lines that are mostly a link."""
-    survey = body.survey
-    sizes, is_link = survey.size[body.blocks], survey.linked[body.blocks] > 0.5
+    measures = body.measures
+    sizes, is_link = measures.size[body.blocks], measures.linked[body.blocks] > 0.5
     if (links := np.count_nonzero(is_link)) < _FEWEST_LISTED or sizes.dot(is_link) < _MOSTLY_LINKS * sizes.sum():
         return False
     # A link that is never closed takes in the paragraphs after it, but it has only one address.
-    return bool(len({link.attr("href") for link in survey.layout.region.select("a[href]")}) >= links)
+    return bool(len({link.attr("href") for link in measures.layout.region.select("a[href]")}) >= links)
 
 
 def _declared(document: Document) -> Signs:
@@ -169,18 +169,18 @@ def _address(document: Document) -> Signs:
 
 
 def _text(body: Body) -> Signs:
-    survey, outline = body.survey, body.survey.outline
+    measures, outline = body.measures, body.measures.outline
     chosen = np.array(body.blocks or [int(body.beliefs.argmax())])
-    sizes = survey.size[chosen]
+    sizes = measures.size[chosen]
     size = sizes.sum()
     span = slice(chosen[0], chosen[-1] + 1)
-    headings = survey.under("heading")
+    headings = measures.under("heading")
     # A teaser is a linked headline, and often a summary after it.
-    teasers = (survey.linked > 0.8) & (survey.size > _HEADLINE_SIZE)
+    teasers = (measures.linked > 0.8) & (measures.size > _HEADLINE_SIZE)
     teasers_before = np.append(0, teasers.cumsum())
     after_teaser = teasers_before[chosen + 1] > teasers_before[np.maximum(chosen - 2, 0)]
     holders = np.bincount(outline.holder[chosen], sizes)
-    headline = survey.headline
+    headline = measures.headline
     return {
         "size": size,
         "paragraphs": np.count_nonzero(sizes > 80),
@@ -188,11 +188,11 @@ def _text(body: Body) -> Signs:
         "longest": sizes.max(),
         "belief": sizes.dot(body.beliefs[chosen]) / size,
         "best_belief": body.beliefs.max(),
-        "share_of_page": size / survey.size.sum(),
-        "share_of_span": size / survey.size[span].sum(),
-        "linked": sizes.dot(survey.linked[chosen]) / size,
-        "finished": sizes.dot(survey.finished[chosen]) / size,
-        "cut_short": sizes.dot(survey.cut_short[chosen]) / size,
+        "share_of_page": size / measures.size.sum(),
+        "share_of_span": size / measures.size[span].sum(),
+        "linked": sizes.dot(measures.linked[chosen]) / size,
+        "finished": sizes.dot(measures.finished[chosen]) / size,
+        "cut_short": sizes.dot(measures.cut_short[chosen]) / size,
         "after_teaser": sizes.dot(after_teaser) / size,
         "largest_holder": holders.max() / size,
         "holders": np.count_nonzero(holders) / len(chosen),
@@ -201,14 +201,14 @@ def _text(body: Body) -> Signs:
         "teasers_in_span": np.count_nonzero(teasers[span]) / len(chosen),
         "teasers_after": np.count_nonzero(teasers[span.stop : span.stop + 8]),
         "linked_headings": np.count_nonzero(teasers & headings),
-        "images_in_span": survey.images_before[span].sum() / len(chosen),
-        "article_tags": np.count_nonzero(survey.tags == TAG_BIT["article"]),
-        "h1s": np.count_nonzero(survey.under("h1")),
-        "has_headline": survey.is_headline[headline],
-        "headline_size": survey.size[headline],
-        "headline_linked": survey.linked[headline],
-        "headline_is_title": survey.is_title[headline],
-        "title_size": survey.title_size,
+        "images_in_span": measures.images_before[span].sum() / len(chosen),
+        "article_tags": np.count_nonzero(measures.tags == TAG_BIT["article"]),
+        "h1s": np.count_nonzero(measures.under("h1")),
+        "has_headline": measures.is_headline[headline],
+        "headline_size": measures.size[headline],
+        "headline_linked": measures.linked[headline],
+        "headline_is_title": measures.is_title[headline],
+        "title_size": measures.title_size,
         "from_headline": chosen[0] - headline,
-        "stated_size": len(survey.stated_body),
+        "stated_size": len(measures.stated_body),
     }

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
-from newscrawl.extraction.builtin.blocks import Layout
+from newscrawl.extraction.builtin.blocks import PageLayout
 
 _CELLS = frozenset(("td", "th"))
 
 
 @dataclass(frozen=True)
 class Passage:
-    layout: Layout
+    layout: PageLayout
     blocks: Sequence[int]
 
     @cached_property

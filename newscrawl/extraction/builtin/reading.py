@@ -38,14 +38,14 @@ def shipped_models() -> Models:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class BuiltinResult:
     article: Article
     passage: Passage
     """The blocks behind `article.maintext`."""
     article_probability: float
 
 
-def read(document: Document, models: Models | None = None) -> Reading:
+def read(document: Document, models: Models | None = None) -> BuiltinResult:
     models = models or shipped_models()
     layout = page_layout(document.tree)
     blocks: list[int] = []
@@ -67,7 +67,7 @@ def read(document: Document, models: Models | None = None) -> Reading:
             probability = 1.0
     article.maintext = passage.text or None
     article.is_article = bool(article.maintext) and probability >= _ARTICLE_THRESHOLD
-    return Reading(article, passage, probability)
+    return BuiltinResult(article, passage, probability)
 
 
 def _carried_instead(document: Document, shown: Passage) -> Passage | None:

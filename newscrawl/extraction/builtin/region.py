@@ -7,8 +7,8 @@ from itertools import accumulate, islice
 
 from turbohtml import Element, Node
 
-from newscrawl.extraction.builtin.blocks import Layout, is_unread, printed_length, read_layout
-from newscrawl.extraction.builtin.survey import name_of
+from newscrawl.extraction.builtin.blocks import PageLayout, is_unread, printed_length, read_layout
+from newscrawl.extraction.builtin.measures import name_of
 
 _LEAST_PROSE = 1000
 _MARGIN = 0.2
@@ -30,7 +30,7 @@ _OF_THE_SITE = re.compile(
 _AROUND_THE_TEXT = re.compile("header|footer|form|social|share|author|bio")
 
 
-def page_layout(tree: Node) -> Layout:
+def page_layout(tree: Node) -> PageLayout:
     """The blocks that could be, or stand beside, the article of a whole page."""
     core = _main_region(tree)
     return read_layout(tree, core and _widened(core))

@@ -19,14 +19,14 @@ FULL_STOP_LIST = 500
 LONGEST_FUNCTION_WORD, SYLLABLES_IN_A_WORD = 4, 4
 
 _SPACED_BY_SYLLABLE = ("vi", "ko")
-_Term = tuple[str, ...]
+_Units = tuple[str, ...]
 
 
 @dataclass(slots=True)
 class _Uses:
     is_spaced: bool
     # Units from the start of the text. The title's are negative.
-    places: list[int] = field(default_factory=list)
+    positions: list[int] = field(default_factory=list)
     capitalised: int = 0
     has_filled_a_run: bool = False
 
@@ -51,9 +51,9 @@ def weighed_terms(title: str, text: str, language: str | None) -> dict[str, floa
     return kept
 
 
-def _uses(title: list[WordRun], text: list[WordRun], stops: frozenset[str]) -> dict[_Term, _Uses]:
-    uses: dict[_Term, _Uses] = {}
-    place = -sum(len(run.units) for run in title)
+def _uses(title: list[WordRun], text: list[WordRun], stops: frozenset[str]) -> dict[_Units, _Uses]:
+    uses: dict[_Units, _Uses] = {}
+    position = -sum(len(run.units) for run in title)
     for run in (*title, *text):
         units = [folded(unit) for unit in run.units]
         for start, written in enumerate(run.units):
@@ -61,21 +61,21 @@ def _uses(title: list[WordRun], text: list[WordRun], stops: frozenset[str]) -> d
                 if run.is_spaced and (units[end] in stops or units[end][0].isdigit()):
                     break
                 each = uses.setdefault(tuple(units[start : end + 1]), _Uses(run.is_spaced))
-                each.places.append(place)
-                each.capitalised += start > 0 and place >= 0 and written[0].isupper()
+                each.positions.append(position)
+                each.capitalised += start > 0 and position >= 0 and written[0].isupper()
                 each.has_filled_a_run |= start == 0 and end == len(units) - 1 < SYLLABLES_IN_A_WORD
-            place += 1
+            position += 1
     return uses
 
 
-def _may_stand_alone(term: _Term, uses: _Uses, stops: frozenset[str], language: str | None) -> bool:
+def _may_stand_alone(term: _Units, uses: _Uses, stops: frozenset[str], language: str | None) -> bool:
     if len(term) == 1:
         return uses.is_spaced and len(term[0]) > 1
     if uses.is_spaced:
         # A word of one or two letters that no list has caught is still likely to be grammar.
         is_rounded = min(len(term[0]), len(term[-1])) > 2 or language in _SPACED_BY_SYLLABLE
-        return is_rounded and sum(place >= 0 for place in uses.places) > 1
-    if len(uses.places) < 2 and not uses.has_filled_a_run:
+        return is_rounded and sum(position >= 0 for position in uses.positions) > 1
+    if len(uses.positions) < 2 and not uses.has_filled_a_run:
         return False
 
     edges = ("".join(edge) for size in range(1, len(term) + 1) for edge in (term[:size], term[-size:]))
@@ -89,23 +89,23 @@ def _is_chinese_grammar(edge: str, stops: frozenset[str]) -> bool:
     return edge in "的了在是和与與及也就都而被把这這那个個们們将將并並等说說" if len(edge) == 1 else edge in stops
 
 
-def _parts(terms: dict[_Term, _Uses]) -> Iterator[_Term]:
+def _parts(terms: dict[_Units, _Uses]) -> Iterator[_Units]:
     """The terms that seldom occur outside a longer one."""
-    most_within: defaultdict[_Term, int] = defaultdict(int)
+    most_within: defaultdict[_Units, int] = defaultdict(int)
     for term, uses in terms.items():
         for size in range(1, len(term)):
             for start in range(len(term) - size + 1):
                 part = term[start : start + size]
-                most_within[part] = max(most_within[part], len(uses.places))
-    return (term for term, uses in terms.items() if most_within[term] > BOUND_SHARE * len(uses.places))
+                most_within[part] = max(most_within[part], len(uses.positions))
+    return (term for term, uses in terms.items() if most_within[term] > BOUND_SHARE * len(uses.positions))
 
 
-def _spelling(term: _Term, uses: _Uses) -> str:
+def _spelling(term: _Units, uses: _Uses) -> str:
     return (" " if uses.is_spaced else "").join(term).removesuffix("་")
 
 
-def _weight(term: _Term, uses: _Uses, knows_function_words: bool) -> float:
-    count, first = len(uses.places), uses.places[0]
+def _weight(term: _Units, uses: _Uses, knows_function_words: bool) -> float:
+    count, first = len(uses.positions), uses.positions[0]
     weight = log1p(count) ** 2
     weight *= 1 + TITLE_BONUS * (first < 0 and count > 1) + LEAD_BONUS * LEAD_UNITS / (LEAD_UNITS + max(first, 0))
     weight *= 1 + NAME_BONUS * uses.capitalised / count

@@ -41,16 +41,16 @@ def summarise(text: str, weights: Mapping[str, float], language: str | None) -> 
     # Headings, bylines and captions seldom end as a sentence does.
     shares = [1 if _FINISHED.search(sentence[-5:]) else UNFINISHED_SHARE for sentence in sentences]
 
-    def merit(place: int) -> float:
-        covered = shares[place] * (1 + sum(worth[term] for term in terms[place]))
-        return float(covered / (SHORTEST_SENTENCE + len(sentences[place])) ** 0.5 / (LEAD_SENTENCES + place))
+    def merit(position: int) -> float:
+        covered = shares[position] * (1 + sum(worth[term] for term in terms[position]))
+        return float(covered / (SHORTEST_SENTENCE + len(sentences[position])) ** 0.5 / (LEAD_SENTENCES + position))
 
     chosen: list[int] = []
     for _ in range(min(MOST_SENTENCES, len(sentences))):
-        chosen.append(max((place for place in range(len(sentences)) if place not in chosen), key=merit))
+        chosen.append(max((position for position in range(len(sentences)) if position not in chosen), key=merit))
         for term in terms[chosen[-1]]:
             worth[term] *= REPEAT_SHARE
-    return "\n".join(_cut(sentences[place]) for place in sorted(chosen)) or None
+    return "\n".join(_cut(sentences[position]) for position in sorted(chosen)) or None
 
 
 def _sentences(paragraph: str, language: str | None) -> Iterator[str]:

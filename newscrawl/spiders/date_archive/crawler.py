@@ -10,16 +10,16 @@ from zoneinfo import ZoneInfo
 
 from newscrawl.drops import Drop
 from newscrawl.errors import NewscrawlError
-from newscrawl.ledger.progress import Progress
+from newscrawl.ledger.site_records import SiteRecords
 from newscrawl.names import path_in
 from newscrawl.spiders.crawler import Crawler, Unsupported
 from newscrawl.spiders.date_archive.keys import ArchiveKeys
 from newscrawl.spiders.date_archive.paging import PageError, Pager
 from newscrawl.spiders.date_archive.repeated_links import ENOUGH_PERIODS, RepeatedLinks
 from newscrawl.spiders.date_archive.tagged_file import TaggedFile
-from newscrawl.spiders.date_archive.templates import Period, Template
+from newscrawl.spiders.date_archive.templates import ArchiveTemplate, Period
 from newscrawl.spiders.listing_reader import ListingReader
-from newscrawl.spiders.problems import Problem
+from newscrawl.spiders.problems import ListingProblem
 
 # After this many periods in a row have failed, the rest wait for the next run.
 MOST_FAILURES = 20
@@ -42,8 +42,8 @@ class Walk:
 
 
 # By the template, and by the address of a period's first page.
-_STATE = Progress("archive", ArchiveState)
-_WALKS = Progress("archive period", Walk)
+_STATE = SiteRecords("archive", ArchiveState)
+_WALKS = SiteRecords("archive period", Walk)
 
 
 class ArchiveCrawler(Crawler):
@@ -54,7 +54,7 @@ class ArchiveCrawler(Crawler):
         if not isinstance(self.site.keys, ArchiveKeys):
             raise NewscrawlError("ArchiveCrawler cannot be a fallback, since it needs archive_url_format")
         self._keys = self.site.keys
-        self._template = Template(self._keys.archive_url_format, self.site.url)
+        self._template = ArchiveTemplate(self._keys.archive_url_format, self.site.url)
         self._ledger, self._site_id = sources.context.ledger, sources.site_id
         self._began = time.time()
         self._state = ArchiveState()
@@ -81,7 +81,7 @@ class ArchiveCrawler(Crawler):
             except PageError as error:
                 # Whatever the cause, articles are missing, and the next run asks again.
                 drop = Drop(error.drop.reason, error.drop.detail, temporary=True)
-                self.sources.problems.append(Problem(error.url, drop, self._state.has_worked))
+                self.sources.problems.append(ListingProblem(error.url, drop, self._state.has_worked))
                 if (failures := failures + 1) >= MOST_FAILURES:
                     break
         if not self._state.has_worked:

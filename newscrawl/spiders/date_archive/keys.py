@@ -22,7 +22,7 @@ from newscrawl.names import choose, path_in
 from newscrawl.spiders.date_archive.parsing import markup_of
 from newscrawl.spiders.date_archive.regex_slices import RegexSlice
 from newscrawl.spiders.date_archive.tags import Piece, Tags
-from newscrawl.spiders.date_archive.templates import Period, Template
+from newscrawl.spiders.date_archive.templates import ArchiveTemplate, Period
 from newscrawl.urls import DATE_PLACEHOLDER, root_of
 
 if TYPE_CHECKING:
@@ -99,7 +99,7 @@ class ArchiveKeys(CrawlerKeys):
 
     @property
     def counts_pages(self) -> bool:
-        is_numbered = Template(self.archive_url_format).is_numbered
+        is_numbered = ArchiveTemplate(self.archive_url_format).is_numbered
         return is_numbered and self.next_url_by_pagenum is not False and not self.next_link
 
     @property
@@ -107,7 +107,7 @@ class ArchiveKeys(CrawlerKeys):
         return not (self.counts_pages or self.next_link or False in (self.next_url_by_regex, self.next_url_by_pagenum))
 
     def entry_defaults(self) -> dict[str, object]:
-        url = Template(self.archive_url_format).url(_ANY_PERIOD)
+        url = ArchiveTemplate(self.archive_url_format).url(_ANY_PERIOD)
         return {"url": root_of(url)} if url else {}
 
     def first_day(self, window: DateWindow) -> date:
@@ -116,7 +116,7 @@ class ArchiveKeys(CrawlerKeys):
         return max(days)
 
     def check(self, window: DateWindow) -> None:
-        if not (template := Template(self.archive_url_format)).is_dated:
+        if not (template := ArchiveTemplate(self.archive_url_format)).is_dated:
             return
         first, last = self.first_day(window), window.end
         # One address would stand for several periods, and lend its articles the date of the wrong one.
@@ -171,7 +171,7 @@ class ArchiveKeys(CrawlerKeys):
             raise ValueError("holds a # that is none of #year, #month, #day and #pagenum")
         if other := _OTHER_PLACEHOLDER.search(text):
             raise ValueError(f"holds {other[0]}; the placeholders are #year, #month, #day and #pagenum")
-        if not (url := Template(text, "http://localhost/" if text.startswith("/") else "").url(_ANY_PERIOD)):
+        if not (url := ArchiveTemplate(text, "http://localhost/" if text.startswith("/") else "").url(_ANY_PERIOD)):
             raise ValueError("is not a web address; write it as https://example.com/#year/#month/#day")
         if urlsplit(text).username:
             raise ValueError(f"holds a password; put that in url, as {root_of(url).replace('//', '//user:password@')}")
@@ -214,7 +214,7 @@ class ArchiveKeys(CrawlerKeys):
 
     @model_validator(mode="after")
     def _agree(self) -> Self:
-        template, by_date = Template(self.archive_url_format), self.archive_page_urls_by_date
+        template, by_date = ArchiveTemplate(self.archive_url_format), self.archive_page_urls_by_date
         conflicts = {
             "archive_page_urls_by_date needs #year, #month or #day in archive_url_format": (
                 by_date and not template.is_dated

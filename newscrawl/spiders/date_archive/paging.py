@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import count
 
-from newscrawl.discovery.listing import Kind
+from newscrawl.discovery.listing import ListingKind
 from newscrawl.drops import Drop, Reason
 from newscrawl.extraction.page import read_listing
 from newscrawl.ledger.listings import ListingState
 from newscrawl.records import Link, Origin
 from newscrawl.spiders.date_archive.keys import ArchiveKeys
-from newscrawl.spiders.date_archive.parsing import ArchivePage
+from newscrawl.spiders.date_archive.parsing import ArchivePageParser
 from newscrawl.spiders.date_archive.repeated_links import RepeatedLinks
-from newscrawl.spiders.date_archive.templates import Period, Template, names_day
+from newscrawl.spiders.date_archive.templates import ArchiveTemplate, Period, names_day
 from newscrawl.spiders.listing_reader import ListingReader
 from newscrawl.urls import host_of, normalise, path_of
 
@@ -47,11 +47,11 @@ class _ReadPage:
 
 class Pager:
     def __init__(
-        self, sources: ListingReader, keys: ArchiveKeys, template: Template, repeated_links: RepeatedLinks | None
+        self, sources: ListingReader, keys: ArchiveKeys, template: ArchiveTemplate, repeated_links: RepeatedLinks | None
     ) -> None:
         self.pages_read = self._absent_pages = 0
         self._sources, self._keys, self._template, self._repeated_links = sources, keys, template, repeated_links
-        self._reading = ArchivePage(template, keys.article_links, keys.next_link, keys.guesses_next_page, "")
+        self._reading = ArchivePageParser(template, keys.article_links, keys.next_link, keys.guesses_next_page, "")
         self._sampled: dict[str, _ReadPage | PageError | None] = {}
         # Numbers that repeated the unnumbered page although more pages followed, and so are other names for it.
         self._aliases: set[int | None] = set()
@@ -131,7 +131,7 @@ class Pager:
         own = dict.fromkeys(self._repeated_links.own_links(period, page.links)) if self._repeated_links else listed
         # What the user picks is taken even if other days list it too, but then this page does not say its day.
         urls = listed if self._keys.article_links else own
-        self._sources.read[page.url] = ListingState(page.url, Kind.ARCHIVE_PAGE, len(urls))
+        self._sources.read[page.url] = ListingState(page.url, ListingKind.ARCHIVE_PAGE, len(urls))
         fresh = [url for url in urls if url not in seen]
         seen.update(urls)
         return [Link(url, Origin.ARCHIVE, page.url, published=page.day if url in own else None) for url in fresh]

@@ -7,12 +7,12 @@ from urllib.parse import unquote
 import turbohtml
 
 from newscrawl.discovery.decoding import decoded, unescaped_url
-from newscrawl.discovery.listing import Kind, Listing
+from newscrawl.discovery.listing import Listing, ListingKind
 from newscrawl.extraction.document import Document
 from newscrawl.extraction.selectors import Selector
 from newscrawl.records import Link, Locale, Origin, Page
 from newscrawl.spiders.date_archive.regex_slices import RegexSlice
-from newscrawl.spiders.date_archive.templates import Template, page_number
+from newscrawl.spiders.date_archive.templates import ArchiveTemplate, page_number
 from newscrawl.urls import host_of, identity, is_within, normalise, path_of, registered_domain
 
 _LANDMARKS = (
@@ -25,10 +25,10 @@ _BOX = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class ArchivePage:
+class ArchivePageParser:
     """How to read one page. Links keep their repeats, by which the crawler tells what every page has."""
 
-    template: Template
+    template: ArchiveTemplate
     # With neither a cut nor a selector, the links are found by where they stand.
     articles: RegexSlice | Selector | None
     next_page: RegexSlice | Selector | None
@@ -43,7 +43,9 @@ class ArchivePage:
         else:
             onward = self._guessed(document, url) if self.guesses_next_page else []
         return Listing(
-            Kind.ARCHIVE_PAGE, [Link(each, Origin.ARCHIVE, url) for each in links], [Link(each) for each in onward[:1]]
+            ListingKind.ARCHIVE_PAGE,
+            [Link(each, Origin.ARCHIVE, url) for each in links],
+            [Link(each) for each in onward[:1]],
         )
 
     def _found(self, document: Document, url: str) -> list[str]:

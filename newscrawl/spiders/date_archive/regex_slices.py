@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import regex
 
-from newscrawl.discovery.patterns import Match, Pattern
+from newscrawl.discovery.patterns import Pattern, RegexMatch
 
 _LEADING_FLAGS = re.compile(r"(?:\(\?[aimsux]+\))*")
 # Enough for what closes a link or a date, and a bound on the work for each match.
@@ -42,7 +42,7 @@ class RegexSlice:
         flags = "".join(whole.removesuffix(bare) for whole, bare in zip(parts, (before, inner, after), strict=True))
         return rf"{flags}(?:{before})\K(?:{inner})(?={after})"
 
-    def _value(self, found: Match) -> str:
+    def _value(self, found: RegexMatch) -> str:
         rest = found.string[found.end() : found.end() + _LONGEST_CLOSING] if self.after_repl else ""
         closing = Pattern(self.after).match(rest) if self.after_repl else None
         return (

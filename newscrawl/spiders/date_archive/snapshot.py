@@ -23,7 +23,7 @@ class ArticleSnapshot:
     last_stored: float | None = None
 
 
-def take_stock(connection: Connection, site_names: Sequence[str], serial: int | None = None) -> ArticleSnapshot:
+def snapshot_of(connection: Connection, site_names: Sequence[str], serial: int | None = None) -> ArticleSnapshot:
     query = select(func.max(articles.c.serial), func.count(), func.max(articles.c.stored_at)).where(*_of(site_names))
     last, count, last_stored = connection.execute(
         query if serial is None else query.where(articles.c.serial <= serial)

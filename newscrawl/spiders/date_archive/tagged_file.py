@@ -13,7 +13,7 @@ from filelock import FileLock
 from newscrawl.errors import StoreError
 from newscrawl.ledger.database import Ledger
 from newscrawl.spiders.date_archive.keys import TAGGED
-from newscrawl.spiders.date_archive.snapshot import ArticleSnapshot, extras_after, take_stock
+from newscrawl.spiders.date_archive.snapshot import ArticleSnapshot, extras_after, snapshot_of
 from newscrawl.storage.durable import flush, reporting, write_json
 
 
@@ -40,9 +40,9 @@ class TaggedFile:
             with FileLock(f"{self._bookmark}.lock"), ledger.transaction(writes=False) as connection:
                 mark = self._read_bookmark()
                 sites = sorted({*mark.sites, site_name})
-                if take_stock(connection, sites, mark.stock.serial) != mark.stock:
+                if snapshot_of(connection, sites, mark.stock.serial) != mark.stock:
                     mark = _FileState(mark.inherited, mark.inherited, is_writing=True)
-                stock = take_stock(connection, sites)
+                stock = snapshot_of(connection, sites)
                 if stock == mark.stock and not mark.is_writing:
                     return
                 write_json(self._bookmark, replace(mark, sites=sites, is_writing=True))

@@ -38,7 +38,7 @@ class Period:
 
 
 @dataclass(frozen=True, slots=True)
-class Template:
+class ArchiveTemplate:
     text: str
     # What a relative template is relative to.
     base: str = ""

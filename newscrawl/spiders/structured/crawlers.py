@@ -6,7 +6,7 @@ from functools import partial
 
 from newscrawl.discovery.entries import merged
 from newscrawl.discovery.formats import parse_forced
-from newscrawl.discovery.listing import Kind, Listing
+from newscrawl.discovery.listing import Listing, ListingKind
 from newscrawl.errors import NewscrawlError
 from newscrawl.fetching.reply import RequestSpec
 from newscrawl.ledger.listings import ListingState
@@ -50,7 +50,7 @@ class ListingCrawler(EntryCrawler):
         listings = []
         for url in self.site.urls:
             spec = self.spec(keys, keys.parser(url, self.site.locale), queues=False)
-            if listing := await self.sources.listing(url, (Kind.LISTING,), spec=spec):
+            if listing := await self.sources.listing(url, (ListingKind.LISTING,), spec=spec):
                 listings.append(listing)
         if not listings:
             raise Unsupported("no listing could be read")

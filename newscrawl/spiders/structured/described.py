@@ -6,10 +6,10 @@ from typing import Any, Literal
 
 from newscrawl.discovery.decoding import decoded, is_closed, parse_json, parse_xml
 from newscrawl.discovery.entries import ListingEntry
-from newscrawl.discovery.finders import EACH, Path, flattened, name_of
-from newscrawl.discovery.layout import EntryLayout
+from newscrawl.discovery.entry_layout import EntryLayout
+from newscrawl.discovery.finders import EACH, PathFinder, flattened, name_of
 from newscrawl.discovery.limits import check_markup
-from newscrawl.discovery.listing import Kind, Listing
+from newscrawl.discovery.listing import Listing, ListingKind
 from newscrawl.discovery.markup import parse_html
 from newscrawl.drops import Drop, Reason
 from newscrawl.records import Origin
@@ -24,7 +24,7 @@ class DescribedListing:
 
     url: str
     format: Format
-    container: str | Path
+    container: str | PathFinder
     layout: EntryLayout
     unpaired_tags: tuple[str, ...] = ()
 
@@ -49,12 +49,12 @@ class DescribedListing:
         links = self.layout.entry_options.links(entries, Origin.LISTING, self.url, base)
         if entries and not links:
             raise Drop(Reason.UNREADABLE, f"container matches {len(found)} entries, but fields finds no link in them")
-        return Listing(Kind.LISTING, links, is_cut=is_cut)
+        return Listing(ListingKind.LISTING, links, is_cut=is_cut)
 
 
-def _members(data: object, container: Path) -> list[Any] | None:
+def _members(data: object, container: PathFinder) -> list[Any] | None:
     """None if the path leads nowhere, which an empty list does not."""
     if container.steps[-1:] == (EACH,):
-        return container.find(data) if Path(container.steps[:-1]).find(data) else None
+        return container.find(data) if PathFinder(container.steps[:-1]).find(data) else None
     found = container.find(data)
     return flattened(found) if found else None

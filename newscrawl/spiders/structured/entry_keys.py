@@ -15,8 +15,8 @@ from newscrawl.config.digest_names import Digest
 from newscrawl.config.model import Model
 from newscrawl.config.values import Count, PositiveSeconds, Texts, Verbatim
 from newscrawl.discovery.entries import EntryOptions
-from newscrawl.discovery.finders import Css, Path, Static
-from newscrawl.discovery.layout import FIELDS, EntryField, EntryLayout, Skip
+from newscrawl.discovery.entry_layout import FIELDS, EntryField, EntryLayout, Skip
+from newscrawl.discovery.finders import CssFinder, PathFinder, StaticFinder
 from newscrawl.extraction.provenance import add_provenance
 from newscrawl.extraction.selectors import paragraphs
 from newscrawl.names import choose
@@ -27,13 +27,13 @@ if TYPE_CHECKING:
     from newscrawl.extraction.document import Document
 
 # A CSS selector or a dotted path; or a path as a list, for keys that hold a dot or a bracket.
-Place = str | tuple[str, ...]
+Locator = str | tuple[str, ...]
 EVERY_URL = "*"
 _JSON_ROOT = re.compile(r"^\$(?![^.\[])")
 
 
 class FieldRule(Model):
-    find: Place | None = None
+    find: Locator | None = None
     static: Verbatim | None = None
     multiple: bool = False
 
@@ -46,7 +46,7 @@ class FieldRule(Model):
 
 class SkipRule(Model):
     position: NonNegativeInt | None = None
-    find: Place = ""
+    find: Locator = ""
     text: str | None = None
     contains: str | None = None
 
@@ -98,8 +98,8 @@ class EntryKeys(CrawlerKeys):
             partial(_read_date, locale),
         )
 
-    def finder(self, place: Place) -> Css | Path:
-        return path_to(place)
+    def finder(self, locator: Locator) -> CssFinder | PathFinder:
+        return path_to(locator)
 
     def amend(self, document: "Document", article: Article) -> None:
         """A listing's own content is all article, and its date is surer than any that the text mentions."""
@@ -112,7 +112,7 @@ class EntryKeys(CrawlerKeys):
             add_provenance(article, document.page, document.locale)
 
     def _field(self, parts: tuple[FieldRule, ...]) -> EntryField:
-        finders = (Static(part.static or "") if part.find is None else self.finder(part.find) for part in parts)
+        finders = (StaticFinder(part.static or "") if part.find is None else self.finder(part.find) for part in parts)
         return EntryField(tuple(finders), any(part.multiple for part in parts))
 
     @field_validator("fields")
@@ -150,9 +150,11 @@ class EntryKeys(CrawlerKeys):
         return self
 
 
-def path_to(place: Place) -> Path:
+def path_to(locator: Locator) -> PathFinder:
     """`$.media[0].url`, as JSONPath and JavaScript write it, is `media.0.url`."""
-    return Path(tuple(re.findall(r"[^.\[\]]+", _JSON_ROOT.sub("", place))) if isinstance(place, str) else place)
+    return PathFinder(
+        tuple(re.findall(r"[^.\[\]]+", _JSON_ROOT.sub("", locator))) if isinstance(locator, str) else locator
+    )
 
 
 def _read_date(locale: Locale, text: str) -> datetime | None:

@@ -9,12 +9,12 @@ from pydantic import Field, SecretStr, field_validator, model_validator
 
 from newscrawl.config.digest_names import Digest
 from newscrawl.config.values import Line, Texts
-from newscrawl.discovery.finders import Css, Path
+from newscrawl.discovery.finders import CssFinder, PathFinder
 from newscrawl.extraction.selectors import Selector
 from newscrawl.names import spelled
 from newscrawl.records import Locale
 from newscrawl.spiders.structured.described import DescribedListing, Format
-from newscrawl.spiders.structured.entry_keys import EntryKeys, Place, path_to
+from newscrawl.spiders.structured.entry_keys import EntryKeys, Locator, path_to
 from newscrawl.spiders.structured.wordpress_api import LARGEST_PAGE
 
 _ATTRIBUTES = re.compile(r"(?:@[\w:-]+\s*)+$")
@@ -54,7 +54,7 @@ class ListingKeys(FeedKeys):
     implied_by: ClassVar[tuple[str, ...]] = ("container",)
 
     format: Annotated[Format, Digest.SOURCE] = "html"
-    container: Annotated[Place, Digest.SOURCE] = ""
+    container: Annotated[Locator, Digest.SOURCE] = ""
     unpaired_tags: Annotated[Texts, Digest.SOURCE] = ()
 
     @property
@@ -65,18 +65,18 @@ class ListingKeys(FeedKeys):
         container = str(self.container) if self.format == "html" else path_to(self.container)
         return DescribedListing(url, self.format, container, self.layout(url, locale), self.unpaired_tags)
 
-    def finder(self, place: Place) -> Css | Path:
+    def finder(self, locator: Locator) -> CssFinder | PathFinder:
         if self.format != "html":
-            return super().finder(place)
-        if not isinstance(place, str):
+            return super().finder(locator)
+        if not isinstance(locator, str):
             raise ValueError("a list of steps needs format: json or xml; in HTML, give a CSS selector")
-        selector = _ATTRIBUTES.sub("", place).strip()
+        selector = _ATTRIBUTES.sub("", locator).strip()
         # Otherwise the `div` of `div a` could be the entry itself, or lie outside it.
         scoped = f":scope {selector}" if selector and "," not in selector else selector
         if scoped:
             Selector.parse(scoped if selector.startswith(">") else selector)
-        attributes = tuple(place.removeprefix(selector).replace("@", " ").split())
-        return Css(scoped, attributes, Selector(selector).value_of)
+        attributes = tuple(locator.removeprefix(selector).replace("@", " ").split())
+        return CssFinder(scoped, attributes, Selector(selector).value_of)
 
     @field_validator("format", mode="before")
     @classmethod

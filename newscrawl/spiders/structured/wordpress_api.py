@@ -8,9 +8,9 @@ from urllib.parse import urlencode
 
 from newscrawl.discovery.decoding import decoded, parse_json, unescaped_url
 from newscrawl.discovery.entries import ListingEntry
-from newscrawl.discovery.finders import Path
-from newscrawl.discovery.layout import EntryLayout
-from newscrawl.discovery.listing import Kind, Listing, listed_time
+from newscrawl.discovery.entry_layout import EntryLayout
+from newscrawl.discovery.finders import PathFinder
+from newscrawl.discovery.listing import Listing, ListingKind, listed_time
 from newscrawl.discovery.window import DateWindow
 from newscrawl.drops import Drop, Reason
 from newscrawl.records import Link, Origin
@@ -107,7 +107,7 @@ class PostsQuery:
 
 
 @dataclass(frozen=True, slots=True)
-class Posts:
+class PostsParser:
     """Parses a page of posts. Its `children` are the first and the last of them, skipped or not, with their places."""
 
     endpoint: str
@@ -120,21 +120,21 @@ class Posts:
             raise Drop(Reason.UNREADABLE, "JSON, but not a list of WordPress posts")
         entries = [self._entry(post) for post in posts]
         ends = [
-            Link(url, Origin.LISTING, published=each.published, modified=each.modified, position=place)
-            for place, each in enumerate(entries)
-            if place in (0, len(entries) - 1)
+            Link(url, Origin.LISTING, published=each.published, modified=each.modified, position=position)
+            for position, each in enumerate(entries)
+            if position in (0, len(entries) - 1)
         ]
         links = self.layout.links(zip(posts, entries, strict=True), Origin.LISTING, self.endpoint)
-        return Listing(Kind.API_PAGE, links, ends)
+        return Listing(ListingKind.API_PAGE, links, ends)
 
     def _entry(self, post: dict[str, Any]) -> ListingEntry:
         def texts(*steps: str) -> list[str]:
-            return Path(steps).texts(post)
+            return PathFinder(steps).texts(post)
 
         def address(*steps: str) -> str | None:
-            return next(iter(Path(steps).addresses(post)), None)
+            return next(iter(PathFinder(steps).addresses(post)), None)
 
-        terms = Path(("_embedded", "wp:term", "*", "*")).find(post)
+        terms = PathFinder(("_embedded", "wp:term", "*", "*")).find(post)
         media = ("_embedded", "wp:featuredmedia")
         return ListingEntry(
             id=address("id"),
@@ -143,7 +143,7 @@ class Posts:
             title=" ".join(texts("title")),
             description=" ".join(texts("excerpt")) if self.layout.entry_options.stores_content else None,
             content=address("content"),
-            is_locked=any(flag is True for flag in Path(("content", "protected")).find(post)),
+            is_locked=any(flag is True for flag in PathFinder(("content", "protected")).find(post)),
             published=_zoned(post, "date"),
             modified=_zoned(post, "modified"),
             image_url=address(*media, "media_details", "sizes", self.image_size, "source_url")
@@ -155,7 +155,7 @@ class Posts:
 
 
 def _names(terms: list[Any], taxonomy: str) -> list[str]:
-    return Path(("name",)).texts(
+    return PathFinder(("name",)).texts(
         [term for term in terms if isinstance(term, dict) and term.get("taxonomy") == taxonomy]
     )
 

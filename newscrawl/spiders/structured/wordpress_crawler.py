@@ -6,17 +6,17 @@ from datetime import UTC, datetime
 
 from w3lib.url import url_query_cleaner
 
-from newscrawl.discovery.listing import Kind
+from newscrawl.discovery.listing import ListingKind
 from newscrawl.drops import Drop, Reason
 from newscrawl.ledger.listings import ListingState
-from newscrawl.ledger.progress import Progress
+from newscrawl.ledger.site_records import SiteRecords
 from newscrawl.records import Origin
 from newscrawl.spiders.crawler import Unsupported
 from newscrawl.spiders.listing_reader import ListingReader
-from newscrawl.spiders.problems import Problem
+from newscrawl.spiders.problems import ListingProblem
 from newscrawl.spiders.structured.crawlers import EntryCrawler
 from newscrawl.spiders.structured.keys import PAGING, WordPressKeys
-from newscrawl.spiders.structured.wordpress_api import Posts, PostsQuery, Span
+from newscrawl.spiders.structured.wordpress_api import PostsParser, PostsQuery, Span
 from newscrawl.times import DAY
 from newscrawl.urls import absolute
 
@@ -46,7 +46,7 @@ class Backlog:
         return Backlog(dict([*others, (url, spans)][-MOST_DATE_RANGES:]))
 
 
-_BACKLOGS = Progress("WordPress endpoint", Backlog)
+_BACKLOGS = SiteRecords("WordPress endpoint", Backlog)
 
 
 class WordPressCrawler(EntryCrawler):
@@ -85,7 +85,7 @@ class WordPressCrawler(EntryCrawler):
             if await (self._read_newest(query, keys.amount) if keys.amount else self._read_all(query)):
                 del problems[earlier:tried]
                 self.sources.note_working()
-                await self.sources.note_found(Kind.API_PAGE, url, [endpoint])
+                await self.sources.note_found(ListingKind.API_PAGE, url, [endpoint])
                 return True
             # Another address is no way round an outage or robots.txt.
             if any(each.loses_articles or each.drop.reason is Reason.ROBOTS for each in problems[tried:]):
@@ -100,12 +100,12 @@ class WordPressCrawler(EntryCrawler):
         if self._keys.posts_path:
             return list(filter(None, [absolute(self._keys.posts_path, home)]))
         start = await self.sources.listing(
-            url, (Kind.PAGE,), is_guess=True, rests=lambda last: may_rest and time.time() - last.read_at < DAY
+            url, (ListingKind.PAGE,), is_guess=True, rests=lambda last: may_rest and time.time() - last.read_at < DAY
         )
         roots = advertised_roots(start) or [home + root for root in USUAL_ROOTS]
         endpoints = [f"{root.removesuffix('/')}/{POSTS}" for root in roots]
         # The page may be a wall or a parking page, which names no API.
-        known = [] if advertised_roots(start) else await self.sources.found_before(Kind.API_PAGE, url)
+        known = [] if advertised_roots(start) else await self.sources.found_before(ListingKind.API_PAGE, url)
         return list(dict.fromkeys([*known, *endpoints]))
 
     async def _read_newest(self, query: PostsQuery, amount: int) -> bool:
@@ -144,15 +144,17 @@ class WordPressCrawler(EntryCrawler):
     async def _page(self, query: PostsQuery, span: Span, has_answered: bool) -> ListingState | None:
         """`has_answered` if the endpoint has given a page in this run."""
         problems, earlier = self.sources.problems, len(self.sources.problems)
-        spec = self.spec(self._keys, Posts(query.endpoint, query.layout, self._keys.image_size), queues=True)
-        page = await self.sources.listing(query.url(span), (Kind.API_PAGE,), spec=replace(spec, is_remembered=False))
+        spec = self.spec(self._keys, PostsParser(query.endpoint, query.layout, self._keys.image_size), queues=True)
+        page = await self.sources.listing(
+            query.url(span), (ListingKind.API_PAGE,), spec=replace(spec, is_remembered=False)
+        )
         for number, problem in enumerate(problems[earlier:], earlier):
             # Halfway, even a refusal leaves posts missing, and the next run asks again.
             drop = Drop(problem.drop.reason, problem.drop.detail, temporary=True) if has_answered else problem.drop
-            problems[number] = Problem(problem.url, drop, was_read_before=query.endpoint in self._backlogs)
+            problems[number] = ListingProblem(problem.url, drop, was_read_before=query.endpoint in self._backlogs)
             if query.endpoint in self._backlogs:
                 is_given = any(map(is_endpoint, self.site.urls)) or len(self.site.urls) > 1
-                problems[number] = problems[number].with_loss(Kind.API_PAGE, is_given, is_named=True)
+                problems[number] = problems[number].with_loss(ListingKind.API_PAGE, is_given, is_named=True)
         return page
 
     def _rest(self, query: PostsQuery, span: Span, page: ListingState, seen: set[int]) -> list[Span]:
@@ -166,7 +168,7 @@ class WordPressCrawler(EntryCrawler):
         is_repeat = bool(span.offset and page.size) and page.fingerprint in seen
         if newest is None or oldest is None or span.is_ignored_by(newest, oldest) or is_repeat:
             drop = Drop(Reason.UNREADABLE, f"the server does not page by {span.order}, so older posts are left out")
-            self.sources.problems.append(Problem(page.url, drop, was_read_before=False))
+            self.sources.problems.append(ListingProblem(page.url, drop, was_read_before=False))
             return []
         if span.offset == 0:
             seen.clear()

@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from newscrawl.discovery.listing import Kind
+from newscrawl.discovery.listing import ListingKind
 from newscrawl.spiders.crawler import Crawler, Unsupported
 from newscrawl.spiders.listing_reader import ListingSpec
 from newscrawl.spiders.watch.keys import WatchKeys
@@ -16,7 +16,7 @@ class WatchCrawler(Crawler):
         keys = self.site.keys if isinstance(self.site.keys, WatchKeys) else WatchKeys()
         spec = ListingSpec(WatchParser(UrlPatterns(keys.regex), UrlPatterns(keys.liveregex)))
         urls = dict.fromkeys(cast("str", absolute(url)) for url in keys.urls or self.site.urls)
-        pages = [await self.sources.listing(url, (Kind.WATCHED_PAGE,), spec=spec) for url in urls]
+        pages = [await self.sources.listing(url, (ListingKind.WATCHED_PAGE,), spec=spec) for url in urls]
         if not any(pages):
             raise Unsupported("none of its urls could be read")
         if not any(page.size for page in pages if page):

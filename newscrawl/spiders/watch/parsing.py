@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from newscrawl.discovery.decoding import decoded, unescaped_url
 from newscrawl.discovery.limits import MOST_LINKS, at_most
-from newscrawl.discovery.listing import Kind, Listing
+from newscrawl.discovery.listing import Listing, ListingKind
 from newscrawl.discovery.patterns import Pattern
 from newscrawl.records import Link, Origin
 from newscrawl.urls import absolute, host_of, identity, is_within, normalise
@@ -65,7 +65,9 @@ class WatchParser:
         live = self.live.matching(kept)
         # Most pages link to themselves, which says nothing.
         kept = [each for each in kept if each in live or identity(each) != identity(url)]
-        return Listing(Kind.WATCHED_PAGE, [Link(each, Origin.WATCHED_PAGE, url, is_live=each in live) for each in kept])
+        return Listing(
+            ListingKind.WATCHED_PAGE, [Link(each, Origin.WATCHED_PAGE, url, is_live=each in live) for each in kept]
+        )
 
 
 def urls_in(text: str, url: str) -> list[str]:

@@ -6,7 +6,7 @@ from datetime import datetime
 from sqlalchemy import Connection
 
 from newscrawl.discovery.window import DateWindow
-from newscrawl.ledger.progress import Progress
+from newscrawl.ledger.site_records import SiteRecords
 
 _NO_SITE = 0
 
@@ -38,7 +38,7 @@ class Bookmark:
         return not (is_earlier or is_later)
 
 
-_BOOKMARKS = Progress("warc", Bookmark)
+_BOOKMARKS = SiteRecords("warc", Bookmark)
 
 
 def recall(connection: Connection, file: str, window: DateWindow) -> Bookmark:

@@ -14,10 +14,10 @@ from newscrawl.errors import ConfigError
 from newscrawl.extraction.page import extract_page
 from newscrawl.records import Page
 from newscrawl.spiders.date_archive.keys import ArchiveKeys
-from newscrawl.spiders.date_archive.parsing import ArchivePage
+from newscrawl.spiders.date_archive.parsing import ArchivePageParser
 from newscrawl.spiders.date_archive.regex_slices import RegexSlice
 from newscrawl.spiders.date_archive.repeated_links import RepeatedLinks
-from newscrawl.spiders.date_archive.templates import Period, Template
+from newscrawl.spiders.date_archive.templates import ArchiveTemplate, Period
 
 ROOT = "https://gazette.example"
 TEMPLATE = f"{ROOT}/#year/#month/#day/"
@@ -35,7 +35,7 @@ def read(html, **keys):
 
 
 def parsed(html, url=DAY):
-    listing = ArchivePage(Template(TEMPLATE), None, None, True, DAY).parse(html.encode(), url, None)
+    listing = ArchivePageParser(ArchiveTemplate(TEMPLATE), None, None, True, DAY).parse(html.encode(), url, None)
     return [[link.url.removeprefix(ROOT) for link in each] for each in (listing.links, listing.children)]
 
 
@@ -48,7 +48,7 @@ def parsed(html, url=DAY):
     ],
 )
 def test_the_finest_placeholder_sets_the_period(path, expected):
-    template = Template(path, ROOT)
+    template = ArchiveTemplate(path, ROOT)
     periods = template.periods(date(2023, 12, 31), date(2024, 1, 1))
     assert [template.url(each) for each in periods] == [ROOT + each for each in expected]
 
@@ -185,7 +185,7 @@ def test_a_template_may_fix_the_year_that_the_dates_keep_to():
 )
 def test_an_address_is_known_for_another_periods(path, expected):
     day = date(2024, 3, 5)
-    assert Template(TEMPLATE).is_of_another_period(ROOT + path, Period(day, day)) is expected
+    assert ArchiveTemplate(TEMPLATE).is_of_another_period(ROOT + path, Period(day, day)) is expected
 
 
 def test_every_key_is_documented():

@@ -13,9 +13,9 @@ from support.web import Answer
 from newscrawl.config.files import blaming
 from newscrawl.config.site_entry import SiteEntry
 from newscrawl.config.site_list import parse_site_list
+from newscrawl.discovery.entry_layout import FIELDS
 from newscrawl.discovery.formats import parse_listing
-from newscrawl.discovery.layout import FIELDS
-from newscrawl.discovery.listing import Kind
+from newscrawl.discovery.listing import ListingKind
 from newscrawl.drops import Drop
 from newscrawl.errors import ConfigError
 from newscrawl.records import Locale
@@ -220,11 +220,11 @@ def test_the_manual_names_every_key_and_its_examples_load():
     assert {SiteEntry.parse(entry).crawler for entry in entries} == {"WordPressCrawler", "ListingCrawler", "RssCrawler"}
 
 
-@pytest.mark.parametrize(("listing", "kind"), [(feed, Kind.FEED), (sitemap, Kind.SITEMAP)])
+@pytest.mark.parametrize(("listing", "kind"), [(feed, ListingKind.FEED), (sitemap, ListingKind.SITEMAP)])
 def test_a_servers_warning_before_the_xml_is_passed_over(listing, kind):
     found = parse_listing(f"<br />\n<b>Warning</b>: x & y in <b>a.php</b>{listing([URL])}".encode(), URL)
     assert (found.kind, [link.url for link in found.links]) == (kind, [URL])
-    assert parse_listing(f"<!DOCTYPE html><p>{listing([URL])}".encode(), URL).kind is Kind.PAGE
+    assert parse_listing(f"<!DOCTYPE html><p>{listing([URL])}".encode(), URL).kind is ListingKind.PAGE
 
 
 def test_every_member_of_a_gzip_file_is_read():

@@ -8,7 +8,7 @@ from support.pages import headline, sentences
 from support.web import Answer
 from support.wordpress import FIRST_DAY, WordPress
 
-from newscrawl.discovery.layout import EntryLayout
+from newscrawl.discovery.entry_layout import EntryLayout
 from newscrawl.discovery.window import DateWindow
 from newscrawl.spiders.structured.wordpress_api import PostsQuery, Span
 from newscrawl.spiders.structured.wordpress_crawler import MOST_DATE_RANGES, Backlog

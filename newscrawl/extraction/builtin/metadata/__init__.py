@@ -7,12 +7,12 @@ from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
-from newscrawl.extraction.builtin.blocks import Layout
+from newscrawl.extraction.builtin.blocks import PageLayout
 from newscrawl.extraction.builtin.metadata import declared
 from newscrawl.extraction.builtin.metadata.authors import read_authors
 from newscrawl.extraction.builtin.metadata.dates import read_date
 from newscrawl.extraction.builtin.metadata.language import language
-from newscrawl.extraction.builtin.metadata.places import Places
+from newscrawl.extraction.builtin.metadata.positions import Positions
 from newscrawl.extraction.builtin.metadata.story import Story
 from newscrawl.extraction.builtin.metadata.title import Headlines
 from newscrawl.extraction.builtin.scorer import MODELS
@@ -44,7 +44,7 @@ def shipped_models() -> MetadataModels:
 
 
 def read_metadata(
-    document: Document, layout: Layout, body: Sequence[int], models: MetadataModels | None = None
+    document: Document, layout: PageLayout, body: Sequence[int], models: MetadataModels | None = None
 ) -> Article:
     """Read the fields of the page whose article is the blocks `body`. A failure in one costs only that field."""
     models = models or shipped_models()
@@ -59,14 +59,14 @@ def read_metadata(
 
     code = attempt("language", language)
     headlines = attempt("headings", Headlines)
-    places = Places(story, headlines.block if headlines else story.body_start)
-    dating = attempt("date", lambda _: read_date(places, code, models.dates))
+    positions = Positions(story, headlines.block if headlines else story.body_start)
+    dating = attempt("date", lambda _: read_date(positions, code, models.dates))
     return Article(
         url=document.page.url,
         title=attempt("title", lambda _: headlines.best(models.titles)) if headlines else None,
         title_page=attempt("page title", lambda _: story.page_title),
         description=attempt("description", declared.description),
-        authors=attempt("authors", lambda _: read_authors(places, models.authors)) or [],
+        authors=attempt("authors", lambda _: read_authors(positions, models.authors)) or [],
         date_publish=dating.moment.value if dating else None,
         date_precision=dating.moment.precision if dating else None,
         date_source=dating.source if dating else None,

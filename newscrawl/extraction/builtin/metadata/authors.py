@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from newscrawl.extraction.builtin.blocks import Layout
-from newscrawl.extraction.builtin.metadata import cues
+from newscrawl.extraction.builtin.blocks import PageLayout
+from newscrawl.extraction.builtin.metadata import phrases
 from newscrawl.extraction.builtin.metadata.bylines import (
     Byline,
     BylineSource,
@@ -14,8 +14,8 @@ from newscrawl.extraction.builtin.metadata.bylines import (
     linked_bylines,
     shown_bylines,
 )
-from newscrawl.extraction.builtin.metadata.names import is_name_shaped
-from newscrawl.extraction.builtin.metadata.places import Places
+from newscrawl.extraction.builtin.metadata.person_names import is_name_shaped
+from newscrawl.extraction.builtin.metadata.positions import Positions
 from newscrawl.extraction.builtin.metadata.story import Story
 from newscrawl.extraction.builtin.scorer import Floats
 from newscrawl.extraction.builtin.trees import Forest
@@ -42,15 +42,15 @@ class Credit:
         return {byline.line for byline in self.bylines}
 
 
-def read_authors(places: Places, forest: Forest) -> list[str]:
-    story = places.story
+def read_authors(positions: Positions, forest: Forest) -> list[str]:
+    story = positions.story
     declared = list(declared_bylines(story))
     listed = gather_credits(story, (each for each in declared if each.source is BylineSource.JSON_LD))
-    if len(listed) == 1 and _is_editor(places, listed[0].name):
+    if len(listed) == 1 and _is_editor(positions, listed[0].name):
         declared, listed = [each for each in declared if each.names != [listed[0].name]], []
-    if (story.is_news and any(not each.is_site for each in listed)) or is_confirmed(places, listed):
-        return _names(_with_co_authors(places, listed, declared))
-    candidates = gather_credits(story, (*declared, *shown_bylines(places)))
+    if (story.is_news and any(not each.is_site for each in listed)) or is_confirmed(positions, listed):
+        return _names(_with_co_authors(positions, listed, declared))
+    candidates = gather_credits(story, (*declared, *shown_bylines(positions)))
     if not candidates:
         return []
     chances = forest.probabilities(credit_rows(story, candidates))
@@ -72,7 +72,7 @@ def read_authors(places: Places, forest: Forest) -> list[str]:
 
 def declared_authors(document: Document) -> list[str]:
     """The names in JSON-LD, or else in the `author` meta tag, without a look at the page's text."""
-    story = Story(document, Layout(), ())
+    story = Story(document, PageLayout(), ())
     declared = list(declared_bylines(story))
     by_source = (
         [each for each in declared if each.source is source] for source in (BylineSource.JSON_LD, BylineSource.META)
@@ -80,22 +80,22 @@ def declared_authors(document: Document) -> list[str]:
     return next(filter(None, (_names(gather_credits(story, bylines)) for bylines in by_source)), [])
 
 
-def _with_co_authors(places: Places, listed: list[Credit], declared: list[Byline]) -> list[Credit]:
+def _with_co_authors(positions: Positions, listed: list[Credit], declared: list[Byline]) -> list[Credit]:
     """Many sites' JSON-LD has room for one name. The others stand beside it in a meta tag, or link to profiles."""
     if len(listed) > 1:
         return listed
     first = listed[0]
-    found = gather_credits(places.story, (*declared, *linked_bylines(places, first.name)))
+    found = gather_credits(positions.story, (*declared, *linked_bylines(positions, first.name)))
     lines = {line for each in found if each.key == first.key for line in each.lines}
     others = (each for each in found if each.lines & lines and first.key not in each.key and each.key not in first.key)
     return [first, *(each for each in others if is_name_shaped(each.name))]
 
 
-def _is_editor(places: Places, name: str) -> bool:
+def _is_editor(positions: Positions, name: str) -> bool:
     """Whether the page credits someone with the editing. JSON-LD often names whoever put the text online."""
-    texts = places.story.layout.blocks.text
-    lines = (texts[index] for index in places.usual_lines if name in texts[index])
-    return any(cues.EDITED_BY.search(line.partition(name)[0].lower()) for line in lines)
+    texts = positions.story.layout.blocks.text
+    lines = (texts[index] for index in positions.usual_lines if name in texts[index])
+    return any(phrases.EDITED_BY.search(line.partition(name)[0].lower()) for line in lines)
 
 
 def _is_tagged_person(credit: Credit) -> bool:
@@ -112,13 +112,13 @@ def _names(credited: list[Credit]) -> list[str]:
     return [each.name for each in credited if not (has_person and each.is_site)]
 
 
-def is_confirmed(places: Places, listed: list[Credit]) -> bool:
+def is_confirmed(positions: Positions, listed: list[Credit]) -> bool:
     """Whether readers see a name that JSON-LD lists. It is otherwise often the site, or whoever uploaded the text."""
     names = [each.name.casefold() for each in listed if not each.is_site and len(each.name) > 4]
     if not names:
         return False
-    texts = places.story.layout.blocks.text
-    shown = " ".join([texts[index][:300] for index in places.usual_lines]).casefold()
+    texts = positions.story.layout.blocks.text
+    shown = " ".join([texts[index][:300] for index in positions.usual_lines]).casefold()
     return any(name in shown for name in names)
 
 
@@ -171,6 +171,6 @@ def credit_rows(story: Story, candidates: list[Credit]) -> Floats:
             byline.strength,
             byline.strength - top_strength,
             *byline.wording,
-            *byline.place,
+            *byline.position,
         ])  # fmt: skip
     return np.array(rows, np.float32)

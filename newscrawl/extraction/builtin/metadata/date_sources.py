@@ -10,9 +10,9 @@ from typing import NamedTuple
 from turbohtml import Element, Node
 
 from newscrawl.extraction.builtin.blocks import Blocks
-from newscrawl.extraction.builtin.metadata import cues
+from newscrawl.extraction.builtin.metadata import phrases
 from newscrawl.extraction.builtin.metadata.masthead import is_masthead_date
-from newscrawl.extraction.builtin.metadata.places import NOWHERE, Places
+from newscrawl.extraction.builtin.metadata.positions import NOWHERE, Positions
 from newscrawl.extraction.builtin.metadata.story import Story, declared_text
 from newscrawl.extraction.date_text import Mention, find_dates, first_mention
 
@@ -43,7 +43,7 @@ class DateCandidate(NamedTuple):
     role: Role
     block: int | None = None
     node: Node | None = None
-    place: tuple[float, ...] = NOWHERE
+    position: tuple[float, ...] = NOWHERE
 
 
 _DATE_NAME = re.compile("date|time|publi|creat|modif|updat|issued")
@@ -85,39 +85,43 @@ def declared_dates(story: Story, language: str | None) -> Iterator[DateCandidate
             yield DateCandidate(mention, DateSource.META, _role_of(name))
 
 
-def undeclared_dates(places: Places, language: str | None) -> list[DateCandidate]:
+def undeclared_dates(positions: Positions, language: str | None) -> list[DateCandidate]:
     """The dates outside metadata, except those of comments, teasers and the masthead."""
-    story, blocks = places.story, places.story.layout.blocks
+    story, blocks = positions.story, positions.story.layout.blocks
     elements = story.layout.region.select(_DATED_ELEMENTS)[:_MOST_ELEMENTS]
-    placed = sorted(((places.block_of(each), each) for each in elements), key=lambda each: places.nearness(each[0]))
-    found = [*_own(places, _marked_dates(placed[:_MOST_OF_A_KIND], language))]
-    found += _own(places, _written_dates(places, places.usual_lines, language))
+    placed = sorted(
+        ((positions.block_of(each), each) for each in elements), key=lambda each: positions.nearness(each[0])
+    )
+    found = [*_own(positions, _marked_dates(placed[:_MOST_OF_A_KIND], language))]
+    found += _own(positions, _written_dates(positions, positions.usual_lines, language))
     # The other lines and the scripts are long to search, and add nothing to a date line.
-    if not any(each.block is not None and places.nearness(each.block) <= _BESIDE_THE_ARTICLE for each in found):
+    if not any(each.block is not None and positions.nearness(each.block) <= _BESIDE_THE_ARTICLE for each in found):
         lines = {
             index
             for index, text in enumerate(blocks.text)
             if 6 <= len(text) <= _LONGEST_LINE and blocks.linked[index] < 40 and _YEAR.search(text)
         }
-        found += _own(places, _written_dates(places, lines - places.usual_lines, language))
+        found += _own(positions, _written_dates(positions, lines - positions.usual_lines, language))
         found += _script_dates(story, language)
     return [*found, *_url_dates(story)]
 
 
-def _own(places: Places, sightings: Iterable[DateCandidate]) -> Iterator[DateCandidate]:
-    """The first few sightings with their places, less those in comments, teasers and the masthead."""
+def _own(positions: Positions, sightings: Iterable[DateCandidate]) -> Iterator[DateCandidate]:
+    """The first few sightings with their positions, less those in comments, teasers and the masthead."""
     for each in islice(sightings, _MOST_OF_A_KIND):
         if each.block is not None and each.node is not None:
-            place = places.features(each.block, each.node)
-            if not (places.is_foreign(each.block, place) or is_masthead_date(places, each.block, each.mention)):
-                yield each._replace(place=place)
+            position = positions.features(each.block, each.node)
+            if not (
+                positions.is_foreign(each.block, position) or is_masthead_date(positions, each.block, each.mention)
+            ):
+                yield each._replace(position=position)
 
 
-def date_lines(places: Places, language: str | None) -> Iterator[DateCandidate]:
+def date_lines(positions: Positions, language: str | None) -> Iterator[DateCandidate]:
     """The dates at the head and foot of the article, which are much quicker to find than all of them."""
-    blocks = places.story.layout.blocks
-    lines = [index for index in places.usual_lines if len(blocks.text[index]) <= 120]
-    for sighting in islice(_written_dates(places, lines, language), 4):
+    blocks = positions.story.layout.blocks
+    lines = [index for index in positions.usual_lines if len(blocks.text[index]) <= 120]
+    for sighting in islice(_written_dates(positions, lines, language), 4):
         yield sighting
         element = sighting.node and sighting.node.parent
         if type(element) is Element and sighting.block is not None:
@@ -143,14 +147,14 @@ def _marked_dates(placed: Iterable[tuple[int, Element]], language: str | None) -
             yield DateCandidate(mention, DateSource.MARKUP, role, index, element)
 
 
-def _written_dates(places: Places, lines: Iterable[int], language: str | None) -> Iterator[DateCandidate]:
+def _written_dates(positions: Positions, lines: Iterable[int], language: str | None) -> Iterator[DateCandidate]:
     """The dates in the text of some blocks, nearest to the article first."""
-    blocks = places.story.layout.blocks
+    blocks = positions.story.layout.blocks
     texts = {index: _ends_of(blocks.text[index]) for index in sorted(lines)}
     dated = [index for index, text in texts.items() if _YEAR.search(text)]
-    for index in sorted(dated, key=places.nearness)[:_MOST_LINES]:
+    for index in sorted(dated, key=positions.nearness)[:_MOST_LINES]:
         text, nodes, is_whole = texts[index], blocks.nodes[index], len(blocks.text[index]) <= _LONGEST_LINE
-        if not is_whole and places.nearness(index) > _BESIDE_THE_ARTICLE:
+        if not is_whole and positions.nearness(index) > _BESIDE_THE_ARTICLE:
             continue
         mentions = list(find_dates(text, language))
         may_differ = len(text) <= 10 or (len(nodes) > 1 and is_whole)
@@ -209,8 +213,8 @@ def _roles_in_words(text: str, mentions: list[Mention], label: str) -> list[Role
         # Japanese puts the word after the date.
         if not words and len(after := text[position:]) <= 10 and not after.isascii():
             words = after
-        if cues.MODIFIED.search(words.lower()):
+        if phrases.MODIFIED.search(words.lower()):
             roles.append(Role.MODIFIED)
         else:
-            roles.append(Role.PUBLISHED if cues.PUBLISHED.search(words.lower()) else Role.UNNAMED)
+            roles.append(Role.PUBLISHED if phrases.PUBLISHED.search(words.lower()) else Role.UNNAMED)
     return [Role.PUBLISHED, Role.MODIFIED] if roles == [Role.UNNAMED, Role.MODIFIED] else roles

@@ -9,11 +9,11 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 
-from newscrawl.extraction.builtin.metadata import cues, date_sources
+from newscrawl.extraction.builtin.metadata import date_sources, phrases
 from newscrawl.extraction.builtin.metadata.date_sources import DateCandidate, DateSource, Role
 from newscrawl.extraction.builtin.metadata.language import declared_tag
-from newscrawl.extraction.builtin.metadata.names import after_lead_in
-from newscrawl.extraction.builtin.metadata.places import Places
+from newscrawl.extraction.builtin.metadata.person_names import after_lead_in
+from newscrawl.extraction.builtin.metadata.positions import Positions
 from newscrawl.extraction.builtin.metadata.story import Story
 from newscrawl.extraction.builtin.scorer import Floats
 from newscrawl.extraction.builtin.trees import Forest
@@ -54,28 +54,28 @@ class Dating(NamedTuple):
         return self.sighting.source.name.lower() + ("_modified" if self.sighting.role is Role.MODIFIED else "")
 
 
-def read_date(places: Places, language: str | None, forest: Forest) -> Dating | None:
-    declared = list(date_sources.declared_dates(places.story, language))
-    chosen = declared_publication(places, language, declared)
+def read_date(positions: Positions, language: str | None, forest: Forest) -> Dating | None:
+    declared = list(date_sources.declared_dates(positions.story, language))
+    chosen = declared_publication(positions, language, declared)
     look_further = date_sources.date_lines if chosen and chosen.is_exact else date_sources.undeclared_dates
-    candidates = datings(places.story, language, [*declared, *look_further(places, language)])
-    chosen = chosen or next((each for each in candidates if _is_called_first(places, each.sighting)), None)
+    candidates = datings(positions.story, language, [*declared, *look_further(positions, language)])
+    chosen = chosen or next((each for each in candidates if _is_called_first(positions, each.sighting)), None)
     if candidates and not chosen:
-        chances = forest.probabilities(dating_rows(places, candidates))
-        support = chances / [2 if _may_date_another_event(places, each.sighting) else 1 for each in candidates]
+        chances = forest.probabilities(dating_rows(positions, candidates))
+        support = chances / [2 if _may_date_another_event(positions, each.sighting) else 1 for each in candidates]
         chosen = candidates[int(support.argmax())] if chances.max() >= _LEAST_CHANCE else None
-    return _most_exact(places, _original(places, chosen, candidates), candidates) if chosen else None
+    return _most_exact(positions, _original(positions, chosen, candidates), candidates) if chosen else None
 
 
-def declared_publication(places: Places, language: str | None, declared: list[DateCandidate]) -> Dating | None:
+def declared_publication(positions: Positions, language: str | None, declared: list[DateCandidate]) -> Dating | None:
     """The date that metadata gives as that of publication."""
-    candidates = datings(places.story, language, [each for each in declared if each.role is Role.PUBLISHED])
+    candidates = datings(positions.story, language, [each for each in declared if each.role is Role.PUBLISHED])
     if not candidates:
         return None
     # Where they differ by more than a zone can explain, the later date is a republication.
     first = min(each.day for each in candidates)
-    chosen = min((each for each in candidates if (each.day - first).days <= 1), key=partial(_vagueness, places))
-    return _most_exact(places, chosen, candidates)
+    chosen = min((each for each in candidates if (each.day - first).days <= 1), key=partial(_vagueness, positions))
+    return _most_exact(positions, chosen, candidates)
 
 
 def datings(story: Story, language: str | None, sightings: list[DateCandidate]) -> list[Dating]:
@@ -87,12 +87,12 @@ def datings(story: Story, language: str | None, sightings: list[DateCandidate]) 
     return [Dating(settled, each) for moment, each in read if moment and (settled := _settled(story.document, moment))]
 
 
-def dating_rows(places: Places, candidates: list[Dating]) -> Floats:
+def dating_rows(positions: Positions, candidates: list[Dating]) -> Floats:
     by_day: dict[date, list[DateCandidate]] = defaultdict(list)
     for each in candidates:
         by_day[each.day].append(each.sighting)
     days = sorted(by_day)
-    day_features = {day: _day_features(places, day, by_day[day], days) for day in days}
+    day_features = {day: _day_features(positions, day, by_day[day], days) for day in days}
     published = min((each.day for each in candidates if each.sighting.role is Role.PUBLISHED), default=None)
     modified = next((each.day for each in candidates if each.sighting.role is Role.MODIFIED), None)
     sources = [each.sighting.source for each in candidates]
@@ -100,7 +100,7 @@ def dating_rows(places: Places, candidates: list[Dating]) -> Floats:
     rows = []
     for number, each in enumerate(candidates):
         sighting, index = each.sighting, each.sighting.block
-        line = (-1, -1, -1, -1) if index is None else _line_features(places, sighting, index, shown)
+        line = (-1, -1, -1, -1) if index is None else _line_features(positions, sighting, index, shown)
         rows.append([
             sighting.source,
             sighting.role,
@@ -114,22 +114,24 @@ def dating_rows(places: Places, candidates: list[Dating]) -> Floats:
             len(by_day[each.day]) / len(candidates),
             *day_features[each.day],
             *line,
-            *sighting.place,
+            *sighting.position,
         ])  # fmt: skip
     return np.array(rows, np.float32)
 
 
-def _line_features(places: Places, sighting: DateCandidate, index: int, shown: list[int]) -> tuple[int, int, int, int]:
-    text = "".join(places.story.layout.blocks.text[index : index + 1])[:300]
+def _line_features(
+    positions: Positions, sighting: DateCandidate, index: int, shown: list[int]
+) -> tuple[int, int, int, int]:
+    text = "".join(positions.story.layout.blocks.text[index : index + 1])[:300]
     return (
         len(text) - (sighting.mention.end - sighting.mention.start) if sighting.source is DateSource.TEXT else -1,
         after_lead_in(text) is not None,
-        bool(cues.NOT_WRITING.search(text.lower())),
-        len({other for other in shown if places.headline <= other < index}),
+        bool(phrases.NOT_WRITING.search(text.lower())),
+        len({other for other in shown if positions.headline <= other < index}),
     )
 
 
-def _day_features(places: Places, day: date, sightings: list[DateCandidate], days: list[date]) -> list[float]:
+def _day_features(positions: Positions, day: date, sightings: list[DateCandidate], days: list[date]) -> list[float]:
     sources = [each.source for each in sightings]
     roles = [each.role for each in sightings]
     shown = [each.block for each in sightings if each.block is not None]
@@ -140,61 +142,67 @@ def _day_features(places: Places, day: date, sightings: list[DateCandidate], day
         len(days),
         days.index(day),
         (days[-1] - day).days,
-        min(map(places.nearness, shown), default=_UNKNOWN),
-        min((abs(index - places.headline) for index in shown), default=_UNKNOWN),
-        _months_after(places.story.url, day),
-        _months_after(places.story.document.first_meta("og:image") or "", day),
+        min(map(positions.nearness, shown), default=_UNKNOWN),
+        min((abs(index - positions.headline) for index in shown), default=_UNKNOWN),
+        _months_after(positions.story.url, day),
+        _months_after(positions.story.document.first_meta("og:image") or "", day),
     ]
 
 
-def _may_date_another_event(places: Places, sighting: DateCandidate) -> bool:
+def _may_date_another_event(positions: Positions, sighting: DateCandidate) -> bool:
     """Whether a date is in the article's prose, or says when its writer joined the site."""
     if sighting.block is None or (sighting.source, sighting.role) != (DateSource.TEXT, Role.UNNAMED):
         return False
-    text = places.story.layout.blocks.text[sighting.block]
-    is_prose = sighting.block in places.body and len(text) > _SHORTEST_PROSE
-    return is_prose or bool(cues.JOINED.search(text[: sighting.mention.start].lower()))
+    text = positions.story.layout.blocks.text[sighting.block]
+    is_prose = sighting.block in positions.body and len(text) > _SHORTEST_PROSE
+    return is_prose or bool(phrases.JOINED.search(text[: sighting.mention.start].lower()))
 
 
-def _is_called_first(places: Places, sighting: DateCandidate) -> bool:
+def _is_called_first(positions: Positions, sighting: DateCandidate) -> bool:
     """Whether a note at the head or foot of the article gives this as its first publication."""
     index = sighting.block
-    if index is None or index not in places.usual_lines or (sighting.source, sighting.role) != _SHOWN_PUBLICATION:
+    if index is None or index not in positions.usual_lines or (sighting.source, sighting.role) != _SHOWN_PUBLICATION:
         return False
-    return bool(cues.FIRST_PUBLISHED.search(places.story.layout.blocks.text[index][: sighting.mention.start].lower()))
+    return bool(
+        phrases.FIRST_PUBLISHED.search(positions.story.layout.blocks.text[index][: sighting.mention.start].lower())
+    )
 
 
-def _original(places: Places, chosen: Dating, candidates: list[Dating]) -> Dating:
+def _original(positions: Positions, chosen: Dating, candidates: list[Dating]) -> Dating:
     """The earlier date under the headline, where the chosen one is that of a change or a republication."""
     same_day = [each.sighting for each in candidates if each.day == chosen.day]
     roles = {Role.PUBLISHED} if any(each.role is Role.MODIFIED for each in same_day) else set()
-    if not places.story.is_news and all(each.source not in (DateSource.TEXT, DateSource.URL) for each in same_day):
+    if not positions.story.is_news and all(each.source not in (DateSource.TEXT, DateSource.URL) for each in same_day):
         roles |= {Role.PUBLISHED, Role.UNNAMED}
     # A standfirst may come before the date line, but the dates in the text itself are of other events.
-    lines = [places.headline + step for step in range(1, 7) if step <= 2 or places.headline + step not in places.body]
+    lines = [
+        positions.headline + step
+        for step in range(1, 7)
+        if step <= 2 or positions.headline + step not in positions.body
+    ]
     for each in candidates:
         index, mention = each.sighting.block, each.sighting.mention
         is_date_line = (
             index is not None
             and index in lines
-            and len(text := places.story.layout.blocks.text[index]) - (mention.end - mention.start) <= 40
-            and not cues.NOT_WRITING.search(text.lower())
+            and len(text := positions.story.layout.blocks.text[index]) - (mention.end - mention.start) <= 40
+            and not phrases.NOT_WRITING.search(text.lower())
         )
         if is_date_line and each.sighting.role in roles and (chosen.day - each.day).days > 1:
             return each
     return chosen
 
 
-def _most_exact(places: Places, chosen: Dating, candidates: list[Dating]) -> Dating:
+def _most_exact(positions: Positions, chosen: Dating, candidates: list[Dating]) -> Dating:
     """The fullest statement of the chosen date, on the publisher's own clock if the page shows it."""
     same_day = [each for each in candidates if each.day == chosen.day and _may_restate(each, chosen)]
     unchanged = [each for each in same_day if each.sighting.role is not Role.MODIFIED]
-    best = min(unchanged or same_day, key=partial(_vagueness, places))
+    best = min(unchanged or same_day, key=partial(_vagueness, positions))
     value = best.moment.value
     if value.utcoffset() != timedelta(0) or not best.is_exact:
         return best
-    zones = (_zone_showing(value, each.moment.value) for each in sorted(candidates, key=partial(_vagueness, places)))
-    zone = next(filter(None, zones), None) or _zone_of_shown_day(places.story, value, candidates) or UTC
+    zones = (_zone_showing(value, each.moment.value) for each in sorted(candidates, key=partial(_vagueness, positions)))
+    zone = next(filter(None, zones), None) or _zone_of_shown_day(positions.story, value, candidates) or UTC
     return Dating(Moment(value.astimezone(zone), best.moment.precision), best.sighting)
 
 
@@ -220,9 +228,9 @@ def _zone_showing(instant: datetime, shown: datetime) -> tzinfo | None:
     return timezone(offset) if shown.time() != time.min and offset / timedelta(hours=1) in _OFFSETS_IN_USE else None
 
 
-def _vagueness(places: Places, dating: Dating) -> tuple[int, ...]:
+def _vagueness(positions: Positions, dating: Dating) -> tuple[int, ...]:
     sighting, value = dating.sighting, dating.moment.value
-    distance = 0 if sighting.block is None else places.nearness(sighting.block)
+    distance = 0 if sighting.block is None else positions.nearness(sighting.block)
     is_anothers = distance > 15 and sighting.role is not Role.PUBLISHED
     return is_anothers, value.time() == time.min, value.tzinfo is None, sighting.role, sighting.source, distance
 

@@ -4,7 +4,7 @@ from itertools import islice, takewhile
 
 from turbohtml import Element, Node
 
-from newscrawl.extraction.builtin.metadata.places import Places
+from newscrawl.extraction.builtin.metadata.positions import Positions
 from newscrawl.extraction.date_text import Mention
 
 _STORY = "article, main, .post, .hentry"
@@ -17,31 +17,31 @@ _MOST_NODES = 500
 _MOST_LEVELS = 12
 
 
-def is_masthead_date(places: Places, index: int, mention: Mention) -> bool:
+def is_masthead_date(positions: Positions, index: int, mention: Mention) -> bool:
     """Whether a date in the block `index` is the masthead's, by its markup, by a menu below it or by being today's."""
-    story, blocks = places.story, places.story.layout.blocks
-    if index >= max(places.headline, story.body_start):
+    story, blocks = positions.story, positions.story.layout.blocks
+    if index >= max(positions.headline, story.body_start):
         return False
     node = blocks.nodes[index][0]
     if node.closest(_STORY):
         return False
     today = story.document.page.downloaded.date()
     is_today = any(abs((moment.value.date() - today).days) <= 1 for moment in mention.readings.values())
-    if index >= places.headline:
+    if index >= positions.headline:
         # The site's name can pass for the headline.
         return is_today and node.closest("header:has(nav)") is not None
     return (
-        (is_today and places.container not in node.ancestors)
-        or _is_marked(places, index)
-        or _is_menu_between(node, blocks.nodes[places.headline][0])
+        (is_today and positions.container not in node.ancestors)
+        or _is_marked(positions, index)
+        or _is_menu_between(node, blocks.nodes[positions.headline][0])
     )
 
 
-def _is_marked(places: Places, index: int) -> bool:
+def _is_marked(positions: Positions, index: int) -> bool:
     """Whether a box around the block, which ends before the headline, is marked up as a masthead."""
-    boxes, box = places.story.layout.boxes, places.story.layout.blocks.box[index]
+    boxes, box = positions.story.layout.boxes, positions.story.layout.blocks.box[index]
     for _ in range(_MOST_LEVELS):
-        if boxes.end[box] > places.headline:
+        if boxes.end[box] > positions.headline:
             break
         if boxes.element[box].matches(_MASTHEAD):
             return True

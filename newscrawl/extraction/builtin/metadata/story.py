@@ -7,7 +7,7 @@ from functools import cached_property
 
 from turbohtml import Element
 
-from newscrawl.extraction.builtin.blocks import Layout
+from newscrawl.extraction.builtin.blocks import PageLayout
 from newscrawl.extraction.document import Document
 from newscrawl.extraction.json_ld import Entity, types_of
 from newscrawl.extraction.provenance import source_domain
@@ -21,7 +21,7 @@ _LONGEST_VALUE = 5000
 class Story:
     """A page, its blocks, and the indices of those that are the article's body."""
 
-    def __init__(self, document: Document, layout: Layout, body: Sequence[int]) -> None:
+    def __init__(self, document: Document, layout: PageLayout, body: Sequence[int]) -> None:
         self.document = document
         self.layout = layout
         self.body = body

@@ -2,10 +2,10 @@
 
 import re
 
-from newscrawl.extraction.builtin.metadata import cues
+from newscrawl.extraction.builtin.metadata import phrases
 from newscrawl.extraction.date_text import find_dates
 
-_LEAD_IN = re.compile(rf"(?<![\w-])(?:(?:{cues.BYLINE})(?: ?[:：/／|] ?| |$)|(?:记者|記者)(?=\w))")
+_LEAD_IN = re.compile(rf"(?<![\w-])(?:(?:{phrases.BYLINE})(?: ?[:：/／|] ?| |$)|(?:记者|記者)(?=\w))")
 _NAME_SHAPE = re.compile(
     r"""
     (?:^|[,|·•/–—-]\ )
@@ -19,7 +19,7 @@ _ADDRESS = r"(?<!\S)\S*(?:@|://)\S*(?: \((?=[^()]*\)$))?"
 _ASIDE = re.compile(rf"{_ADDRESS}|[(（\[<][^()（）\[\]<>]*[)）\]>]|[〕】。].*")
 _NICKNAME = re.compile(r"^(\w+) \(\w+\) (\w+)$")
 _SEPARATOR = re.compile(r"[,;|/·•、，／：&+()]| [-–—] |: ")
-_CONJUNCTION = re.compile(rf" ({cues.CONJUNCTIONS}|And|AND|UND) ")
+_CONJUNCTION = re.compile(rf" ({phrases.CONJUNCTIONS}|And|AND|UND) ")
 # What follows a name: when, where or for whom it was written.
 _TAIL = re.compile(
     r" (?:on|am|le|el|il|in|im|at|um|for|für|from|aus|vom|published|updated|posted|last updated"
@@ -27,7 +27,7 @@ _TAIL = re.compile(
     r"| ?(?:기자|특파원|記者|记者)(?: .*|$)",
     re.IGNORECASE,
 )
-_ROLE = re.compile(rf"(?:^| )(?:{cues.ROLES})\.?(?: |$)", re.IGNORECASE)
+_ROLE = re.compile(rf"(?:^| )(?:{phrases.ROLES})\.?(?: |$)", re.IGNORECASE)
 _SUFFIX = re.compile(r", (?=(?:Jr|Sr|II|III|Inc|Ltd)\b)")
 _NAME_START = re.compile(r"\d{0,3}[^\W\d]")
 _LONGEST_BYLINE = 400
@@ -58,7 +58,7 @@ def after_lead_in(text: str) -> str | None:
     if before.count(" ") > 4:
         return None
     # These tell `Column by Ada Example` from `Ada von Example` and from prose.
-    if word.lower() == "by " or cues.PUBLISHED.search(before.lower()) or is_name_shaped(rest.partition(",")[0]):
+    if word.lower() == "by " or phrases.PUBLISHED.search(before.lower()) or is_name_shaped(rest.partition(",")[0]):
         return rest
     return None
 
@@ -90,4 +90,4 @@ def _cleaned(text: str) -> str | None:
         name = " ".join(words[:2]) if len(words) > 2 else ""
     is_phrase = name.islower() and name.count(" ") >= 2
     plausible = 2 <= len(name) <= _LONGEST_NAME and name.count(" ") < _MOST_WORDS and _NAME_START.match(name)
-    return name if plausible and not is_phrase and not cues.NOT_A_NAME.search(name.lower()) else None
+    return name if plausible and not is_phrase and not phrases.NOT_A_NAME.search(name.lower()) else None

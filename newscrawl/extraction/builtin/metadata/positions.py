@@ -38,7 +38,7 @@ NOWHERE: tuple[float, ...] = (_FAR, _FAR, _FAR, 0, 0, 0, 0, _FAR, 0, *(0,) * len
 _MARK_COLUMNS = {name: column for column, name in enumerate(_MARKS, len(NOWHERE) - len(_MARKS))}
 
 
-class Places:
+class Positions:
     """Describes places on a page whose headline is the block `headline`."""
 
     def __init__(self, story: Story, headline: int) -> None:

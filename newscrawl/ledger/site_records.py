@@ -22,7 +22,7 @@ _RECALL = select(sources.c.key, sources.c.record).where(*_THESE)
 _FORGET = delete(sources).where(*_THESE)
 
 
-class Progress(Generic[Record]):
+class SiteRecords(Generic[Record]):
     """Records of one dataclass, each under a name. `subject` keeps their names apart from those of other records."""
 
     def __init__(self, subject: str, kind: type[Record]) -> None:

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from newscrawl.discovery.entries import EntryOptions, ListingEntry
-from newscrawl.discovery.finders import Css, Finder, Path, Static
+from newscrawl.discovery.finders import CssFinder, Finder, PathFinder, StaticFinder
 from newscrawl.discovery.limits import MOST_ENTRIES, at_most
 from newscrawl.discovery.listing import listed_time
 from newscrawl.records import Link, Origin
@@ -30,7 +30,7 @@ class EntryField:
 class Skip:
     """An entry is skipped when all that the rule gives is true of it."""
 
-    finder: Css | Path
+    finder: CssFinder | PathFinder
     position: int | None = None
     text: str | None = None
     contains: str | None = None
@@ -95,18 +95,20 @@ def _listed(parts: Sequence[Finder], written: Any, are_addresses: bool = False) 
 
 def _address(parts: Sequence[Finder], written: Any) -> str:
     pieces = [next(iter(part.addresses(written)), "") for part in parts]
-    found = [piece for part, piece in zip(parts, pieces, strict=True) if not isinstance(part, Static)]
+    found = [piece for part, piece in zip(parts, pieces, strict=True) if not isinstance(part, StaticFinder)]
     if found and not any(found):
         return ""
     # A constant prefix is there for the relative links.
     whole = [piece for piece in found[:1] if piece.startswith(("http://", "https://"))]
-    is_prefixed = isinstance(parts[0], Static) and len(parts) == 2 and "?" not in pieces[0]
+    is_prefixed = isinstance(parts[0], StaticFinder) and len(parts) == 2 and "?" not in pieces[0]
     return whole[0] if whole and is_prefixed else "".join(pieces)
 
 
 def _joined(parts: Sequence[Finder], written: Any) -> str:
     """A selector's text may be spread over several elements. Of attributes and of a path's values, the first counts."""
-    pieces = (part.texts(written)[: None if isinstance(part, Css) and not part.attributes else 1] for part in parts)
+    pieces = (
+        part.texts(written)[: None if isinstance(part, CssFinder) and not part.attributes else 1] for part in parts
+    )
     return "".join(map(" ".join, pieces)).strip()
 
 
@@ -114,7 +116,7 @@ def _extra(described: EntryField, written: Any) -> Any:
     match described:
         case EntryField(parts, is_list=True):
             return _listed(parts, written)
-        case EntryField([Path() as path]):
+        case EntryField([PathFinder() as path]):
             return path.value(written)
         case _:
             return _joined(described.parts, written)

@@ -5,7 +5,7 @@ import re
 import numpy as np
 from turbohtml import Element
 
-from newscrawl.extraction.builtin.blocks import Layout
+from newscrawl.extraction.builtin.blocks import PageLayout
 from newscrawl.extraction.builtin.embedded import stated_body
 from newscrawl.extraction.builtin.lexicon import Runs, code_points
 from newscrawl.extraction.builtin.outline import Numbers, Outline, integers
@@ -77,10 +77,10 @@ def name_of(element: Element, tag: str) -> str:
     return f"{tag} {role} {element.attr('id') or ''} {element.attr('class') or ''}"[:_LONGEST_NAME]
 
 
-class Survey:
+class BlockMeasures:
     """Measurements of a page with at least one block. Arrays have an entry for each block unless they say otherwise."""
 
-    def __init__(self, document: Document, layout: Layout) -> None:
+    def __init__(self, document: Document, layout: PageLayout) -> None:
         blocks, boxes = layout.blocks, layout.boxes
         self.layout = layout
         self.outline = outline = Outline(layout)

@@ -8,10 +8,10 @@ from collections.abc import Callable, Sequence
 from newscrawl.drops import Drop, Reason
 from newscrawl.processes.child import Child
 
-Job = tuple[Callable[..., object], tuple[object, ...]]
+FunctionCall = tuple[Callable[..., object], tuple[object, ...]]
 
 
-class Worker:
+class WorkerProcess:
     """Runs jobs in a child process, which it starts when first needed and again after a crash."""
 
     def __init__(self, timeout: float) -> None:
@@ -19,7 +19,7 @@ class Worker:
         self._child: Child | None = None
         self._is_retired = False
 
-    def run(self, jobs: Sequence[Job]) -> list[object]:
+    def run(self, jobs: Sequence[FunctionCall]) -> list[object]:
         """Each job's result or `Drop`, as far as the first slow one. If the process dies, a `Drop` is raised."""
         if self._child is None or self._child.process.poll() is not None:
             self.reap()

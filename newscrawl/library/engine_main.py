@@ -20,7 +20,7 @@ from newscrawl.errors import NewscrawlError
 from newscrawl.library.call_settings import configuration_for
 from newscrawl.library.crawling import CrawlStream
 from newscrawl.library.lookups import Lookups
-from newscrawl.library.messages import Call, Crawl, EngineReply, EngineRequest, LogLine, Setup, Step
+from newscrawl.library.messages import Call, Crawl, EngineReply, EngineRequest, LogLine, Setup, StreamSignal
 from newscrawl.processes.current import interrupt_self
 from newscrawl.processes.parent import Parent
 
@@ -54,7 +54,7 @@ class Caller(logging.Handler):
         self._parent.on_end(self._quit)
 
     def requests(self) -> asyncio.Queue[EngineRequest]:
-        """For the running event loop. The last is `Step.QUIT`."""
+        """For the running event loop. The last is `StreamSignal.QUIT`."""
         loop, requests = asyncio.get_running_loop(), asyncio.Queue[EngineRequest]()
 
         def forward() -> None:
@@ -68,11 +68,11 @@ class Caller(logging.Handler):
     def end_with(self, last_word: object) -> None:
         """Quit in good time. The caller hears `last_word` once the process is gone."""
         self.send(EngineReply(None, last_word))
-        self._inbox.put(EngineRequest(0, Step.QUIT))
+        self._inbox.put(EngineRequest(0, StreamSignal.QUIT))
 
     def _collect(self) -> None:
         try:
-            while (request := self._parent.receive()).body is not Step.QUIT:
+            while (request := self._parent.receive()).body is not StreamSignal.QUIT:
                 self._inbox.put(request)
         except EOFError:
             pass
@@ -81,7 +81,7 @@ class Caller(logging.Handler):
         self._quit()
 
     def _quit(self) -> None:
-        self._inbox.put(EngineRequest(0, Step.QUIT))
+        self._inbox.put(EngineRequest(0, StreamSignal.QUIT))
         time.sleep(PATIENCE)
         interrupt_self()
 
@@ -125,7 +125,9 @@ def _run(setup: Setup, first: EngineRequest, caller: Caller) -> None:
     with working(configuration) as ledger:
         if not runtime.run(configuration, ledger, job):
             # A Scrapy extension has closed the crawl, as CLOSESPIDER_ITEMCOUNT does.
-            caller.send(EngineReply(None, Step.END if crawl else NewscrawlError("a Scrapy extension closed the crawl")))
+            caller.send(
+                EngineReply(None, StreamSignal.END if crawl else NewscrawlError("a Scrapy extension closed the crawl"))
+            )
         # What was stored and never handed over comes again next time.
         take_back_unfinished(ledger)
 
@@ -134,12 +136,12 @@ async def _answer_requests(request: EngineRequest, caller: Caller, stream_for: C
     requests = caller.requests()
     calls: dict[int, tuple[asyncio.Task[None], asyncio.Semaphore]] = {}
     async with asyncio.TaskGroup() as tasks:
-        while request.body is not Step.QUIT:
+        while request.body is not StreamSignal.QUIT:
             if isinstance(request.body, Call):
                 demand = asyncio.Semaphore(0)
                 answering = _answer(stream_for(request.body), demand, partial(_send, caller, request))
                 calls[request.number] = tasks.create_task(answering), demand
-            elif request.body is Step.NEXT:
+            elif request.body is StreamSignal.NEXT:
                 calls[request.number][1].release()
             else:
                 calls.pop(request.number)[0].cancel()
@@ -161,11 +163,11 @@ async def _answer(stream: _Stream, demand: asyncio.Semaphore, send: Callable[[ob
         logger.exception("An unexpected error")
         send(NewscrawlError(f"{type(error).__name__}: {error}"))
     else:
-        send(Step.END)
+        send(StreamSignal.END)
 
 
 def _send(caller: Caller, opening: EngineRequest, body: object) -> None:
-    if isinstance(opening.body, Crawl) and (body is Step.END or isinstance(body, NewscrawlError)):
+    if isinstance(opening.body, Crawl) and (body is StreamSignal.END or isinstance(body, NewscrawlError)):
         # A crawl is over only when its stores have closed and its uploads are done, which may yet fail.
         caller.end_with(body)
     else:
