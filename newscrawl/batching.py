@@ -11,7 +11,7 @@ Each = TypeVar("Each")
 # Long enough for a busy crawl to fill a batch, and too short for a quiet one to notice.
 LINGER = 0.02
 MOST_LINGERS = 10
-# Below this size, most of the cost is that of the batch and not of its jobs.
+# Below this size, most of the cost is that of the batch and not of its inputs.
 WORTHWHILE_BATCH = 32
 LARGEST_BATCH = 500
 
@@ -25,7 +25,7 @@ class Batcher(Generic[Input, Result]):
         linger: float = LINGER,
         can_wait: Callable[[], bool] = lambda: False,
     ) -> None:
-        """While `can_wait`, the crawl is held up elsewhere, and a larger batch is free."""
+        """`can_wait` is true while the crawl is held up elsewhere, so that waiting for a larger batch costs nothing."""
         self._can_wait = can_wait
         self._run = run
         self._linger = linger
@@ -40,7 +40,7 @@ class Batcher(Generic[Input, Result]):
         return await answer
 
     async def finish(self) -> None:
-        """Wait for what was submitted. A job runs even if its caller is cancelled."""
+        """Wait for all that was submitted. It runs even if its caller was cancelled."""
         if self._runner:
             await self._runner
 
@@ -69,5 +69,5 @@ class Batcher(Generic[Input, Result]):
 
 
 def chunks(values: Sequence[Each], size: int = 2000) -> Iterator[Sequence[Each]]:
-    """Databases bound the number of parameters in one statement."""
+    """`values` in slices, since databases limit the number of parameters in one statement."""
     return (values[start : start + size] for start in range(0, len(values), size))

@@ -12,6 +12,8 @@ PAPER = "The Tidewater Post"
 
 
 class _DemoStory(NamedTuple):
+    """One article of the invented newspaper."""
+
     section: str
     headline: str
     author: str
@@ -87,6 +89,8 @@ def newspaper() -> Iterator[str]:
     files: dict[str, tuple[str, str]] = {}
 
     class PaperHandler(BaseHTTPRequestHandler):
+        """Serves the newspaper's pages."""
+
         def do_GET(self) -> None:
             media_type, text = files.get(self.path, ("text/plain", "Not found"))
             self.send_response(200 if self.path in files else 404)

@@ -8,6 +8,8 @@ LONGEST_DETAIL = 400
 
 
 class Reason(StrEnum):
+    """Why a link was skipped or failed. The values are shown to users and kept in the ledger."""
+
     # Skips: the crawl chose not to store the link.
     IGNORED = "ignored"
     NOT_INCLUDED = "not included"
@@ -57,7 +59,7 @@ class Drop(Exception):  # noqa: N818 - most drops are choices, not errors
         # Details quote servers, and end up in terminals and logs.
         self.detail = printable(detail[:LONGEST_DETAIL])
         self.temporary = temporary
-        # What is unavailable: a whole host, or the root URL of one of its origins.
+        # For `HOST_UNAVAILABLE`: the whole host, or the root URL of one of its origins.
         self.unavailable_at = unavailable_at
         self.status = status
         super().__init__(reason, self.detail, temporary, unavailable_at, status)

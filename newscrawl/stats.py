@@ -1,4 +1,4 @@
-"""What a site's runs have come to so far."""
+"""The counts of each site's runs: new, updated and known articles, and dropped links."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -9,6 +9,8 @@ from newscrawl.drops import Reason
 
 @dataclass(slots=True)
 class RunStats:
+    """The counts and the state of one run of a site, or of the reading of one WARC file."""
+
     site: str
     crawler: str
     new: int = 0
@@ -42,7 +44,7 @@ class RunStats:
         )
 
     def become(self, other: "RunStats") -> None:
-        """Take on the counts of a run in another process."""
+        """Copy the counts of a run that takes place in another process."""
         other = replace(other, site=self.site, crawler=other.crawler or self.crawler)
         for each in fields(self):
             setattr(self, each.name, getattr(other, each.name))

@@ -20,6 +20,8 @@ _SNIPPET_WEIGHT = 1.5
 
 @dataclass(frozen=True, slots=True)
 class LabelledPage:
+    """A page's blocks, with the target and the weight of each."""
+
     measures: BlockMeasures
     targets: Numbers
     weights: Numbers

@@ -28,6 +28,8 @@ _LOWEST_CAP = 100
 
 @dataclass(frozen=True, slots=True)
 class BodyExample:
+    """One page's labelled blocks, for fitting the body model."""
+
     fold: int
     measures: BlockMeasures
     targets: Numbers

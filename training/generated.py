@@ -42,6 +42,8 @@ _SENTENCE_END = re.compile(r"(?<=[.!?]) |(?<=。)")
 
 @dataclass(frozen=True, slots=True)
 class SourceText:
+    """The title and paragraphs of a real article, from which pages are made up."""
+
     title: str
     paragraphs: Sequence[str]
 

@@ -49,6 +49,8 @@ class FieldCandidates:
 
 @dataclass(frozen=True, slots=True)
 class MetadataExample:
+    """One page's candidates for its title, date and authors."""
+
     titles: list[FieldCandidates]
     dates: list[FieldCandidates]
     authors: list[FieldCandidates]

@@ -29,6 +29,8 @@ _DIRECTIONS = {
 
 @dataclass(frozen=True, slots=True)
 class KindExample:
+    """One page's evidence, and whether it is an article."""
+
     fold: int
     signs: KindEvidence
     is_article: bool

@@ -21,6 +21,8 @@ UNREAD_FOLD = 4
 
 @dataclass(frozen=True, slots=True)
 class Sample:
+    """One labelled page of the corpus."""
+
     label: Label
     html: bytes
     site: str

@@ -18,13 +18,15 @@ _STANDS = "The order stands all the same, and holds for every process that reads
 
 
 class NotRunningError(NewscrawlError):
+    """A command needs a running crawl, and there is none."""
+
     def __init__(self, folder: Path, hint: str = "") -> None:
         super().__init__(f"no crawl is running in {folder}{hint}")
 
 
 @dataclass(frozen=True, slots=True)
 class Controls:
-    """Its methods block until they know what happened, and may run in several threads at once."""
+    """Sends commands to the crawl in one corpus. Methods block until answered, and are safe in several threads."""
 
     configuration: Configuration
     # Who asks, for the crawl's log.
@@ -95,7 +97,7 @@ class Controls:
         return self._ship(Verb.UPLOAD)
 
     def _ship(self, verb: Verb) -> Answer:
-        """A process that records ships its own files. Those of the others, as far as they are here, are ours to do."""
+        """Move or upload WARC files. A running writer handles its own, and this process those that others left here."""
         from newscrawl.warc.output.catalogue import writers  # The other actions need no WARC library.
 
         answers: dict[str, Answer] = {}
@@ -125,7 +127,7 @@ class Controls:
             return self._deliver(ledger, verb, names)
 
     def _announce(self, ledger: Ledger, verb: Verb, names: Sequence[str], sites: Sequence[str] = ()) -> Answer:
-        """Learn whether a changed order has taken effect."""
+        """Tell the processes of a changed order, and report whether it has taken effect."""
         answer = _merged(self._deliver(ledger, verb, names, sites))
         return answer if answer.went_well else Answer([*answer.lines, _STANDS], went_well=False)
 

@@ -1,4 +1,4 @@
-"""What each command and order means to one process, given the parts that it has. All of it runs on the event loop."""
+"""Carries out `newscrawl ctl` commands inside a running process."""
 
 import asyncio
 import logging

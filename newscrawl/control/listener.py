@@ -34,7 +34,10 @@ JOIN_TIMEOUT = 1.0
 
 
 class Listener:
-    """Enter it as soon as the process has the ledger's lock or its lease. Until `attach`, only an abort is taken."""
+    """Polls the ledger for this process's commands, and passes them to a `CommandHandler`.
+
+    Enter it as soon as the process has the ledger's lock or its lease. Until `attach`, only an abort is taken.
+    """
 
     def __init__(self, configuration: Configuration, ledger: Ledger) -> None:
         self._configuration, self._ledger = configuration, ledger

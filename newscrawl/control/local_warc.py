@@ -40,6 +40,6 @@ def read_files(
 
 
 async def _obeying(listener: Listener, job: Callable[[PagesInFlight], Awaitable[None]], context: CrawlContext) -> None:
-    """A stop leaves the pages on their way to the next run, which the bookmark sends back."""
+    """Run `job` until a stop. Pages that are then under way are read again by the next run, from the bookmark."""
     listener.attach(context.shutdown.stop, is_daemon=False, context=context)
     await unless_stopped(job(PagesInFlight(context)), context.shutdown.stop)

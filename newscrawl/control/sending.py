@@ -14,7 +14,7 @@ from newscrawl.ledger.opening import is_in_use
 
 LOOK_INTERVAL = 0.1
 ENDINGS = (Verb.STOP, Verb.ABORT)
-# These take as long as they take.
+# These have no time limit.
 _SHIPMENTS = (Verb.MOVE, Verb.UPLOAD)
 
 

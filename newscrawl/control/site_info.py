@@ -23,6 +23,8 @@ from newscrawl.text import hash64
 
 @dataclass(frozen=True, slots=True)
 class LinkCounts:
+    """How many articles a site has, and how many of its links are in each unfinished or failed state."""
+
     articles: int = 0
     queued: int = 0
     to_retry: int = 0
@@ -31,6 +33,8 @@ class LinkCounts:
 
 @dataclass(frozen=True, slots=True)
 class SiteInfo:
+    """What `ctl info` shows about one site."""
+
     status: SiteStatus
     url: str
     # In seconds, as it is in force.

@@ -18,7 +18,7 @@ _IS_CURRENT = articles.c.standing == Standing.CURRENT
 
 @dataclass(slots=True)
 class Activity:
-    """Each article counts once, when its current version was stored. `daily` ends with today, in UTC."""
+    """Counts of stored articles by day. Each counts once, when its current version was stored. Days are in UTC."""
 
     daily: list[int] = field(default_factory=lambda: [0] * DAYS)
     in_24_hours: int = 0
@@ -35,6 +35,8 @@ class Activity:
 
 @dataclass(frozen=True, slots=True)
 class FailedLink:
+    """A link whose last visit failed, and why."""
+
     url: str
     reason: str
     detail: str | None

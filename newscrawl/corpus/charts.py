@@ -20,7 +20,7 @@ _FAILURES = frozenset(reason.value for reason in Reason if reason.is_failure)
 
 @dataclass(frozen=True, slots=True)
 class Chart:
-    """`paths` has an SVG path for each series, and `gaps` the left edge and width of each gap."""
+    """One bar chart. `paths` has an SVG path for each series, and `gaps` the left edge and width of each gap."""
 
     width: int
     top: int
@@ -95,6 +95,8 @@ def _round_above(value: int) -> int:
 
 
 class _DayAxis:
+    """A time axis with one unit for each day."""
+
     def position(self, day: date) -> float:
         return day.toordinal()
 
@@ -109,6 +111,8 @@ class _DayAxis:
 
 
 class _MonthAxis:
+    """A time axis with one unit for each month."""
+
     def position(self, day: date) -> float:
         return day.year * 12 + day.month - 1 + (day.day - 1) / 31
 

@@ -20,6 +20,8 @@ RECORDS_AT_ONCE = 200
 
 @dataclass(frozen=True, slots=True)
 class Citation:
+    """The few fields by which a result names an article."""
+
     url: str
     title: str | None
     site: str | None

@@ -25,7 +25,7 @@ _CLOCK_LENGTH = len("2024-03-31T18:00:00")
 
 @dataclass(slots=True)
 class CoverageCounts:
-    """What was `found` is `stored`, `waiting` or `dropped`. `undated` and `paywalled` are among the stored."""
+    """Counts of links. All `found` are `stored`, `waiting` or `dropped`; `undated` and `paywalled` are stored too."""
 
     found: int = 0
     stored: int = 0
@@ -53,6 +53,8 @@ class CoverageCounts:
 
 @dataclass(frozen=True, slots=True)
 class SiteCoverage:
+    """One site's counts, in total and by period, and its gaps."""
+
     site: str
     total: CoverageCounts
     periods: dict[str, CoverageCounts]
@@ -61,7 +63,7 @@ class SiteCoverage:
 
 @dataclass(frozen=True, slots=True)
 class Coverage:
-    """Periods are in order, with `undated` last and the empty ones left out.
+    """The coverage report. Periods are in order, with `undated` last and the empty ones left out.
 
     `first` and `last` are the days of the stored articles. `unplaced` counts the dropped and waiting links that are
     left out because their date or language, which a filter asks for, is not known.

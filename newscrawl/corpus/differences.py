@@ -24,6 +24,8 @@ _Splitter = Callable[[str], list[str]]
 
 @dataclass(frozen=True, slots=True)
 class DiffPassage:
+    """A stretch of text that is the same in both texts, removed or added."""
+
     kind: Kind
     text: str
 
@@ -99,7 +101,7 @@ def _align(before: list[str], after: list[str], finer: Sequence[_Splitter]) -> I
 
 
 def _anchor(before: list[str], after: list[str]) -> tuple[int, int] | None:
-    """Both places of a token near the middle that each side has once, and that has not moved."""
+    """The position on each side of a token near the middle that both have once, and that has not moved."""
     old, new = Counter(before), Counter(after)
     positions = {token: at for at, token in enumerate(after) if new[token] == old[token] == 1}
     pairs = [(at, positions[token]) for at, token in enumerate(before) if token in positions]

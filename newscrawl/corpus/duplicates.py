@@ -16,7 +16,7 @@ _later = Table("later", MetaData(), Column("article_id", Integer, primary_key=Tr
 
 @dataclass(frozen=True, slots=True)
 class Groups:
-    """`total` counts all groups. In each of `groups`, the earliest article is first."""
+    """Some groups of near-duplicates, each with its earliest article first. `total` counts all groups."""
 
     total: int
     groups: list[list[Citation]]

@@ -35,6 +35,8 @@ _Copies = Callable[[Sequence[int]], set[int]]
 
 @dataclass(slots=True)
 class Manifest:
+    """What an export holds, and the checksum of its file."""
+
     newscrawl: str
     created: datetime
     file: str
@@ -124,7 +126,7 @@ def _batches(
 
 
 def _record(row: Row[Any], working_path: str) -> str:
-    """The stored JSON, with any field that is newer than it, and the place where its file is now."""
+    """The stored JSON, with any field that is newer than it, and the present path of its file."""
     stored = orjson.loads(row.record)
     localpath = present_path(stored["localpath"], os.path.join(working_path, row.path))  # noqa: PTH118 - far quicker
     if localpath == stored["localpath"] and stored.keys() >= DEFAULTS.keys():

@@ -11,6 +11,8 @@ from newscrawl.ledger import jobs, members
 
 @dataclass(frozen=True, slots=True)
 class WorkerStatus:
+    """One worker of a fleet and its jobs. `places` is how many it runs at once."""
+
     worker: str
     # A silent one is listed until a lead hands its work on.
     state: Literal["working", "idle", "silent"]

@@ -26,7 +26,7 @@ _Reals = NDArray[np.float64]
 
 @dataclass(frozen=True, slots=True)
 class Gap:
-    """`expected` is how many articles the site would normally have published from `first` to `last`."""
+    """Days on which a site has no article. `expected` is how many it would normally have published on them."""
 
     first: date
     last: date

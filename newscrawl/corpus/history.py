@@ -17,6 +17,8 @@ COMPARED_FIELDS = ("title", "description", "authors", "date_publish", "url", "ma
 
 @dataclass(frozen=True, slots=True)
 class Edit:
+    """What changed in one field between two versions."""
+
     field: str
     words_removed: int
     words_added: int
@@ -36,7 +38,7 @@ class Removal:
 
 @dataclass(frozen=True, slots=True)
 class HistoryEntry(Citation):
-    """`edits` lead to this version from the one before."""
+    """One version of an article, with the `edits` that lead to it from the one before."""
 
     stored_at: datetime | None
     content_hash: str

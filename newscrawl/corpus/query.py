@@ -11,7 +11,7 @@ _TERM = re.compile(r'(?P<minus>(?<!\S)-(?=[\w"]))?(?:"(?P<phrase>[^"]*)"|(?P<wor
 
 @dataclass(frozen=True, slots=True)
 class Term:
-    """Words that must follow each other. With `is_prefix`, the last may go on."""
+    """A word or phrase of a query. With `is_prefix`, its last word may go on."""
 
     words: tuple[bytes, ...]
     is_prefix: bool = False
@@ -24,7 +24,7 @@ class Term:
 
 @dataclass(frozen=True, slots=True)
 class Query:
-    """An article matches if it has a term from each of `wanted`, and none of `unwanted`."""
+    """A parsed query. An article matches if it has a term from each of `wanted`, and none of `unwanted`."""
 
     wanted: tuple[tuple[Term, ...], ...]
     unwanted: tuple[Term, ...]

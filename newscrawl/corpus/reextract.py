@@ -34,7 +34,7 @@ PROGRESS_INTERVAL = 10
 
 @dataclass(slots=True)
 class ReextractCounts:
-    """Each version is counted once."""
+    """How many versions a re-extraction changed, left the same, or could not do. Each is counted once."""
 
     changed: int = 0
     same: int = 0
@@ -58,8 +58,8 @@ def reextract(configuration: Configuration, selection: Selection) -> ReextractCo
         ledger = held.enter_context(exclusive(configuration))
         stores = [held.enter_context(open_store(name, configuration)) for name in configuration.stores]
         pages = held.enter_context(closing(SavedPages(configuration)))
-        workers = held.enter_context(ProcessPool(settings.crawler.workers, settings.crawler.extraction_timeout))
-        run = _Reextraction(configuration, sites, pages, workers)
+        pool = held.enter_context(ProcessPool(settings.crawler.workers, settings.crawler.extraction_timeout))
+        run = _Reextraction(configuration, sites, pages, pool)
         asyncio.run(run.revise(_batches(ledger, selection), stores, ledger))
     return run.counts
 
@@ -80,12 +80,14 @@ def _batches(ledger: Ledger, selection: Selection) -> Iterator[list[VersionWithL
 
 
 class _Reextraction:
+    """Extracts batches of stored versions again, and counts the results."""
+
     def __init__(
-        self, configuration: Configuration, sites: Sequence[Site], pages: SavedPages, workers: ProcessPool
+        self, configuration: Configuration, sites: Sequence[Site], pages: SavedPages, pool: ProcessPool
     ) -> None:
         self.counts = ReextractCounts()
         self._working_path = configuration.working_path
-        self._pages, self._workers = pages, workers
+        self._pages, self._pool = pages, pool
         # These pages were judged when they were stored.
         self._options = {site.name: site.extraction_options(heuristics=None) for site in sites}
         self._unlisted_options = replace(configuration.unlisted_site().extraction, heuristics=None)
@@ -95,7 +97,7 @@ class _Reextraction:
         reported = time.monotonic()
         for batch in batches:
             reading = asyncio.gather(*map(self._revised, batch))
-            # Hands this batch to the workers, which then read it while the last one is being written.
+            # Hands this batch to the pool, which then extracts it while the last one is being written.
             await asyncio.sleep(0)
             self._save(revised, stores, ledger)
             revised = [each for each in await reading if each]
@@ -111,7 +113,7 @@ class _Reextraction:
             return None
         options = self._options.get(old.site or "", self._unlisted_options)
         try:
-            new = await self._workers.call(reread, saved.read, old, version.link, options)
+            new = await self._pool.call(reread, saved.read, old, version.link, options)
         except Drop as drop:
             self._fail(version, drop)
             return None

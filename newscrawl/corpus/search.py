@@ -15,13 +15,15 @@ from newscrawl.ledger.schema import articles
 
 @dataclass(frozen=True, slots=True)
 class Hit(Citation):
+    """An article that matches a search, with its score and snippet."""
+
     score: float
     snippet: Snippet
 
 
 @dataclass(frozen=True, slots=True)
 class Results:
-    """`total` counts every match, and `hits` are the best of them."""
+    """The result of a search. `total` counts every match, and `hits` are the best of them."""
 
     query: str
     total: int

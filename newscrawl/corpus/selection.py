@@ -23,7 +23,10 @@ _WIDEST_ZONE_GAP = timedelta(days=2)
 
 @dataclass(frozen=True, slots=True)
 class Selection:
-    """Both dates are inclusive, are compared as the crawl compares them, and leave out undated articles."""
+    """Chooses articles by site, language and date.
+
+    Both dates are inclusive, are compared as the crawl compares them, and leave out undated articles.
+    """
 
     sites: tuple[str, ...] = ()
     since: datetime | None = None

@@ -19,7 +19,7 @@ _PARAGRAPH = re.compile(r".{1,1500}(?:$|[.!?] |[。！？])|.{1,1500} |.{1,1500}
 
 @dataclass(frozen=True, slots=True)
 class Snippet:
-    """`marks` are the start and end in `text` of each match."""
+    """A passage of an article. `marks` are the start and end in `text` of each match."""
 
     text: str
     marks: list[tuple[int, int]]

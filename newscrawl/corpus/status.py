@@ -21,6 +21,8 @@ State = Literal["ok", "running", "paused", "not run yet", "interrupted", "failin
 
 @dataclass(frozen=True, slots=True)
 class SiteStatus:
+    """One site's state and last runs, as `status` shows them."""
+
     site: str
     state: State
     crawler: str | None

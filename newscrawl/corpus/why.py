@@ -37,6 +37,8 @@ class LinkHistory:
 
 @dataclass(frozen=True, slots=True)
 class StoredArticle(Citation):
+    """The article that a URL gave, and when and where it was stored."""
+
     stored_at: datetime | None
     path: str | None
 
@@ -53,7 +55,7 @@ class Neighbour:
 
 @dataclass(frozen=True, slots=True)
 class Explanation:
-    """`fate` is None for a URL that no crawl has met. Only then are there `neighbours`."""
+    """What became of one URL. `fate` is None if no crawl has met it, and only then are there `neighbours`."""
 
     url: str
     fate: Fate | None

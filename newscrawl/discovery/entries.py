@@ -20,7 +20,7 @@ LONGEST_GUID = 255
 
 @dataclass(slots=True, kw_only=True)
 class ListingEntry:
-    """`content` is HTML. Addresses may be relative to the listing."""
+    """One item of a listing. `content` is HTML, and addresses may be relative to the listing."""
 
     id: str | None = None
     # Its lasting name, where that is not `id`. Empty if it has none.
@@ -146,7 +146,7 @@ def _own_addresses(entries: Sequence[ListingEntry], targets: Sequence[str | None
 
 
 def _mark(entry: ListingEntry) -> str:
-    """What stays the same while an entry moves down its listing and, where possible, when its text is edited."""
+    """A text that identifies an entry as it moves down its listing and, where possible, when it is edited."""
     if mark := entry.id or (entry.link or "").partition("#")[2]:
         return mark
     return f"{entry.title}\n{entry.published.date() if entry.title and entry.published else _words(entry)}"

@@ -20,7 +20,7 @@ FIELDS = ("id", "link", "title", "description", "content", *DATES, "image_url", 
 
 @dataclass(frozen=True, slots=True)
 class EntryField:
-    """Its parts are joined into one text, or with `is_list` into one list."""
+    """Where one field of an entry is. Its parts are joined into one text, or with `is_list` into one list."""
 
     parts: tuple[Finder, ...]
     is_list: bool = False
@@ -28,7 +28,7 @@ class EntryField:
 
 @dataclass(frozen=True, slots=True)
 class Skip:
-    """An entry is skipped when all that the rule gives is true of it."""
+    """A rule for leaving out entries. It applies when all of its conditions hold."""
 
     finder: CssFinder | PathFinder
     position: int | None = None
@@ -46,6 +46,8 @@ class Skip:
 
 @dataclass(frozen=True, slots=True)
 class EntryLayout:
+    """Turns a listing's entries into links, with the user's fields, extras and skip rules."""
+
     fields: Mapping[str, EntryField] = field(default_factory=dict)
     extras: Mapping[str, EntryField] = field(default_factory=dict)
     skip: tuple[Skip, ...] = ()

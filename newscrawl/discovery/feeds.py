@@ -21,7 +21,7 @@ _ENTRY_END = re.compile(r"</(?:[\w-]{1,40}:)?(?:item|entry)\s*>", re.IGNORECASE)
 
 
 def parse_xml_feed(body: bytes, url: str, encoding: str | None, layout: EntryLayout, root_name: str) -> Listing:
-    import feedparser  # Only workers parse feeds, and the crawl's own process starts sooner without it.
+    import feedparser  # Only worker processes parse feeds, and the main one starts sooner without it.
 
     text = decoded(body, encoding)
     check_markup(text)

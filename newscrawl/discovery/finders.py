@@ -21,6 +21,8 @@ _TAG = re.compile(r"</?[a-z][\w:-]*(?:\s[^<>]*)?/?>", re.IGNORECASE)
 
 @dataclass(frozen=True, slots=True)
 class StaticFinder:
+    """Gives the same text for every entry."""
+
     text: str
 
     def texts(self, _entry: object) -> list[str]:
@@ -34,7 +36,10 @@ class StaticFinder:
 
 @dataclass(frozen=True, slots=True)
 class CssFinder:
-    """Without `selector`, the entry itself. The first of `attributes` with a value is read in place of the text."""
+    """Finds values by a CSS selector, or without one in the entry itself.
+
+    The first of `attributes` that has a value is read instead of the text.
+    """
 
     selector: str
     attributes: tuple[str, ...]
@@ -81,7 +86,7 @@ class CssFinder:
 
 @dataclass(frozen=True, slots=True)
 class PathFinder:
-    """Keys and indexes. A key applies to each member of a list, and in XML names child elements or an attribute."""
+    """Finds values by keys and indexes. A key applies to each item of a list; in XML it names a child or attribute."""
 
     steps: tuple[str, ...]
 

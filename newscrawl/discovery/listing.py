@@ -24,6 +24,8 @@ _OFFSET_COLON = re.compile(r"(?<=[+-]\d\d):(?=\d\d$)")
 
 
 class ListingKind(StrEnum):
+    """What a listing turned out to be. The values are shown to users and kept in the ledger."""
+
     FEED = "feed"
     SITEMAP = "sitemap"
     SITEMAP_INDEX = "sitemap index"
@@ -44,7 +46,10 @@ class ListingKind(StrEnum):
 
 @dataclass(slots=True)
 class Listing:
-    """`links` may be articles. `children` are further listings: an index's sitemaps, a page's feeds, the next page."""
+    """A parsed feed, sitemap or other source of links.
+
+    `links` may be articles. `children` are further listings: an index's sitemaps, a page's feeds, the next page.
+    """
 
     kind: ListingKind
     links: list[Link] = field(default_factory=list)

@@ -23,7 +23,7 @@ _BOUNDS = {"li": ("ul", "ol"), "dd": ("dl",), "dt": ("dl",)}
 
 
 class NestingError(Drop, NewscrawlError):
-    """A crawl drops the page, and any other caller gets one clear line."""
+    """A page is nested too deeply to parse. A crawl drops the page, and any other caller gets one clear line."""
 
 
 def check_nesting(markup: bytes | str) -> None:

@@ -9,6 +9,8 @@ from newscrawl.urls import path_of
 
 @dataclass(frozen=True, slots=True)
 class UrlRules:
+    """A site's patterns and texts for the URLs to ignore, exclude and include."""
+
     ignored_extensions: Pattern | None = None
     ignore: Pattern | None = None
     include: tuple[Pattern, ...] = ()

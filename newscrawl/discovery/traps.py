@@ -19,6 +19,8 @@ _HAS_DIGIT = re.compile(r"\d")
 
 @dataclass(slots=True)
 class _PatternStats:
+    """What the pages of one URL shape have led to."""
+
     articles: int = 0
     barren_pages: int = 0
     was_cut_off: bool = False
@@ -26,6 +28,8 @@ class _PatternStats:
 
 
 class TrapDetector:
+    """Cuts off the URL shapes whose pages keep leading to no new article."""
+
     def __init__(self) -> None:
         self._shapes: defaultdict[str, _PatternStats] = defaultdict(_PatternStats)
         self._texts: set[int] = set()

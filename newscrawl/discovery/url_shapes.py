@@ -95,7 +95,7 @@ def _story_number(path: str) -> str:
 
 
 class UrlShape(Enum):
-    """What can be told without a request."""
+    """What kind of page an address seems to lead to, judged without a request."""
 
     # A front page, a feed, a sitemap or an API.
     SITE = auto()

@@ -17,7 +17,10 @@ _URL_DATE = re.compile(r"/((?:19|20)\d\d)[/-](0[1-9]|1[0-2])(?:[/-]\d\d)?/(?:[^/
 
 @dataclass(frozen=True, slots=True)
 class DateWindow:
-    """Both ends are inclusive, and either may be open. An end without a zone is on the publisher's clock."""
+    """The publication dates that a crawl wants.
+
+    Both ends are inclusive, and either may be open. An end without a zone is on the publisher's clock.
+    """
 
     start: datetime | None = None
     end: datetime | None = None

@@ -16,11 +16,15 @@ _KEYWORDS = ("and", "or", "not")
 
 @dataclass(frozen=True, slots=True)
 class Not:
+    """The negation of a condition."""
+
     operand: "Condition"
 
 
 @dataclass(frozen=True, slots=True)
 class Joined:
+    """Conditions that are joined by `and` or `or`."""
+
     operator: Operator
     operands: tuple["Condition", ...]
 
@@ -68,6 +72,8 @@ def evaluate(condition: Condition, holds: Callable[[str], bool | None], negated:
 
 
 class _Parser:
+    """A recursive-descent parser of conditions."""
+
     def __init__(self, text: str, resolve: Callable[[str], str | None]) -> None:
         self._text = text
         self._resolve = resolve

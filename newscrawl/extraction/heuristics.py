@@ -27,6 +27,8 @@ _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False,
 
 @dataclass(frozen=True, slots=True)
 class Threshold:
+    """A comparison with a number, such as `<=0.65`, that a heuristic's value must meet."""
+
     comparison: str
     number: float
 
@@ -120,6 +122,8 @@ def _read_wanted(name: str, setting: object) -> Wanted:
 
 @dataclass(frozen=True, slots=True)
 class _HeuristicResult:
+    """Whether a page passed one heuristic, and the words that report it."""
+
     passed: bool | None
     """None if the heuristic raised an error."""
     account: str

@@ -38,7 +38,7 @@ _ANY_OUTLET = (Origin.GIVEN, Origin.GDELT)
 
 
 class Relation(Enum):
-    """How a page stands to a stored article that it is the same as."""
+    """How a page is related to a stored article that it is the same as."""
 
     # It is at the article's address.
     SAME_PAGE = auto()
@@ -55,7 +55,7 @@ class Relation(Enum):
 
 @dataclass(frozen=True, slots=True)
 class CrawledArticle:
-    """An article, with how the crawl came by it."""
+    """An article, with the site and the link by which it was found."""
 
     article: Article
     site_id: int

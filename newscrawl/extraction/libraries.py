@@ -56,6 +56,8 @@ def _newspaper_config(language: str | None) -> Any:
     from newspaper.utils import get_available_languages
 
     class StopCharacters(StopWords):  # type: ignore[misc]
+        """newspaper's stop words, counted by characters for scripts without spaces."""
+
         def candidate_words(self, text: str) -> list[str]:
             return list(text)
 

@@ -18,13 +18,13 @@ if TYPE_CHECKING:
     from newscrawl.extraction.document import Document
 
 _HEADLINE = "h1, h2, h3, h4, h5, h6"
-# A link to a place on the page itself does not make a headline a teaser.
+# A link within the page itself does not make a headline a teaser.
 _LINK = 'a[href]:not([href^="#"], [href=""])'
 
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    """A page under judgement."""
+    """The page and the article that a heuristic is to judge."""
 
     document: Document
     article: Article

@@ -1,4 +1,4 @@
-"""Today's reading of one stored page. It runs in a worker."""
+"""Extracts a stored page again with today's extractors, in a worker process."""
 
 from collections.abc import Callable
 from dataclasses import replace

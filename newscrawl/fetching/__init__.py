@@ -1,1 +1,1 @@
-"""Manners and guards: what happens around every request, whichever library sends it."""
+"""Politeness and safety rules for every request, whichever library sends it."""

@@ -20,7 +20,10 @@ _NAT64 = IPv6Network("64:ff9b::/96")
 
 
 class AddressGuard:
-    """Both the check before a request and the connection itself resolve here, so a name cannot change in between."""
+    """Resolves host names, and refuses private addresses that the user did not name.
+
+    The check before a request and the connection both resolve here, so a name cannot change in between.
+    """
 
     def __init__(self, timeout: float, is_offline: bool = False) -> None:
         self._timeout = timeout

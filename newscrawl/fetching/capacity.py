@@ -14,7 +14,7 @@ LARGEST_BACKLOG = 24 * 2**20
 
 
 class PauseGate:
-    """Every request waits here for its turn."""
+    """Holds every request while the crawl is paused, and ends the waiting requests of a stopped site."""
 
     def __init__(self) -> None:
         self.is_paused = False
@@ -69,6 +69,8 @@ class PauseGate:
 
 
 class Capacity:
+    """Limits the requests under way to all hosts, and holds new ones while too many bytes await storing."""
+
     def __init__(self, requests: int, gate: PauseGate) -> None:
         self._gate = gate
         self._requests = asyncio.Semaphore(requests or sys.maxsize)
@@ -90,7 +92,7 @@ class Capacity:
         self._requests.release()
 
     def releasing(self, size: int) -> AbstractContextManager[None]:
-        """Stop counting a body that is held while it waits for other downloads, which it would otherwise hold up."""
+        """Stop counting a body while it waits for other downloads, which it would otherwise block."""
         return self.holding(-size)
 
     @contextmanager

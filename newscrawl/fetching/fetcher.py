@@ -119,7 +119,7 @@ class Fetcher:
         return max(site.delay, self._host(host_of(url)).crawl_delay)
 
     async def permissions(self, site: Site) -> object:
-        """Changes when a link that robots.txt disallowed may be allowed: with the site's own file, and daily."""
+        """A value that changes when a disallowed link may now be allowed: with the site's robots.txt, and daily."""
         if not self._scrapy.ROBOTSTXT_OBEY:
             return None
         try:
@@ -199,7 +199,7 @@ class Fetcher:
 
 
 def _is_block(reply: Reply, options: FetchOptions) -> bool:
-    """Sites block crawlers for a while. For a robots.txt or a guessed path, the same statuses often mean "not here"."""
+    """Whether the site seems to block us for now. For robots.txt or a guessed path, these statuses often mean 404."""
     return reply.status in _REFUSALS and not (options.is_listing or options.is_robots_file)
 
 

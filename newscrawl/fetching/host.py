@@ -20,6 +20,8 @@ REST_WHEN_DOWN = 30
 
 
 class Host:
+    """One host's download slot: its limit on concurrent requests, delay, backoff after failures and pause."""
+
     def __init__(self, name: str, concurrency: int, longest_wait: float, capacity: Capacity) -> None:
         self.name = name
         self.crawl_delay = 0.0
@@ -29,7 +31,7 @@ class Host:
         self._slots = asyncio.Semaphore(concurrency)
         self._page_line, self._listing_line = asyncio.Lock(), asyncio.Lock()
         self._last_was_listing = False
-        self._visitors = 0
+        self._requests = 0
         self._last_request = self._last_answer = float("-inf")
         self._last_delay = 0.0
         self._failures = 0
@@ -42,7 +44,7 @@ class Host:
 
     @property
     def can_be_forgotten(self) -> bool:
-        return not self._visitors and self.paused_until < time.time() and time.monotonic() - self._last_request > HOUR
+        return not self._requests and self.paused_until < time.time() and time.monotonic() - self._last_request > HOUR
 
     @property
     def is_rested(self) -> bool:
@@ -51,12 +53,12 @@ class Host:
 
     @asynccontextmanager
     async def turn(self, delay: float, is_listing: bool = False) -> AsyncIterator[None]:
-        self._visitors += 1
+        self._requests += 1
         try:
             async with await self._wait_in_line(delay, is_listing):
                 yield
         finally:
-            self._visitors -= 1
+            self._requests -= 1
             self._last_answer = time.monotonic()
 
     def note_answer(self) -> None:
@@ -70,7 +72,7 @@ class Host:
         self._backoff = min(max(2 * self._backoff, FIRST_BACKOFF), LONGEST_BACKOFF)
 
     async def _wait_in_line(self, delay: float, is_listing: bool) -> AsyncExitStack:
-        """Returns the places that the request now holds."""
+        """Wait until a request may start. Closing the result frees the slots that it holds."""
         async with self._listing_line if is_listing else self._page_line:
             while True:
                 if (wait := self._wait(delay)) > 0:

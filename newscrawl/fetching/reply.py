@@ -1,4 +1,4 @@
-"""What is asked of a server, and its answer."""
+"""A request's method and body, and a server's response."""
 
 import re
 import time
@@ -35,6 +35,8 @@ class RequestSpec:
 
 @dataclass(frozen=True, slots=True)
 class Reply:
+    """An HTTP response, with its body downloaded and decompressed."""
+
     url: str
     status: int
     # With names in lower case.

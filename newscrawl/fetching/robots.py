@@ -25,10 +25,10 @@ _COMPATIBLE = re.compile(r"\bcompatible; *([\w-]+)")
 
 
 class RobotsRules:
-    """Protego, given the text in a form that it reads as the RFC does.
+    """The rules of one robots.txt, parsed by Protego from text that is rewritten so that it follows the RFC.
 
-    It lets the group of `News` bind `newscrawl`, so each token gets an end mark. It lets any other record end a group's
-    list of agents. That suits `Crawl-delay`, but must not change a rule, so the rules are parsed on their own.
+    Protego lets the group of `News` bind `newscrawl`, so each token gets an end mark. It lets any other record end a
+    group's list of agents. That suits `Crawl-delay`, but must not change a rule, so the rules are parsed on their own.
     """
 
     def __init__(self, text: str) -> None:
@@ -48,6 +48,8 @@ class RobotsRules:
 
 @dataclass(slots=True)
 class _CachedRules:
+    """One origin's rules, or the failure to get them, and any download of them that is under way."""
+
     rules: RobotsRules | None = None
     failure: Drop | None = None
     expiry: float = 0.0
@@ -55,6 +57,8 @@ class _CachedRules:
 
 
 class RobotsCache:
+    """Keeps the robots.txt rules of each origin, and downloads them again when they expire."""
+
     def __init__(self, lifetime: float) -> None:
         self._lifetime = lifetime
         self._entries: dict[str, _CachedRules] = {}

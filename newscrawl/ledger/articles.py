@@ -35,7 +35,7 @@ _SIDECAR = re.compile(r"(?:\.json|\.part)+$")
 
 @dataclass(frozen=True, slots=True)
 class VersionRequest:
-    """An article that asks to be stored."""
+    """An extracted article for which a version and a path are to be reserved."""
 
     search: ArticleLookup
     # Gives the article the nth possible path, and returns that path.
@@ -48,7 +48,10 @@ class VersionRequest:
 
 @dataclass(slots=True)
 class Reservation:
-    """A new version to write at `path`, if it has an `id`. A `match` is for the caller to judge, and claim again."""
+    """The answer to a `VersionRequest`.
+
+    With an `id`, it is a new version to write at `path`. With a `match`, the caller must judge that and ask again.
+    """
 
     key: int
     id: int | None = None
@@ -67,9 +70,9 @@ def reserve(
         found, match = request.search.found, candidates.match(request.search)
         if match and _is_unchanged(found, match):
             reservations.append(Reservation(match.stored.key))
-            reading = {"guid": found.guid or match.stored.guid, "extraction": request.extraction}
-            if not match.stored.is_pending and list(reading.values()) != [match.stored.guid, match.stored.extraction]:
-                unchanged.append(reading | {"version_id": match.stored.id})
+            latest = {"guid": found.guid or match.stored.guid, "extraction": request.extraction}
+            if not match.stored.is_pending and list(latest.values()) != [match.stored.guid, match.stored.extraction]:
+                unchanged.append(latest | {"version_id": match.stored.id})
                 candidates.note_aliases(request.search, match.stored.key)
         elif match and (match.stored.is_pending or match.stored.id != request.follows):
             reservations.append(Reservation(match.stored.key, match=match))

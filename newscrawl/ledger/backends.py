@@ -32,6 +32,8 @@ _PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "cache_size = -32000", "
 
 
 class Backend(ABC):
+    """The connections, transactions and locking of one kind of database."""
+
     engine: Engine
 
     def __init__(self) -> None:
@@ -48,7 +50,7 @@ class Backend(ABC):
 
     @contextmanager
     def single_statements(self) -> Iterator[Connection]:
-        """Each commits by itself, without the writers' lock."""
+        """A connection on which each statement commits by itself, without the writers' lock."""
         with self.reporting(), self.engine.connect() as connection:
             yield connection.execution_options(isolation_level="AUTOCOMMIT")
 
@@ -115,6 +117,8 @@ class Sqlite(Backend):
 
 
 class _ServerBackend(Backend):
+    """What ledgers on database servers have in common."""
+
     def __init__(self, url: URL, lease: float) -> None:
         super().__init__()
         self._url, self._lease = url, math.ceil(lease)
@@ -144,6 +148,8 @@ class _ServerBackend(Backend):
 
 
 class Postgresql(_ServerBackend):
+    """A ledger in PostgreSQL."""
+
     # Advisory locks belong to one database. The number is "newscraw" in ASCII.
     _LOCK = "SELECT pg_advisory_xact_lock(7954895453340885367)"
     # Ending another user's connection would take a privilege.
@@ -183,6 +189,8 @@ class Postgresql(_ServerBackend):
 
 
 class MySQL(_ServerBackend):
+    """A ledger in MySQL or MariaDB."""
+
     # Named locks belong to the whole server, and their names are short.
     _LOCK_NAME = "CONCAT('newscrawl ', SHA1(DATABASE()))"
     _READERS_IDLE_LIMIT = 28800

@@ -35,7 +35,7 @@ def is_ahead(health: Health, now: float, settings: CrawlerSection) -> bool:
 
 
 def mend(connection: Connection, settings: CrawlerSection, has_gone_back: bool = False) -> None:
-    """Unless the clock `has_gone_back`, only sites that are ahead or unfinished are looked into.
+    """Correct future times. Unless the clock `has_gone_back`, only sites that are ahead or unfinished are checked.
 
     Every run leaves its time with its site, except one that is killed after the clock has jumped.
     """
@@ -63,7 +63,7 @@ class ClockWatch:
         self._offset = time.time() - time.monotonic()
 
     def has_gone_back(self) -> bool:
-        """Since this was last asked."""
+        """Whether the clock was set back since the last call."""
         before, self._offset = self._offset, time.time() - time.monotonic()
         return before - self._offset > TOLERANCE
 

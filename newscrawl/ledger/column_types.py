@@ -16,11 +16,11 @@ Name = String(300).with_variant(String(300, _EXACT), "mysql")
 
 
 class _LongText(Text):
-    pass
+    """Text of any length, which MySQL's plain TEXT is not."""
 
 
 class _TextWithoutNul(TypeDecorator[str]):
-    """PostgreSQL's text holds every character but this one. JSON escapes it, so stored articles keep theirs."""
+    """Text less NUL, which PostgreSQL cannot hold. JSON escapes it, so stored articles keep theirs."""
 
     impl = Text
     cache_ok = True

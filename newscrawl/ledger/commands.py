@@ -1,4 +1,4 @@
-"""What operators tell the running processes: commands, which are answered once, and orders, which stand."""
+"""What operators tell the running processes: commands, which are answered once, and orders, which last until lifted."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import asdict, dataclass
@@ -26,6 +26,8 @@ _UNTAKEN = (
 
 
 class Verb(StrEnum):
+    """The kinds of command."""
+
     # These three only ask whether a changed order has taken effect.
     PAUSE = "pause"
     RESUME = "resume"
@@ -40,6 +42,8 @@ class Verb(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Command:
+    """One command, with who sent it and the sites that it concerns."""
+
     # A `Verb`, unless a newer release sent it.
     verb: str
     sender: str
@@ -48,7 +52,7 @@ class Command:
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """Without lines, it says that the command does not concern this process."""
+    """A process's answer to a command. It has no lines if the command does not concern that process."""
 
     lines: Sequence[str] = ()
     went_well: bool = True
@@ -64,7 +68,7 @@ class Answer:
 
 @dataclass(frozen=True, slots=True)
 class Delivery:
-    """How far a command has come."""
+    """Whether a process has taken a command, and its answer if it has given one."""
 
     is_taken: bool
     answer: Answer | None
@@ -72,12 +76,16 @@ class Delivery:
 
 @dataclass(frozen=True, slots=True)
 class Pause:
+    """When the crawl was paused, and by whom."""
+
     since: float
     sender: str
 
 
 @dataclass(frozen=True, slots=True)
 class Orders:
+    """The orders that last until they are lifted, also for later runs."""
+
     pause: Pause | None = None
     # The sites that are polled at the shortest interval.
     rushed: frozenset[str] = frozenset()
@@ -100,7 +108,7 @@ def set_rush(connection: Connection, site: str, is_on: bool, sender: str) -> boo
 
 
 def note_ending(connection: Connection, sender: str) -> None:
-    """For the workers that are between two leases, where no command reaches them."""
+    """Record a stop or abort for the fleet's workers that are between two leases, which no command reaches."""
     for is_on in (False, True):
         _set_order(connection, _ENDING, "", is_on, sender)
 
@@ -123,13 +131,13 @@ def send(connection: Connection, command: Command, recipients: Iterable[str]) ->
 
 
 def deliveries(connection: Connection, numbers: Collection[int]) -> dict[int, Delivery]:
-    """Those that are missing were meant for a process that another has replaced."""
+    """The state of each command. One is missing if a new process has replaced its recipient."""
     rows = connection.execute(select(*commands.c["id", "is_taken", "answer"]).where(commands.c.id.in_(numbers)))
     return {row.id: Delivery(row.is_taken, row.answer and Answer(**row.answer)) for row in rows}
 
 
 def withdraw(connection: Connection, numbers: Collection[int]) -> dict[int, Delivery]:
-    """How far they had come. One that was not taken by now never is."""
+    """Delete the commands, and give their last state. One that was not taken by now never will be."""
     last_seen = deliveries(connection, numbers)
     connection.execute(delete(commands).where(commands.c.id.in_(numbers)))
     return last_seen

@@ -19,7 +19,7 @@ Result = TypeVar("Result")
 
 
 class Fence(Protocol):
-    """Keeps a process from writing once others have given it up for dead."""
+    """Keeps a process from writing once its lease is lost and others have taken over its work."""
 
     member_id: int
     is_lost: bool
@@ -27,10 +27,12 @@ class Fence(Protocol):
     def check(self) -> None: ...
 
     def guard(self, connection: Connection) -> None:
-        """Inside each transaction that writes."""
+        """Raise if the lease is lost. Called inside each transaction that writes."""
 
 
 class Ledger:
+    """The database that holds a corpus's queue, article versions and crawl state."""
+
     def __init__(self, working_path: Path, backend: Backend | None = None) -> None:
         # What the paths in it are relative to.
         self.folder = working_path
@@ -52,11 +54,11 @@ class Ledger:
 
     @property
     def writer(self) -> int | None:
-        """Marks the versions that this process reserves."""
+        """This process's id in a fleet, which marks the versions that it reserves."""
         return self.fence.member_id if self.fence else None
 
     def check_lease(self) -> None:
-        """Before each write outside the ledger, and each request."""
+        """Raise if the lease is lost. Call it before each request, and each write outside the ledger."""
         if self.fence:
             self.fence.check()
 

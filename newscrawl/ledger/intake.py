@@ -59,7 +59,7 @@ _UPDATE = update(links).where(links.c.id == bindparam("link_id"))
 
 @dataclass(frozen=True, slots=True)
 class Intake:
-    """The terms on which one run of a site takes in links."""
+    """What `add` needs to know of a site's run. `screen` says why a link is to be skipped, if it is."""
 
     site_id: int
     started: float
@@ -69,6 +69,8 @@ class Intake:
 
 @dataclass(slots=True)
 class Added:
+    """How many of the offered links were unknown, were queued, and were skipped for each reason."""
+
     unknown: int = 0
     queued: int = 0
     skipped: Counter[Reason] = field(default_factory=Counter)

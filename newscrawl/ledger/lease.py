@@ -22,12 +22,17 @@ LOOK_INTERVAL = 0.2
 
 
 class LeaseLostError(StoreError):
+    """This process's lease ran out, so it may write no more."""
+
     def __init__(self) -> None:
         super().__init__("this process was silent for longer than lease_seconds, and its work was handed on")
 
 
 class Lease:
-    """The caller holds a file lock that keeps any other process of this machine and folder from using `name`."""
+    """Registers this process as a member of the ledger, and renews that from a thread until the block ends.
+
+    The caller holds a file lock that keeps any other process of this machine and folder from using `name`.
+    """
 
     def __init__(
         self,
@@ -107,7 +112,7 @@ class Lease:
         return not self.is_lost
 
     def _sever_the_silent(self) -> None:
-        """One that froze in a transaction would keep all others from writing."""
+        """End the transactions of members whose lease is over. A frozen one would keep all others from writing."""
         with self._backend.single_statements() as connection:
             for member in members.everyone(connection):
                 if not member.is_alive:
@@ -116,7 +121,7 @@ class Lease:
 
 @contextmanager
 def leading(ledger: Ledger, seconds: float) -> Iterator[None]:
-    """Join as the lead, once the workers have laid down whatever an earlier lead gave them."""
+    """Join as the lead, once the workers have stopped the jobs that an earlier lead gave them."""
     with Lease(ledger, LEAD, seconds):
         has_said = False
         while _recall(ledger):

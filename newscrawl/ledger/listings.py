@@ -12,7 +12,10 @@ from newscrawl.records import Link
 
 @dataclass(frozen=True, slots=True)
 class ListingState:
-    """`kind` is None when nothing was there. `size` counts its links, which are kept only if it is polled."""
+    """A listing as it was last read.
+
+    `kind` is None when nothing was there. `size` counts its links, which are kept only if it is polled.
+    """
 
     url: str
     kind: ListingKind | None

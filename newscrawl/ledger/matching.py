@@ -55,7 +55,7 @@ class StoredVersion:
 
 @dataclass(frozen=True, slots=True)
 class StoredMatch:
-    """A stored article, and how a page stands to it."""
+    """A stored article that a page is the same as, and how the two are related."""
 
     stored: StoredVersion
     relation: Relation

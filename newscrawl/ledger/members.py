@@ -19,6 +19,8 @@ LEAD = ""
 
 @dataclass(frozen=True, slots=True)
 class Member:
+    """The lead or one worker of a fleet, with its lease."""
+
     id: int
     name: str
     # Its machine and folder.

@@ -47,7 +47,7 @@ def backend_of(configuration: Configuration) -> Backend:
 
 
 def open_ledger(configuration: Configuration) -> Ledger:
-    """Makes it if there is none, so ask `has_ledger` first."""
+    """The configuration's ledger. It is created if there is none, so ask `has_ledger` first."""
     if configuration.worker:
         has_ledger(configuration)  # A worker may start before the lead, and must not hide a loss from it.
     backend = backend_of(configuration)
@@ -171,7 +171,7 @@ def require_ledger(configuration: Configuration) -> None:
 
 
 def existing_ledger(configuration: Configuration) -> Ledger:
-    """Reading it never holds up a crawl."""
+    """The ledger of a corpus that has been crawled. Reading it never holds up a crawl."""
     require_ledger(configuration)
     return open_ledger(configuration)
 

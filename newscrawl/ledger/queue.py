@@ -38,7 +38,7 @@ _TAKE = update(links).where(links.c.id.in_(bindparam("ids", expanding=True))).va
 
 @dataclass(frozen=True, slots=True)
 class QueuedLink:
-    """A link that is out of the queue, with its history."""
+    """A link that was taken from the queue to be visited, with what earlier visits found."""
 
     id: int
     site_id: int
@@ -54,7 +54,10 @@ class QueuedLink:
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    """`article_key` is the article that the page is. `article_id` is a new version of it, which every store now has."""
+    """What became of one queued link.
+
+    `article_key` is the article that the page is. `article_id` is a new version of it, which every store now has.
+    """
 
     queued: QueuedLink
     drop: Drop | None = None

@@ -21,6 +21,8 @@ _LINKS = select(links).order_by(links.c.details.is_not(None), links.c.id.desc())
 
 @dataclass(frozen=True, slots=True)
 class VersionWithLink:
+    """A stored version of an article, and the link that led to it."""
+
     id: int
     key: int
     path: str

@@ -24,6 +24,8 @@ metadata = MetaData()
 
 
 class Fate(StrEnum):
+    """The state of a link: waiting, being visited, or what its last visit came to."""
+
     QUEUED = "queued"
     TAKEN = "taken"
     STORED = "stored"
@@ -33,9 +35,12 @@ class Fate(StrEnum):
 
 
 class Standing(StrEnum):
+    """The state of one version of an article."""
+
     # Its number and path are reserved, and the stores are still writing.
     PENDING = "pending"
     CURRENT = "current"
+    # A newer version has replaced it.
     SUPERSEDED = "archived"
 
 
@@ -148,7 +153,7 @@ aliases = Table(
     sqlite_with_rowid=False,
 )
 
-# What a stored article's address showed in its place.
+# The notices, such as takedowns, that were found at the addresses of stored articles.
 notices = Table(
     "notices",
     metadata,

@@ -1,4 +1,4 @@
-"""What a stored article's address showed in its place, from when it was first seen until the article is back."""
+"""Records the notices, such as takedowns and walls, that were found at the addresses of stored articles."""
 
 import time
 from collections.abc import Sequence
@@ -15,7 +15,10 @@ _OPEN = select(notices.c.article_key).where(*_ARE_OPEN)
 
 @dataclass(frozen=True, slots=True)
 class SeenNotice:
-    """`detail` says what was met, and `title` and `text` are what the page said."""
+    """A notice that was found instead of a stored article. It is open until the article is back.
+
+    `detail` says what kind it is, and `title` and `text` are what the page said.
+    """
 
     article_key: int
     version: int

@@ -28,6 +28,8 @@ _BY_KEY = select(sites).where(sites.c.key == bindparam("site_key"))
 
 @dataclass(frozen=True, slots=True)
 class Health:
+    """How a site's last runs went, and when its next is due."""
+
     crawler: str | None = None
     unfinished_since: float | None = None
     last_run: float | None = None
@@ -42,7 +44,7 @@ class Health:
 
 @dataclass(frozen=True, slots=True)
 class RunStart:
-    """A run that takes over from an unfinished one keeps that one's start, and counts what it had stored."""
+    """A site's state when a run begins. A run that continues an unfinished one keeps its start time and count."""
 
     site_id: int
     started: float

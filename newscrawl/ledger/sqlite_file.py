@@ -31,7 +31,7 @@ def size_of(file: Path) -> int:
 
 
 def stamp_of(file: Path) -> tuple[int, int]:
-    """Differs after a write."""
+    """A value that changes whenever the file is written."""
     try:
         status = file.stat()
     except OSError:

@@ -153,7 +153,7 @@ class Engine:
 
 
 class Engines:
-    """The engines of this process. They are the library's only state: to keep a host's manners, calls share one."""
+    """The engine processes that this one has started. Calls share one, so that delays per host hold across calls."""
 
     def __init__(self) -> None:
         self._start_afresh()
@@ -206,7 +206,7 @@ def _settled(config: Config) -> Path | Mapping[str, Mapping[str, Any]]:
 
 
 def _stamp(folder: Path) -> int | None:
-    """Differs after the settings are edited."""
+    """A value that changes when the settings are edited."""
     settings = folder / "config.cfg"
     return settings.stat().st_mtime_ns if settings.is_file() else None
 

@@ -1,4 +1,4 @@
-"""The calls that store nothing. They share one fetcher, which remembers each host's manners between them."""
+"""The calls that store nothing. They share one fetcher, so that delays and robots.txt hold across calls."""
 
 import asyncio
 import logging

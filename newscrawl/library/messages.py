@@ -61,17 +61,17 @@ class Call:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Fetch(Call):
-    """Answered with one `FetchResult` for each URL."""
+    """A call that downloads and extracts pages. It is answered with one `FetchResult` for each URL."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Discover(Call):
-    """Answered with lists of `Link`."""
+    """A call that finds a site's links. It is answered with lists of `Link`."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Crawl(Call):
-    """Answered with one `FetchResult` for each new article. It needs an engine to itself, whose ledger it becomes."""
+    """A call that crawls sites, answered with a `FetchResult` for each new article. It needs an engine of its own."""
 
     output: Path | None = None
 

@@ -6,6 +6,8 @@ from newscrawl.library.web import from_file, from_url, from_urls
 
 
 class NewsPlease:
+    """The library's functions, under the name by which news-please offers them."""
+
     from_file = staticmethod(from_file)
     from_html = staticmethod(from_html)
     from_url = staticmethod(from_url)

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 
 class WarcioRecord(Protocol):
+    """The attributes of a warcio record that are read."""
+
     rec_headers: Any
     http_headers: Any
     raw_stream: Any

@@ -8,7 +8,7 @@ from newscrawl.processes.lifeline import watch
 
 
 class Parent(Channel):
-    """Takes this process's standard input and output for the messages."""
+    """A child's channel to its parent. It takes over this process's standard input and output for the messages."""
 
     def __init__(self, lifeline: int) -> None:
         super().__init__(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))

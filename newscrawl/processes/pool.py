@@ -1,6 +1,6 @@
-"""Runs functions in worker processes. A crash or an overrun costs the one call that caused it.
+"""Runs functions in worker processes. A crash or an overrun fails only the call that caused it.
 
-`multiprocessing` will not do: one dead worker breaks its whole pool, and it needs a guard in the caller's script.
+`multiprocessing` will not do: one dead process breaks its whole pool, and it needs a guard in the caller's script.
 """
 
 import asyncio
@@ -17,17 +17,17 @@ from newscrawl.processes.current import usable_cores
 from newscrawl.processes.worker_process import FunctionCall, WorkerProcess
 
 Result = TypeVar("Result")
-# Asked when a call's turn comes, for a reason to call it off.
+# Asked when a call's turn comes, for a reason to cancel it.
 Veto = Callable[[], Drop | None]
 
 MOST_WORKERS_BY_DEFAULT = 8
-# Under a backlog, a worker is sent several calls at once, which spares both processes a switch after each.
+# Under a backlog, a process is sent several calls at once, which spares both processes a switch after each.
 MOST_CALLS_AT_ONCE = 16
 
 
 @dataclass(frozen=True, slots=True)
 class _PendingCall:
-    """A job that waits for a worker, and the future that gets its result."""
+    """A call that waits for a worker process, and the future that gets its result."""
 
     job: FunctionCall
     unless: Veto | None
@@ -98,7 +98,7 @@ class ProcessPool:
             self._idle.put(worker)
 
     def _next_batch(self) -> list[_PendingCall]:
-        """Half of a worker's share of the backlog, so that handfuls shrink and all workers finish together."""
+        """Half of one process's share of the backlog, so that batches shrink and all processes finish together."""
         calls = []
         with suppress(IndexError):
             for _ in range(min(1 + len(self._waiting) // (2 * len(self._workers)), MOST_CALLS_AT_ONCE)):
@@ -133,7 +133,7 @@ def _is_called_off(call: _PendingCall) -> bool:
 
 
 def _answer(calls: list[_PendingCall], outcomes: list[object]) -> None:
-    """From any thread."""
+    """Give each call its result or error. Any thread may call this."""
 
     def settle() -> None:
         for call, outcome in zip(calls, outcomes, strict=False):

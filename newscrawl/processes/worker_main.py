@@ -1,4 +1,4 @@
-"""The worker's end: it makes the calls that its parent sends, and answers with their results."""
+"""The main loop of a worker process: makes the calls that its parent sends, and answers with their results."""
 
 import faulthandler
 import logging

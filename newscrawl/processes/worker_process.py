@@ -12,7 +12,7 @@ FunctionCall = tuple[Callable[..., object], tuple[object, ...]]
 
 
 class WorkerProcess:
-    """Runs jobs in a child process, which it starts when first needed and again after a crash."""
+    """Runs function calls in a child process, which it starts when first needed and again after a crash."""
 
     def __init__(self, timeout: float) -> None:
         self._timeout = timeout
@@ -20,7 +20,7 @@ class WorkerProcess:
         self._is_retired = False
 
     def run(self, jobs: Sequence[FunctionCall]) -> list[object]:
-        """Each job's result or `Drop`, as far as the first slow one. If the process dies, a `Drop` is raised."""
+        """Each call's result or `Drop`, up to the first slow one. If the process dies, a `Drop` is raised."""
         if self._child is None or self._child.process.poll() is not None:
             self.reap()
             self._child = Child("newscrawl.processes.worker_main", variables={"OPENBLAS_NUM_THREADS": "1"})

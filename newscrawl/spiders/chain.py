@@ -13,6 +13,8 @@ logger = logging.getLogger(__name__)
 
 
 class CrawlerChain:
+    """Runs a site's crawler, and the next of its fallbacks each time that one raises `Unsupported`."""
+
     def __init__(self, sources: ListingReader) -> None:
         self._sources = sources
         self.name = sources.site.crawlers[0]

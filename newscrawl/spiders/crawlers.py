@@ -84,7 +84,7 @@ class AutoCrawler(Crawler):
             raise Unsupported(", and ".join(map(str, failures)))
 
     async def _start(self) -> ListingState | None:
-        """Only a page's first reading asks whether it is an article, so that no site turns into one later."""
+        """Read the site's own URL. Only the first reading asks if it is an article, so no site turns into one later."""
         url, spec = self.site.url, USUAL_SPEC
         if shape_of(url) is not UrlShape.SITE:
             last = await self.sources.context.ledger.call(recall, self.sources.site_id, url)
@@ -97,7 +97,7 @@ class AutoCrawler(Crawler):
         return await self.sources.listing(url, (ListingKind.PAGE, ListingKind.ARTICLE, *SITEMAP_KINDS), spec=spec)
 
     async def _may_use_api(self, start: ListingState | None) -> bool:
-        """An API is no way round a listing that is down or blocked."""
+        """Whether to try the WordPress API. It is not used to get round a listing that is down or blocked."""
         if await self.sources.found_before(ListingKind.API_PAGE, self.site.url):
             return True
         outages = [each for each in self.sources.problems if each.was_read_before and each.loses_articles]
@@ -112,6 +112,8 @@ class AutoCrawler(Crawler):
 
 
 class RecursiveCrawler(Crawler):
+    """Starts at the site's URL, and follows the links of every page."""
+
     follows_links = True
 
     async def discover(self) -> None:
@@ -119,11 +121,15 @@ class RecursiveCrawler(Crawler):
 
 
 class RecursiveSitemapCrawler(RecursiveCrawler):
+    """Queues what the sitemaps list, and then follows links as `RecursiveCrawler` does."""
+
     async def discover(self) -> None:
         await SitemapCrawler(self.sources).discover()
         await super().discover()
 
 
 class Download(Crawler):
+    """Queues exactly the site's URLs."""
+
     async def discover(self) -> None:
         await self.sources.add(Link(url, Origin.GIVEN) for url in self.site.urls)

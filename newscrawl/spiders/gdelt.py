@@ -1,4 +1,4 @@
-"""`GdeltCrawler`."""
+"""Takes article links from GDELT's event exports."""
 
 import logging
 from dataclasses import dataclass, field, replace
@@ -27,7 +27,7 @@ _READER = ListingSpec(is_remembered=False)
 
 @dataclass(frozen=True, slots=True)
 class GdeltPosition:
-    """How far a series of exports is read. Its times come from their names, so this machine's clock has no say."""
+    """How far a series of exports has been read. Its times come from their names, not from this machine's clock."""
 
     newest: datetime
     unread: list[datetime] = field(default_factory=list)

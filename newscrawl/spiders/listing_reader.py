@@ -33,11 +33,14 @@ _LANDING_PATH = re.compile(r"/[a-z]*")
 
 @dataclass(frozen=True, slots=True)
 class ListingSpec:
-    """`parse` is given the body, the final URL and the declared charset. It runs in a worker, so it must pickle."""
+    """How to request and parse a listing.
+
+    `parse` is given the body, the final URL and the declared charset. It runs in a worker process, so it must pickle.
+    """
 
     parse: Callable[[bytes, str, str | None], Listing] = parse_listing
     request_spec: RequestSpec = field(default_factory=RequestSpec)
-    # False leaves the links of a polled listing to the crawler, which finds them in `Source.links`.
+    # False leaves the links of a polled listing to the crawler, which finds them in `ListingState.links`.
     queues: bool = True
     # False for an address that is not asked for again, whose record in the ledger would never be read.
     is_remembered: bool = True
@@ -81,7 +84,7 @@ class ListingReader:
 
     @property
     def _has_index(self) -> bool:
-        """An index may well have a part with one page in it."""
+        """Whether a sitemap index was read. A sitemap with a single page is then no sign of a parked domain."""
         return any(each.kind is ListingKind.SITEMAP_INDEX for each in self.read.values())
 
     @property
@@ -106,11 +109,11 @@ class ListingReader:
             await self.context.ledger.call(FOUND.remember, self.site_id, f"{kind} {start}", FoundListings(urls))
 
     def note_working(self) -> None:
-        """A listing works, though it gives no link that this run wants."""
+        """Note that a listing works, though it gives no link that this run wants."""
         self._has_working_listing = True
 
     async def retire_replaced(self) -> None:
-        """If any listing works, those that the site has given up are no longer missed."""
+        """If any listing works, stop counting those that the site has given up as problems."""
         for number, problem in enumerate(self.problems if self._has_working_listing else ()):
             if problem.may_be_retired:
                 self.problems[number] = replace(problem, lost=None, may_be_retired=False)
@@ -257,7 +260,7 @@ class ListingReader:
         return listing
 
     def _on_site(self, listing: Listing, url: str) -> list[Link]:
-        """Feeds may point anywhere. A sitemap speaks for the site, and for its own host unless that is a parent's."""
+        """The links to keep: all of a feed's, and of a sitemap's those on the site or on the sitemap's own host."""
         if listing.kind is not ListingKind.SITEMAP:
             return listing.links
         home = self.site.host if self.settings.sitemap_allow_subdomains else parent_host(self.site.host)
@@ -309,5 +312,5 @@ def _mismatch(found: ListingKind | None, wanted: ListingKind) -> str:
 
 
 def _marks(links: Iterable[Link]) -> set[str]:
-    """What an item is known by in the next poll."""
+    """The URLs and guids by which the next poll recognises these items."""
     return {mark for link in links for mark in (identity(link.url), link.guid) if mark}

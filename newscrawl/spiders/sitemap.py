@@ -1,4 +1,4 @@
-"""`SitemapCrawler`."""
+"""Finds a site's sitemaps and reads them, the newest first."""
 
 import re
 import time
@@ -36,6 +36,8 @@ SITEMAP_KINDS = (ListingKind.SITEMAP, ListingKind.SITEMAP_INDEX, ListingKind.FEE
 
 
 class SitemapCrawler(Crawler):
+    """Queues the links of the given sitemap, or of those that robots.txt names or that lie at the usual paths."""
+
     def __init__(self, sources: ListingReader) -> None:
         super().__init__(sources)
         self._visited: set[str] = set()
@@ -67,7 +69,7 @@ class SitemapCrawler(Crawler):
             raise Unsupported("its sitemaps are empty" if self._has_sitemap else "no sitemap found", self._has_sitemap)
 
     async def _follow_move(self, has_page: bool) -> None:
-        """The user's own sitemap has moved only if a page is in its place, and robots.txt names others instead."""
+        """Read the sitemaps that robots.txt names, if the user's has become a page and is no longer among them."""
         root = root_of(self.site.url)
         declared = [absolute(url, root) for url in await self.sources.declared_sitemaps(root)] if has_page else []
         for url in () if self.site.url in declared else filter(None, declared):
@@ -128,7 +130,7 @@ class SitemapCrawler(Crawler):
 
 
 def _is_settled(last: ListingState, listed: datetime | None = None) -> bool:
-    """Whether asking again is not worth a request. Indexes misreport dates, so nothing rests for long."""
+    """Whether a sitemap can be skipped as unchanged. Indexes misreport dates, so none is skipped for long."""
     age = time.time() - last.read_at
     if last.kind is None:
         return age < DAY

@@ -50,13 +50,15 @@ def filter_values(change: Change) -> dict[str, Any]:
 
 
 class IndexPart(Protocol):
+    """A part of the index that is built on its own: the full text, or the duplicate groups."""
+
     name: str
 
     def clear(self, index: Connection) -> None:
         """Leave this part's tables empty, whatever was there."""
 
     def absorb(self, index: Connection, changes: Sequence[Change], ledger: Connection) -> None:
-        """Take in versions that were added, rewritten or archived."""
+        """Take in versions that were added, rewritten or superseded."""
 
     def is_worn(self, index: Connection) -> bool:
         """Whether so much is out of date that it pays to start again."""
@@ -84,6 +86,8 @@ class IndexSnapshot:
 
 @dataclass(frozen=True, slots=True)
 class Index:
+    """The index file of one ledger, which is brought up to date when it is used."""
+
     ledger: Ledger
     progress: ProgressCallback = lambda _done, _total: None
 

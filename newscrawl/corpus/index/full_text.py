@@ -52,6 +52,8 @@ _SET_UP = (
 
 
 class FullText:
+    """The part of the index that finds articles by their words."""
+
     name = "full text"
 
     def clear(self, index: Connection) -> None:
@@ -77,7 +79,7 @@ class FullText:
 
 @dataclass(frozen=True, slots=True)
 class Search:
-    """A query that wants something, and the stretch of its results to give. `filters` are on `documents`."""
+    """A query with at least one wanted term, and the range of its results to give. `filters` are on `documents`."""
 
     query: Query
     filters: Sequence[ColumnElement[bool]]

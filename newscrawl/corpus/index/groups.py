@@ -60,6 +60,8 @@ _MATES = select(members.c.key).where(members.c.group_id.in_(_GROUPS_OF.correlate
 
 
 class Grouping:
+    """The part of the index that puts each article in a group with its near-duplicates."""
+
     name = "groups"
 
     def clear(self, index: Connection) -> None:
@@ -67,7 +69,7 @@ class Grouping:
         _metadata.create_all(index)
 
     def absorb(self, index: Connection, changes: Sequence[Change], ledger: Connection) -> None:
-        # An archived version needs no work: its successor has the same key, and takes its place.
+        # A superseded version needs no work: its successor has the same key, and replaces it.
         current = [change for change in changes if change.standing == Standing.CURRENT]
         if not current:
             return

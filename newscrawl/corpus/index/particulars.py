@@ -32,7 +32,7 @@ class Particulars:
         return cls(record["site"], (record["date_publish"] or "")[:10], title | body, title & body, figures, names)
 
     def differ_from(self, other: Self) -> bool:
-        """An editor cuts and adds. Only another story has particulars of its own in place of the first one's."""
+        """Whether the two are different stories: an edit cuts or adds particulars, but does not replace them."""
         if self.subjects - other.words and other.subjects - self.words:
             return True
         if self.site == other.site and self.names - other.words and other.names - self.words:

@@ -26,6 +26,8 @@ _FIRST_BYTES = np.array([2 ** (8 * count) - 1 for count in range(9)], np.uint64)
 
 @dataclass(frozen=True, slots=True)
 class SketchInput:
+    """The parts of an article that go into its sketch."""
+
     title: str
     body: str
     paywalled: bool = False
@@ -33,7 +35,10 @@ class SketchInput:
 
 @dataclass(frozen=True, slots=True)
 class Sketch:
-    """`bins` has a byte of the least hash in each bin, or 0 for none. Similar texts very likely share a band."""
+    """The MinHash summary of one text.
+
+    `bins` has a byte of the least hash in each bin, or 0 for none. Similar texts very likely share a band.
+    """
 
     runs: int
     bins: bytes

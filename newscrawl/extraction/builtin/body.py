@@ -29,6 +29,8 @@ _LONGEST_REFRAIN = 50
 
 @dataclass(frozen=True, slots=True)
 class BodyModel:
+    """The two networks that score blocks as body text, and their lexicons."""
+
     names: Numbers
     """The lexicon for the names of all the boxes around a block."""
     first: Network
@@ -66,6 +68,8 @@ def shipped_body_model() -> BodyModel:
 
 @dataclass(frozen=True, slots=True)
 class Body:
+    """The blocks that were chosen as an article's text, with every block's measures and score."""
+
     measures: BlockMeasures
     beliefs: Numbers
     blocks: list[int]

@@ -16,6 +16,8 @@ _FIRST_UNSPACED_SCRIPT = "\u0e00"
 
 
 class _Phrases:
+    """The phrases of `cues.txt` as regexes, with the kind of each."""
+
     def __init__(self, listing: str) -> None:
         lines = [line.split(": ", 1) for line in listing.splitlines() if not line.startswith("#")]
         self.kinds = list(dict.fromkeys(kind for kind, _ in lines))

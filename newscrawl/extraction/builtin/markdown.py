@@ -29,6 +29,8 @@ def render(title: str | None, passage: Passage, base_url: str) -> str:
 
 
 class _MarkdownWriter:
+    """Writes a passage's blocks as Markdown lines."""
+
     def __init__(self, passage: Passage, base_url: str) -> None:
         self.passage = passage
         self.blocks, self.boxes = passage.layout.blocks, passage.layout.boxes

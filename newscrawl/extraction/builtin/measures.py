@@ -1,4 +1,4 @@
-"""What can be measured on each block of a page before any model has spoken."""
+"""What can be measured on each block of a page before any model is applied."""
 
 import re
 

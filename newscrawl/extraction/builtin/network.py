@@ -12,6 +12,8 @@ _PRODUCTS_AT_ONCE = 1 << 18
 
 @dataclass(frozen=True)
 class Network(Scorer):
+    """The weights of a trained network, which give a score for each row of features."""
+
     inputs: Floats
     """For each feature, its weight in each hidden unit."""
     biases: Floats

@@ -18,6 +18,8 @@ def integers(values: list[int]) -> Numbers:
 
 
 class Outline:
+    """The tree of a page's boxes, as arrays of parents and block ranges."""
+
     def __init__(self, layout: PageLayout) -> None:
         boxes = layout.boxes
         self.box = integers(layout.blocks.box)

@@ -82,6 +82,8 @@ class KindEvidence:
 
 @dataclass(frozen=True, slots=True)
 class KindModel:
+    """Gives the probability that a page is an article."""
+
     lexicons: Numbers
     """A row for each of `KindEvidence.runs`."""
     trees: Forest

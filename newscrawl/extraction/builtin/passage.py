@@ -12,6 +12,8 @@ _CELLS = frozenset(("td", "th"))
 
 @dataclass(frozen=True)
 class Passage:
+    """Some of a page's blocks, and their text."""
+
     layout: PageLayout
     blocks: Sequence[int]
 

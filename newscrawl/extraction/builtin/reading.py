@@ -1,4 +1,4 @@
-"""One page's way through the built-in extractor."""
+"""Runs the built-in extractor on one page: its body, its metadata, and whether it is an article."""
 
 import logging
 from dataclasses import dataclass
@@ -23,6 +23,8 @@ _MUCH_LONGER = 2
 
 @dataclass(frozen=True, slots=True)
 class Models:
+    """All trained models of the built-in extractor."""
+
     body: BodyModel
     kind: KindModel
     metadata: metadata.MetadataModels
@@ -39,6 +41,8 @@ def shipped_models() -> Models:
 
 @dataclass(frozen=True, slots=True)
 class BuiltinResult:
+    """The extracted article, the blocks of its text, and the probability that the page is an article."""
+
     article: Article
     passage: Passage
     """The blocks behind `article.maintext`."""

@@ -24,6 +24,8 @@ _Units = tuple[str, ...]
 
 @dataclass(slots=True)
 class _Uses:
+    """Where and how one term occurs in a text."""
+
     is_spaced: bool
     # Units from the start of the text. The title's are negative.
     positions: list[int] = field(default_factory=list)

@@ -1,4 +1,4 @@
-"""`ArchiveCrawler`."""
+"""Crawls a site's archive pages, period by period."""
 
 import asyncio
 import re
@@ -27,7 +27,7 @@ MOST_FAILURES = 20
 
 @dataclass(frozen=True, slots=True)
 class ArchiveState:
-    """`has_worked` once any page has listed an article."""
+    """What earlier runs learned about an archive. `has_worked` is true once any page has listed an article."""
 
     has_worked: bool = False
     # Counts the links that its pages repeat. Ledgers hold it under this name.
@@ -113,7 +113,7 @@ class ArchiveCrawler(Crawler):
         return period.was_over_at(walked, self.site.locale.timezone)
 
     async def _learn_repeated_links(self, pager: Pager, due: list[Period]) -> None:
-        """A link gets its day when it is queued, so what pages repeat must be known before the first is."""
+        """Find the links that all pages repeat before any link is queued, since queueing gives each its day."""
         if not (self._repeated_links and due):
             return
         failures = 0

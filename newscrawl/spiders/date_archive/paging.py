@@ -39,6 +39,8 @@ class PageError(Exception):
 
 @dataclass(frozen=True, slots=True)
 class _ReadPage:
+    """The article links and the next page that one archive page gave."""
+
     url: str
     links: list[str]
     next_url: str | None
@@ -46,6 +48,8 @@ class _ReadPage:
 
 
 class Pager:
+    """Goes through the pages of a period, by their numbers or by their links to the next."""
+
     def __init__(
         self, sources: ListingReader, keys: ArchiveKeys, template: ArchiveTemplate, repeated_links: RepeatedLinks | None
     ) -> None:

@@ -14,7 +14,10 @@ _LONGEST_CLOSING = 4096
 
 @dataclass(frozen=True, slots=True)
 class RegexSlice:
-    """The replacements stand in for what `before` and `after` matched, and may name the groups of those."""
+    """Finds the text that `inner` matches between `before` and `after`.
+
+    The replacements stand in for what `before` and `after` matched, and may name the groups of those.
+    """
 
     before: str
     inner: str

@@ -14,6 +14,8 @@ RECENT_PERIODS = 5
 
 
 class RepeatedLinks:
+    """Counts the links that the first pages of several periods share, so that they can be left out."""
+
     def __init__(self, remembered: dict[str, int] | None) -> None:
         # How often each page repeats each link. None until two periods have been compared, in this run or before.
         self.links = None if remembered is None else Counter(remembered)

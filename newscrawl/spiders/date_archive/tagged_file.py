@@ -19,6 +19,8 @@ from newscrawl.storage.durable import flush, reporting, write_json
 
 @dataclass(frozen=True, slots=True)
 class _FileState:
+    """What the tagged file holds, as kept in the bookmark file beside it."""
+
     # The bytes that the file held before we first wrote to it. They are never touched.
     inherited: int = 0
     size: int = 0
@@ -29,12 +31,14 @@ class _FileState:
 
 
 class TaggedFile:
+    """A corpus file in corpusbuilder's tagged format."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
         self._bookmark = path.with_name(f".{path.name}.bookmark")
 
     def update(self, ledger: Ledger, site_name: str) -> None:
-        """Several sites may share one file."""
+        """Bring the file up to date with the ledger. Several sites may share one file."""
         with reporting(self._path):
             self._path.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(f"{self._bookmark}.lock"), ledger.transaction(writes=False) as connection:

@@ -26,6 +26,8 @@ FieldName = Annotated[str, Field(pattern=r"^[^<>\\\n]+$")]
 
 
 class Tag(Model):
+    """The regexes that cut one field out of a page."""
+
     open: Piece = ""
     inside: Piece
     close: Piece = ""
@@ -50,6 +52,8 @@ class Tag(Model):
 
 
 class Common(Model):
+    """The `common` part of `tags.yaml`: the marks around each article, and the cleaning rules."""
+
     article_begin_mark: Verbatim = "<article>\n"
     article_end_mark: Verbatim = "</article>\n"
     general_cleaning_rules: dict[str, Piece] = Field(default={})
@@ -75,6 +79,8 @@ class Common(Model):
 
 
 class Tags(Model):
+    """The content of `tags.yaml`: its common part, and the fields of each tag set."""
+
     common: Common = Common()
     sets: dict[str, dict[FieldName, Tag]]
 

@@ -32,13 +32,15 @@ class Period:
         return datetime.combine(self.first, time.min) if self.first == self.last else None
 
     def was_over_at(self, seconds: float, zone: str | None) -> bool:
-        """Without a zone, it must have been over everywhere."""
+        """Whether the period had ended by then. Without a zone, it must have ended everywhere."""
         moment = datetime.fromtimestamp(seconds, UTC) - _SETTLING
         return moment.astimezone(ZoneInfo(zone) if zone else _LATEST_ZONE).date() > self.last
 
 
 @dataclass(frozen=True, slots=True)
 class ArchiveTemplate:
+    """An archive's address with placeholders, which gives the URL of each period and page."""
+
     text: str
     # What a relative template is relative to.
     base: str = ""

@@ -19,7 +19,7 @@ logger = logging.getLogger(__name__)
 
 
 class EntryCrawler(Crawler):
-    """Reads listings as the site's keys say."""
+    """The base of the crawlers whose listings describe their entries. It reads them as the site's keys say."""
 
     def spec(self, keys: EntryKeys, parse: Callable[[bytes, str, str | None], Listing], queues: bool) -> ListingSpec:
         if strays := keys.categories.keys() - {EVERY_URL, *self.site.urls}:
@@ -29,7 +29,7 @@ class EntryCrawler(Crawler):
         )
 
     async def add_merged(self, listings: Iterable[ListingState]) -> None:
-        """Two listings may word one article differently, which would otherwise look like an edit on every poll."""
+        """Queue each article once. Two listings may word it differently, which would look like an edit each poll."""
         await self.sources.add(merged(link for listing in listings for link in listing.links))
 
 
@@ -44,6 +44,8 @@ def _request_spec(keys: EntryKeys) -> RequestSpec:
 
 
 class ListingCrawler(EntryCrawler):
+    """Queues the entries of HTML, JSON or XML listings that the user has described."""
+
     async def discover(self) -> None:
         if not isinstance(keys := self.site.keys, ListingKeys):
             raise Unsupported("it cannot be a fallback, since it needs container and fields")

@@ -20,7 +20,10 @@ _JSON = re.compile(r"\s*[\[{]")
 
 @dataclass(frozen=True, slots=True)
 class DescribedListing:
-    """`container` finds the entries. `url` is the address that the user gave, which no redirect changes."""
+    """Parses a listing as the user has described it.
+
+    `container` finds the entries. `url` is the address that the user gave, which no redirect changes.
+    """
 
     url: str
     format: Format

@@ -33,6 +33,8 @@ _JSON_ROOT = re.compile(r"^\$(?![^.\[])")
 
 
 class FieldRule(Model):
+    """Where one field of an entry is found, or its constant value."""
+
     find: Locator | None = None
     static: Verbatim | None = None
     multiple: bool = False
@@ -45,6 +47,8 @@ class FieldRule(Model):
 
 
 class SkipRule(Model):
+    """Which entries to leave out, by their position or their text."""
+
     position: NonNegativeInt | None = None
     find: Locator = ""
     text: str | None = None
@@ -69,6 +73,8 @@ Parts = Annotated[tuple[FieldRule, ...], BeforeValidator(_as_parts), pydantic.Fi
 
 
 class EntryKeys(CrawlerKeys):
+    """The site keys that say how to read a listing's entries."""
+
     takes_several_urls: ClassVar[bool] = True
 
     fields: Annotated[dict[str, Parts], Digest.SOURCE] = pydantic.Field(default={})

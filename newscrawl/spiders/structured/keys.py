@@ -29,6 +29,8 @@ _NUMBERED = {
 
 
 class FeedKeys(EntryKeys):
+    """The site keys of `RssCrawler`."""
+
     method: Annotated[Literal["GET", "POST", "PUT", "PATCH"] | None, Digest.SOURCE] = None
     body: Annotated[SecretStr | None, Digest.SOURCE] = None
     content_type: Annotated[Line | None, Digest.SOURCE] = None
@@ -51,6 +53,8 @@ class FeedKeys(EntryKeys):
 
 
 class ListingKeys(FeedKeys):
+    """The site keys of `ListingCrawler`."""
+
     implied_by: ClassVar[tuple[str, ...]] = ("container",)
 
     format: Annotated[Format, Digest.SOURCE] = "html"
@@ -96,6 +100,8 @@ class ListingKeys(FeedKeys):
 
 
 class WordPressKeys(EntryKeys):
+    """The site keys of `WordPressCrawler`."""
+
     implied_by: ClassVar[tuple[str, ...]] = ("filters", "posts_path")
 
     filters: Annotated[dict[str, str], Digest.SOURCE] = Field(default={})

@@ -40,7 +40,7 @@ class Span:
         return post.published if self.order == "date" else post.modified
 
     def renewed(self, newest: datetime, now: datetime) -> Self:
-        """What an open span asks for next time. Without a zone, the site's clock may be up to 12 hours behind."""
+        """The span for the next poll. Without a zone, the site's clock may be up to 12 hours behind UTC."""
         zone = newest.tzinfo or timezone(timedelta(hours=-12))
         # Whole hours keep the address the same between polls, so that an unchanged answer is not parsed again.
         settled = min(_on_clock(newest), _on_clock(now.astimezone(zone) - UNSETTLED).replace(minute=0, second=0))
@@ -62,7 +62,7 @@ class Span:
         return [replace(self, before=oldest + SECOND)]
 
     def is_ignored_by(self, first: datetime, last: datetime) -> bool:
-        """Whether a page with these ends is too late, or in an order that would leave as much to read as before."""
+        """Whether the server ignored the span's end or order, given the times of a page's first and last posts."""
         if self.before is None:
             return False
         first, last = _on_clock(first), _on_clock(last)
@@ -71,7 +71,7 @@ class Span:
 
 @dataclass(frozen=True, slots=True)
 class PostsQuery:
-    """All that a site asks of one endpoint."""
+    """A site's filters, dates and page size for one endpoint, which give the URL for each span."""
 
     endpoint: str
     filters: Mapping[str, str]
@@ -108,7 +108,7 @@ class PostsQuery:
 
 @dataclass(frozen=True, slots=True)
 class PostsParser:
-    """Parses a page of posts. Its `children` are the first and the last of them, skipped or not, with their places."""
+    """Parses a page of posts. The listing's `children` are its first and last post, skipped or not."""
 
     endpoint: str
     layout: EntryLayout

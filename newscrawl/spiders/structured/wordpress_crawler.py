@@ -1,4 +1,4 @@
-"""`WordPressCrawler`."""
+"""Finds a site's WordPress API, and pages through its posts."""
 
 import time
 from dataclasses import dataclass, field, replace
@@ -27,7 +27,7 @@ USUAL_ROOTS = ("wp-json/", "?rest_route=/")
 DEFAULT_PAGE = 10
 # Scheduled posts keep the time of their last edit, and backdated ones hide among the old, so it takes both orders.
 FIRST_SPANS = (Span("modified"), Span("date"))
-# A run with other dates must not cost the usual one its place, and dates that move daily must not pile up.
+# A run with other dates must not erase how far the usual one has come, and dates that move daily must not pile up.
 MOST_DATE_RANGES = 5
 
 
@@ -50,7 +50,7 @@ _BACKLOGS = SiteRecords("WordPress endpoint", Backlog)
 
 
 class WordPressCrawler(EntryCrawler):
-    """Keeps in the ledger the spans of time that it has yet to read, so that each run goes on where the last ended."""
+    """Queues the posts of the WordPress API. Unread spans of time are kept in the ledger for the next run."""
 
     def __init__(self, sources: ListingReader) -> None:
         super().__init__(sources)
@@ -67,7 +67,7 @@ class WordPressCrawler(EntryCrawler):
         endpoints = await self._endpoints(url, may_rest=True)
         has_answered = await self._read_first(url, endpoints, earlier)
         if any(each.lost for each in problems[earlier:]):
-            # The page, which is read once a day, may name a new place by now.
+            # The page, which is read once a day, may name a new endpoint by now.
             self.sources.read.pop(url, None)
             if moved := [each for each in await self._endpoints(url, may_rest=False) if each not in endpoints]:
                 return await self._read_first(url, moved, earlier) or has_answered

@@ -11,6 +11,8 @@ from newscrawl.urls import absolute
 
 
 class WatchCrawler(Crawler):
+    """Polls the site's pages, and queues the links that match its patterns."""
+
     async def discover(self) -> None:
         # As another crawler's fallback, it has no keys of its own.
         keys = self.site.keys if isinstance(self.site.keys, WatchKeys) else WatchKeys()

@@ -40,6 +40,6 @@ class WatchKeys(CrawlerKeys):
         return {key: value for key, value in (("url", self.urls), ("daemonize", self.refresh)) if value}
 
     def __getstate__(self) -> dict[Any, Any]:
-        # Keys go to a worker with every page. It has no use for the URLs, which may be many and hold passwords.
+        # Keys go to a worker process with every page. It has no use for the URLs, which may be many or hold passwords.
         state = super().__getstate__()
         return state | {"__dict__": state["__dict__"] | {"urls": ()}}

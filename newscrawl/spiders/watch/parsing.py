@@ -35,7 +35,7 @@ _LINK = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class UrlPatterns:
-    """Searched whatever the letter case, in the URL both as it is sent and as a person reads it."""
+    """Regexes that are searched, in any letter case, in a URL both as it is sent and as a person reads it."""
 
     texts: tuple[str, ...]
 
@@ -50,7 +50,7 @@ class UrlPatterns:
 
 @dataclass(frozen=True, slots=True)
 class WatchParser:
-    """With no `wanted` pattern, it keeps the links on the page's own host."""
+    """Parses a watched page into its wanted links. With no `wanted` pattern, those are the links on its own host."""
 
     wanted: UrlPatterns
     live: UrlPatterns

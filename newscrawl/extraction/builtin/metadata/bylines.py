@@ -31,6 +31,8 @@ _MOST_DECLARED = 100
 
 
 class BylineSource(IntEnum):
+    """Where on a page a byline was found."""
+
     JSON_LD = 0
     META = 1
     OTHER_META = 2
@@ -51,6 +53,8 @@ class Wording(NamedTuple):
 
 
 class Byline(NamedTuple):
+    """The names in one piece of metadata or text, and the signs that they are the authors'."""
+
     names: list[str]
     source: BylineSource
     line: int | str

@@ -18,7 +18,7 @@ from newscrawl.extraction.date_text import Mention, find_dates, first_mention
 
 
 class DateSource(IntEnum):
-    """In falling order of trust."""
+    """Where on a page a date was found, in falling order of trust."""
 
     JSON_LD = 0
     META = 1
@@ -38,6 +38,8 @@ class Role(IntEnum):
 
 
 class DateCandidate(NamedTuple):
+    """A date that was found on a page, with where it was and what the page calls it."""
+
     mention: Mention
     source: DateSource
     role: Role

@@ -39,7 +39,7 @@ _MARK_COLUMNS = {name: column for column, name in enumerate(_MARKS, len(NOWHERE)
 
 
 class Positions:
-    """Describes places on a page whose headline is the block `headline`."""
+    """Gives the features of positions on a page whose headline is the block `headline`."""
 
     def __init__(self, story: Story, headline: int) -> None:
         self.story = story
