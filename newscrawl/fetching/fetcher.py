@@ -18,7 +18,7 @@ from newscrawl.drops import Drop, Reason
 from newscrawl.fetching.address_guard import AddressGuard
 from newscrawl.fetching.capacity import Capacity, PauseGate
 from newscrawl.fetching.host import Host
-from newscrawl.fetching.reply import Reply, RequestSpec
+from newscrawl.fetching.reply import REFUSALS, Reply, RequestSpec
 from newscrawl.fetching.robots import RobotsCache, RobotsRules
 from newscrawl.ledger import sites
 from newscrawl.ledger.database import Ledger
@@ -30,7 +30,6 @@ logger = logging.getLogger(__name__)
 LONGEST_PAUSE = 7 * DAY
 LONGEST_CRAWL_DELAY = HOUR
 ROBOTS_REDIRECTS = 5
-_REFUSALS = (401, 403)
 
 # Sends one request, given its URL, headers, form and greatest body size, and follows no redirect.
 Send = Callable[[str, Mapping[str, str], RequestSpec, int], Awaitable[Reply]]
@@ -200,10 +199,10 @@ class Fetcher:
 
 def _is_block(reply: Reply, options: FetchOptions) -> bool:
     """Whether the site seems to block us for now. For robots.txt or a guessed path, these statuses often mean 404."""
-    return reply.status in _REFUSALS and not (options.is_listing or options.is_robots_file)
+    return reply.status in REFUSALS and not (options.is_listing or options.is_robots_file)
 
 
 def _failure(reply: Reply, options: FetchOptions) -> Drop:
-    refused = " (the site refused us)" if reply.status in _REFUSALS else ""
+    refused = " (the site refused us)" if reply.status in REFUSALS else ""
     is_temporary = reply.status >= 500 or _is_block(reply, options)
     return Drop(Reason.STATUS, reply.status_line + refused, is_temporary, status=reply.status)

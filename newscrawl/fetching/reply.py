@@ -13,6 +13,8 @@ from w3lib.html import get_meta_refresh
 from newscrawl.times import unix_time
 
 _CHARSET = re.compile(r"""charset=["']?([\w:.-]{1,64})""", re.IGNORECASE)
+# The statuses with which a site turns a client away.
+REFUSALS = (401, 403)
 _REDIRECTS = (301, 302, 303, 307, 308)
 # A page that only forwards the reader is small and quick about it. Real pages use the same tag to reload themselves.
 _LARGEST_FORWARDING_PAGE = 4096

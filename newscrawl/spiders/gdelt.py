@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from newscrawl.discovery.gdelt import STEP, GdeltExport
 from newscrawl.discovery.listing import ListingKind
 from newscrawl.drops import Drop, Reason
+from newscrawl.fetching.reply import REFUSALS
 from newscrawl.ledger.listings import recall
 from newscrawl.ledger.site_records import SiteRecords
 from newscrawl.spiders.crawler import Crawler, Unsupported
@@ -102,7 +103,7 @@ class GdeltCrawler(Crawler):
         if await self.sources.listing(url, (ListingKind.GDELT_EXPORT,), spec=_READER):
             return None
         problem = problems[-1] if len(problems) > earlier else None
-        if problem and problem.drop.status in (401, 403):
+        if problem and problem.drop.status in REFUSALS:
             # A refusal is no hole: the export is there, and its articles are missing.
             problem = problems[-1] = replace(problem, lost=ListingKind.GDELT_EXPORT)
         return problem

@@ -6,11 +6,10 @@ from typing import Self
 from newscrawl.discovery.listing import ListingKind
 from newscrawl.discovery.page_links import title_in
 from newscrawl.drops import Drop, Reason
-from newscrawl.fetching.reply import Reply
+from newscrawl.fetching.reply import REFUSALS, Reply
 from newscrawl.urls import host_of, identity, path_of
 
 _GONE = (404, 410)
-_REFUSALS = (401, 403)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +38,7 @@ class ListingProblem:
             return self
         leads_home = isinstance(drop, WrongAnswer) and drop.leads_home
         is_gone = drop.status in _GONE or drop.reason is Reason.ROBOTS or leads_home
-        is_blocked = drop.status in _REFUSALS or (is_named and not is_gone)
+        is_blocked = drop.status in REFUSALS or (is_named and not is_gone)
         return replace(self, lost=kind, may_be_retired=not (is_given or is_blocked))
 
     def __str__(self) -> str:
