@@ -28,6 +28,21 @@ def pytest_xdist_auto_num_workers():
     return usable_cores() + 1
 
 
+def pytest_collection_modifyitems(items):
+    """Most tests show what they need by their fixtures, and the others carry their mark."""
+    for item in items:
+        parameters = item.callspec.params if hasattr(item, "callspec") else {}
+        names = {
+            *item.fixturenames,
+            parameters.get("fleet_section"),
+            *(mark.args[0] for mark in item.iter_markers("xdist_group")),
+        }
+        if not names.isdisjoint([*SERVERS, "rabbitmq", "browser"]):
+            item.add_marker(pytest.mark.server)
+        if "serve" in names:
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(autouse=True)
 def own_import_path(monkeypatch):
     """Loading a config folder puts it on the path, where its modules would hide those of a later test."""

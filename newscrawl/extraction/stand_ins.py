@@ -48,8 +48,8 @@ _CONSENT_ADDRESS = re.compile(r"consent|cookie|privacy|gdpr", re.IGNORECASE)
 # Error pages quote the time, the reader's address and a number for the request.
 _TOKEN = re.compile(r"[\w:./%-]+", re.ASCII)
 _ANY_FIGURE = re.compile(r"[\d/]")
-# A dated page may be a report that differs from the next in its figures alone.
-_REQUEST_MARK = re.compile(r"/|\d:\d\d:|(?:\.\d+){3}|\d[a-f]\d|\d{5}")
+# A dated page may be a report that differs from the next in its figures or links alone.
+_REQUEST_MARK = re.compile(r"^(?!.*/).*(?:\d:\d\d:|(?:\.\d+){3}|\d[a-f]\d|\d{5})")
 _FROM_LISTINGS = (None, "url", *Origin)
 
 _NOT_BYPASSED = "newscrawl does not get round it; if you have access, put your cookie in the site's `headers`"

@@ -152,7 +152,7 @@ def test_no_video_is_begun_during_a_pause_and_a_stop_leaves_it_to_the_next_run(w
     controls(corpus).pause()
     release.set()
     wait_until(corpus.articles)
-    assert not any("video_child" in str(each.cmdline()) for each in psutil.Process(process.popen.pid).children())
+    assert not any("yt_dlp_main" in str(each.cmdline()) for each in psutil.Process(process.popen.pid).children())
     assert controls(corpus).stop().went_well
     process.finish()
     assert [page.url for page in VideoFolder(corpus.folder / "videos").waiting()] == [web.url("/news/1")]

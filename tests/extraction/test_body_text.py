@@ -65,8 +65,8 @@ def test_containers_split_by_an_advert_are_joined_without_it(advert):
         "<script>var story = 'This is a long sentence in a script, which no reader ever sees.'</script>",
     ],
 )
-def test_furniture_between_paragraphs_is_left_out(repeated_links):
-    assert lines(page(paragraphs(PARAGRAPHS[:3]) + repeated_links + paragraphs(PARAGRAPHS[3:]))) == PARAGRAPHS
+def test_furniture_between_paragraphs_is_left_out(furniture):
+    assert lines(page(paragraphs(PARAGRAPHS[:3]) + furniture + paragraphs(PARAGRAPHS[3:]))) == PARAGRAPHS
 
 
 def test_byline_and_comments_longer_than_the_article_are_left_out():

@@ -36,7 +36,7 @@ def saved(corpus):
 
 def downloaders(process):
     children = psutil.Process(process.popen.pid).children()
-    return [each for each in children if "video_child" in str(each.cmdline())]
+    return [each for each in children if "yt_dlp_main" in str(each.cmdline())]
 
 
 @pytest.fixture
