@@ -96,22 +96,22 @@ def cc_news(
         raise ConfigError("give --since: without it, every file since 2016 would be downloaded")
     if DateWindow(since, until).is_empty:
         raise ConfigError(f"no file can be from {since:%Y-%m-%d} or later and from {until:%Y-%m-%d} or earlier")
-    archive = CcNews(configuration, keep)
-    files = archive.files(since, until)
+    dataset = CcNews(configuration, keep)
+    files = dataset.files(since, until)
     if dry_run or not files:
         for file in files:
-            click.echo(archive.url_of(file))
+            click.echo(dataset.url_of(file))
         click.echo(f"Picked {counted(len(files), 'file')}; nothing was downloaded.", err=True)
-        return int(archive.lacks_months)
-    _read(configuration, record_filter, files, archive)
-    return int(archive.lacks_months or any(file.stats.error for file in files))
+        return int(dataset.lacks_months)
+    _read(configuration, record_filter, files, dataset)
+    return int(dataset.lacks_months or any(file.stats.error for file in files))
 
 
 def _read(
     configuration: "Configuration",
     record_filter: "RecordFilter",
     files: list["WarcFile"],
-    archive: "CcNews | None" = None,
+    dataset: "CcNews | None" = None,
 ) -> None:
     from newscrawl.cli.warc_display import following
 
@@ -121,7 +121,7 @@ def _read(
         from newscrawl.control.local_warc import read_files
 
     with following(configuration, files):
-        read_files(configuration, record_filter, files, archive)
+        read_files(configuration, record_filter, files, dataset)
 
 
 def _chosen(

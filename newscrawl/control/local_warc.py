@@ -23,13 +23,13 @@ logger = logging.getLogger(__name__)
 
 
 def read_files(
-    configuration: Configuration, record_filter: RecordFilter, files: Sequence[WarcFile], archive: CcNews | None = None
+    configuration: Configuration, record_filter: RecordFilter, files: Sequence[WarcFile], dataset: CcNews | None = None
 ) -> None:
     """The results are on the files, also after a `KeyboardInterrupt`."""
     with working(configuration) as ledger, Listener(configuration, ledger) as listener:
         logger.info("Reading %s into %s", counted(len(files), "WARC file"), ledger.folder)
         if left := list(unread(ledger, record_filter, files)):
-            job = partial(download_and_read, archive) if archive else read_in_turn
+            job = partial(download_and_read, dataset) if dataset else read_in_turn
             reading = partial(_obeying, listener, partial(job, left, record_filter))
             try:
                 runtime.run(configuration, ledger, reading, is_offline=True)

@@ -18,7 +18,7 @@ from newscrawl.words import word_spans
 MOST_COMPARISONS = 200_000
 LONGEST_UNHALVED = 200
 
-Kind = Literal["same", "removed", "added"]
+ChangeKind = Literal["same", "removed", "added"]
 _Splitter = Callable[[str], list[str]]
 
 
@@ -26,7 +26,7 @@ _Splitter = Callable[[str], list[str]]
 class DiffPassage:
     """A stretch of text that is the same in both texts, removed or added."""
 
-    kind: Kind
+    kind: ChangeKind
     text: str
 
 
@@ -36,12 +36,12 @@ def differences(old: str, new: str) -> list[DiffPassage]:
     found = (passage for passage in _compare(old, new, _SPLITTERS) if passage.text)
     for is_same, run in groupby(found, lambda passage: passage.kind == "same"):
         pieces = list(run)
-        kinds: Sequence[Kind] = ("same",) if is_same else ("removed", "added")
+        kinds: Sequence[ChangeKind] = ("same",) if is_same else ("removed", "added")
         passages += [DiffPassage(kind, "".join(each.text for each in pieces if each.kind == kind)) for kind in kinds]
     return [passage for passage in passages if passage.text]
 
 
-def count_words(passages: Sequence[DiffPassage], kind: Kind) -> int:
+def count_words(passages: Sequence[DiffPassage], kind: ChangeKind) -> int:
     return sum(1 for passage in passages if passage.kind == kind for _ in word_spans(passage.text))
 
 

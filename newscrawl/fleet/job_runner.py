@@ -116,18 +116,18 @@ class JobRunner:
         record_filter = await asyncio.to_thread(
             RecordFilter, configuration, task.hosts, task.listed, DateWindow(task.since, task.until)
         )
-        with closing(CcNews(configuration, task.keeps)) as archive:
-            job.file = file = archive.file_at(task.identity) if task.is_remote else self._shared_file(task)
+        with closing(CcNews(configuration, task.keeps)) as dataset:
+            job.file = file = dataset.file_at(task.identity) if task.is_remote else self._shared_file(task)
             if record_filter.bookmark_name(file) != task.bookmark_name:
                 raise self._mismatch("has other settings or sites")
             if task.is_remote:
                 await self._context.fetcher.gate.opened()
-                await asyncio.to_thread(archive.fetch, file)
+                await asyncio.to_thread(dataset.fetch, file)
             async with self._file_reading:
                 bookmark = await self._context.ledger.call(bookmarks.recall, task.bookmark_name, record_filter.window)
                 await WarcRun(file, bookmark, record_filter, PagesInFlight(self._context)).run()
             if task.is_remote and file.stage is Stage.DONE:
-                archive.release(file)
+                dataset.release(file)
 
     def _shared_file(self, task: FileTask) -> WarcFile:
         if task.path.is_file() and (file := files_at([task.path])[0]).identity == task.identity:

@@ -48,15 +48,15 @@ def crawl(configuration: Configuration, board: StatsBoard, urls: Sequence[str] =
 
 
 def read_files(
-    configuration: Configuration, record_filter: RecordFilter, files: Sequence[WarcFile], archive: CcNews | None = None
+    configuration: Configuration, record_filter: RecordFilter, files: Sequence[WarcFile], dataset: CcNews | None = None
 ) -> None:
     async def hand_out(ledger: Ledger, dispatcher: Dispatcher, listener: Listener) -> None:
         stop = Stop()
         listener.attach(stop, is_daemon=False)
-        dispatcher.files_per_worker = files_at_once(is_remote=archive is not None)
+        dispatcher.files_per_worker = files_at_once(is_remote=dataset is not None)
         async with asyncio.TaskGroup() as reads:
             for file, _ in unread(ledger, record_filter, files):
-                reads.create_task(_read(file, FileTask.of(file, record_filter, archive), dispatcher, stop))
+                reads.create_task(_read(file, FileTask.of(file, record_filter, dataset), dispatcher, stop))
 
     _lead(configuration, counted(len(files), "WARC file"), hand_out)
 

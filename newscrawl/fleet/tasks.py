@@ -51,12 +51,12 @@ class FileTask(BaseModel):
     bookmark_name: str
 
     @classmethod
-    def of(cls, file: WarcFile, record_filter: RecordFilter, archive: CcNews | None) -> Self:
+    def of(cls, file: WarcFile, record_filter: RecordFilter, dataset: CcNews | None) -> Self:
         return cls(
             path=file.path.absolute(),
             identity=file.identity,
-            is_remote=archive is not None,
-            keeps=bool(archive and archive.keeps),
+            is_remote=dataset is not None,
+            keeps=bool(dataset and dataset.keeps),
             hosts=tuple(record_filter.given_hosts),
             listed=record_filter.listed,
             since=record_filter.window.start,

@@ -11,8 +11,8 @@ _EXACT = "utf8mb4_bin"
 
 # SQLite numbers rows by itself only when their type is spelled INTEGER.
 Id = BigInteger().with_variant(Integer, "sqlite")
-Word = String(64).with_variant(String(64, _EXACT), "mysql")
-Name = String(300).with_variant(String(300, _EXACT), "mysql")
+ShortText = String(64).with_variant(String(64, _EXACT), "mysql")
+HostText = String(300).with_variant(String(300, _EXACT), "mysql")
 
 
 class _LongText(Text):

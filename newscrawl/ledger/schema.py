@@ -18,7 +18,7 @@ from sqlalchemy import (
     false,
 )
 
-from newscrawl.ledger.column_types import AnyText, ClockTime, Id, Name, Word
+from newscrawl.ledger.column_types import AnyText, ClockTime, HostText, Id, ShortText
 
 metadata = MetaData()
 
@@ -46,7 +46,10 @@ class Standing(StrEnum):
 
 # One row. `identity` keeps two fleets apart on one broker.
 about = Table(
-    "newscrawl_ledger", metadata, Column("version", Integer, nullable=False), Column("identity", Word, nullable=False)
+    "newscrawl_ledger",
+    metadata,
+    Column("version", Integer, nullable=False),
+    Column("identity", ShortText, nullable=False),
 )
 
 sites = Table(
@@ -74,7 +77,7 @@ links = Table(
     Column("site_id", BigInteger, nullable=False),
     Column("key", BigInteger, nullable=False),
     Column("url", AnyText, nullable=False),
-    Column("origin", Word, nullable=False),
+    Column("origin", ShortText, nullable=False),
     Column("found_on", AnyText),
     Column("found_at", Double, nullable=False),
     Column("title", AnyText),
@@ -86,8 +89,8 @@ links = Table(
     Column("depth", Integer, nullable=False),
     # The queue is served from the lowest position up.
     Column("position", BigInteger, nullable=False),
-    Column("fate", Word, nullable=False),
-    Column("reason", Word),
+    Column("fate", ShortText, nullable=False),
+    Column("reason", ShortText),
     Column("detail", AnyText),
     Column("visited_at", Double),
     Column("retry_at", Double),
@@ -113,7 +116,7 @@ articles = Table(
     # Shared by all versions of an article, even when its URL changes.
     Column("key", BigInteger, nullable=False),
     Column("version", Integer, nullable=False),
-    Column("standing", Word, nullable=False),
+    Column("standing", ShortText, nullable=False),
     Column("site_id", BigInteger, nullable=False),
     Column("url_key", BigInteger, nullable=False),
     Column("guid", AnyText),
@@ -122,16 +125,16 @@ articles = Table(
     Column("path_key", BigInteger, nullable=False, unique=True),
     Column("path", AnyText, nullable=False),
     # The charset that the server declared, which the saved page may not repeat.
-    Column("encoding", Word),
-    Column("content_hash", Word, nullable=False),
+    Column("encoding", ShortText),
+    Column("content_hash", ShortText, nullable=False),
     Column("stored_at", Double, nullable=False),
     # Rises with each change to a confirmed version, so that whatever is derived from them can catch up.
     Column("serial", BigInteger),
     # The member of a fleet that reserved it.
     Column("writer", BigInteger),
     Column("date_publish", ClockTime),
-    Column("date_publish_utc", Word),
-    Column("language", Word),
+    Column("date_publish_utc", ShortText),
+    Column("language", ShortText),
     Column("paywalled", Boolean, nullable=False),
     Column("is_partial", Boolean, nullable=False, server_default=false()),
     # The stored article, as JSON.
@@ -180,12 +183,12 @@ sources = Table(
 )
 
 # Stores that were emptied on their own, and that the next crawl or `sync` fills from `articles`.
-refills = Table("refills", metadata, Column("store", Word, primary_key=True))
+refills = Table("refills", metadata, Column("store", ShortText, primary_key=True))
 
 pauses = Table(
     "pauses",
     metadata,
-    Column("host", Name, primary_key=True),
+    Column("host", HostText, primary_key=True),
     Column("until", Double, nullable=False),
 )
 
@@ -193,9 +196,9 @@ members = Table(
     "members",
     metadata,
     Column("id", Id, primary_key=True),
-    Column("name", Word, nullable=False, unique=True),
+    Column("name", ShortText, nullable=False, unique=True),
     Column("home", AnyText, nullable=False),
-    Column("token", Word, nullable=False, unique=True),
+    Column("token", ShortText, nullable=False, unique=True),
     Column("places", Integer, nullable=False),
     Column("expires", Double, nullable=False),
 )
@@ -216,7 +219,7 @@ jobs = Table(
 host_leases = Table(
     "host_leases",
     metadata,
-    Column("host", Name, primary_key=True),
+    Column("host", HostText, primary_key=True),
     Column("member", BigInteger, nullable=False),
     Column("successor", BigInteger),
 )
@@ -229,7 +232,7 @@ abandoned = Table(
     Column("path", AnyText, nullable=False),
     Column("key", BigInteger, nullable=False),
     Column("version", Integer, nullable=False),
-    Column("worker", Word, nullable=False),
+    Column("worker", ShortText, nullable=False),
 )
 
 # One row for each process that a command is sent to.
@@ -237,8 +240,8 @@ commands = Table(
     "commands",
     metadata,
     Column("id", Id, primary_key=True),
-    Column("recipient", Word, nullable=False),
-    Column("verb", Word, nullable=False),
+    Column("recipient", ShortText, nullable=False),
+    Column("verb", ShortText, nullable=False),
     Column("sites", JSON, nullable=False),
     Column("sender", AnyText, nullable=False),
     Column("sent_at", Double, nullable=False),
@@ -254,7 +257,7 @@ orders = Table(
     "orders",
     metadata,
     Column("key", BigInteger, primary_key=True, autoincrement=False),
-    Column("kind", Word, nullable=False),
+    Column("kind", ShortText, nullable=False),
     Column("site", AnyText, nullable=False),
     Column("since", Double, nullable=False),
     Column("sender", AnyText, nullable=False),

@@ -148,18 +148,18 @@ async def read_in_turn(left: _Unread, record_filter: RecordFilter, in_flight: Pa
 
 
 async def download_and_read(
-    archive: CcNews, left: _Unread, record_filter: RecordFilter, in_flight: PagesInFlight
+    dataset: CcNews, left: _Unread, record_filter: RecordFilter, in_flight: PagesInFlight
 ) -> None:
     """Each file is downloaded while the one before it is read."""
 
     async def fetch(file: WarcFile) -> None:
         await in_flight.context.fetcher.gate.opened()
         try:
-            await asyncio.to_thread(archive.fetch, file)
+            await asyncio.to_thread(dataset.fetch, file)
         except MissingError as error:
             file.fail(str(error))
 
-    with closing(archive):
+    with closing(dataset):
         downloads = (asyncio.ensure_future(fetch(file)) for file, _ in left)
         download = next(downloads)
         try:
@@ -169,7 +169,7 @@ async def download_and_read(
                 if file.stage is not Stage.FAILED:
                     await WarcRun(file, bookmark, record_filter, in_flight).run()
                 if file.stage is Stage.DONE:
-                    archive.release(file)
+                    dataset.release(file)
         finally:
             download.cancel()
 
