@@ -31,13 +31,10 @@ def pytest_xdist_auto_num_workers():
 def pytest_collection_modifyitems(items):
     """Most tests show what they need by their fixtures, and the others carry their mark."""
     for item in items:
-        parameters = item.callspec.params if hasattr(item, "callspec") else {}
-        names = {
-            *item.fixturenames,
-            parameters.get("fleet_section"),
-            *(mark.args[0] for mark in item.iter_markers("xdist_group")),
-        }
-        if not names.isdisjoint([*SERVERS, "rabbitmq", "browser"]):
+        names = {*item.fixturenames, *(mark.args[0] for mark in item.iter_markers("xdist_group"))}
+        if "request" in names and hasattr(item, "callspec"):  # A parameter may name a fixture.
+            names |= {value for value in item.callspec.params.values() if isinstance(value, str)}
+        if not names.isdisjoint([*SERVERS, "rabbitmq", "ngircd", "make_fleet", "browser"]):
             item.add_marker(pytest.mark.server)
         if "serve" in names:
             item.add_marker(pytest.mark.slow)

@@ -3,6 +3,7 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from support.archives import WARC_AND_JSON, finished, records
 from support.command import wait_until
 
@@ -15,6 +16,8 @@ from newscrawl.ledger.commands import Answer, Command, Verb
 from newscrawl.ledger.members import LEAD
 from newscrawl.ledger.opening import exclusive
 from newscrawl.stopping import Stop
+
+pytestmark = pytest.mark.slow
 
 
 def test_orders_stand_until_they_are_lifted(ledger):

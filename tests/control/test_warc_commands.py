@@ -12,6 +12,8 @@ from support.internet_archive import InternetArchive, error
 from newscrawl.config.folder import load
 from newscrawl.control.controls import Controls
 
+pytestmark = pytest.mark.slow
+
 HOLDER = """
 import asyncio, pathlib
 

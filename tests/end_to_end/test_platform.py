@@ -16,6 +16,8 @@ from support.command import PATIENCE, has_ended, wait_until
 from support.pages import article, headline, hub
 from support.web import Answer
 
+pytestmark = pytest.mark.slow
+
 TITLE = "Паром 渡轮 is back in the harbour"
 QUICK = {"Scrapy": {"DOWNLOAD_DELAY": 0, "RETRY_TIMES": 0}, "Crawler": {"workers": 1}}
 

@@ -1,6 +1,7 @@
 from random import Random
 
 import numpy as np
+import pytest
 
 from newscrawl.extraction.builtin.blocks import read_layout
 from newscrawl.extraction.builtin.body import BodyModel, find_body
@@ -9,6 +10,8 @@ from training import body
 from training.block_labels import label_blocks
 from training.generated import PageWriter, SourceText
 from training.samples import Sample, cross_fit
+
+pytestmark = pytest.mark.slow
 
 TEXTS = [f"Paragraph {word} of the story says that the {word} bridge opened to traffic today." for word in "abcdef"]
 STORIES = [SourceText("Harbour bridge opens after years of delay", TEXTS)]

@@ -87,7 +87,9 @@ def test_a_pile_of_codings_is_refused():
         unpacked(PACKED, "gzip," * 50)
 
 
-@pytest.mark.parametrize(("status", "body"), [(301, PACKED[:20]), (429, b"junk"), (304, b""), (200, b"")])
+@pytest.mark.parametrize(
+    ("status", "body"), [pytest.param(301, PACKED[:20], id="301-cut"), (429, b"junk"), (304, b""), (200, b"")]
+)
 def test_a_status_counts_without_a_body_to_unpack(status, body):
     assert unpacked(body, status=status).status == status
 

@@ -10,6 +10,8 @@ from support.command import has_ended, wait_until
 
 from newscrawl.processes.child import Child
 
+pytestmark = pytest.mark.slow
+
 ECHO = """
 import os, sys
 def serve(parent):

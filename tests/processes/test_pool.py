@@ -10,6 +10,8 @@ import pytest
 from newscrawl.drops import Drop, Reason
 from newscrawl.processes.pool import ProcessPool
 
+pytestmark = pytest.mark.slow
+
 
 def outcomes(calls, size=1, timeout=30):
     async def run():

@@ -17,6 +17,8 @@ from newscrawl.ledger.opening import exclusive
 from newscrawl.ledger.read_only import cache_folder, with_current_schema
 from newscrawl.ledger.sites import begin_run
 
+pytestmark = pytest.mark.slow
+
 URL = "https://gazette.example/wall"
 
 

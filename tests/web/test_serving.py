@@ -7,6 +7,7 @@ import threading
 from contextlib import closing
 
 import psutil
+import pytest
 from support.command import PATIENCE, wait_until
 from support.pages import article
 from support.shelf import Shelf
@@ -15,6 +16,8 @@ from newscrawl.corpus.index import INDEX_FILE
 from newscrawl.drops import Drop, Reason
 from newscrawl.ledger import commands, members
 from newscrawl.ledger.database import Ledger
+
+pytestmark = pytest.mark.slow
 
 
 def test_it_follows_a_crawl_from_an_empty_folder_and_changes_nothing(corpus, web, dashboard):

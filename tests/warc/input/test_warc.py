@@ -17,6 +17,8 @@ from newscrawl.warc.input.bookmarks import Bookmark
 from newscrawl.warc.input.reading import MOST_OPEN_FILES
 from newscrawl.warc.input.record_filter import RecordFilter
 
+pytestmark = pytest.mark.slow
+
 GATE = """
 import asyncio, pathlib
 from scrapy.exceptions import DropItem
