@@ -72,10 +72,15 @@ def are_related(url: str, other: str) -> bool:
     ours, theirs = original_path(url), original_path(other)
     if ours == theirs:
         # Without a story's name in the path, it is the query that tells stories apart.
-        is_named = bool(slug(url) or _story_number(ours) or _ID.search(url)) and _ID.findall(url) == _ID.findall(other)
+        is_named = bool(slug(url) or _story_number(ours) or _ID.search(url)) and share_path_and_id(url, other)
         return is_named or _original_query(url) == _original_query(other)
     name, number = ours.rpartition("/")[2], _story_number(ours)
     return (bool(_slug_in(name)) and theirs.endswith(f"/{name}")) or (number == _story_number(theirs) != "")
+
+
+def share_path_and_id(url: str, other: str) -> bool:
+    """Whether two addresses of one outlet differ only in parameters that are not known to number a story."""
+    return original_path(url) == original_path(other) and _ID.findall(url) == _ID.findall(other)
 
 
 def extends(url: str, other: str) -> bool:

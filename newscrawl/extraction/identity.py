@@ -16,6 +16,7 @@ from newscrawl.discovery.url_shapes import (
     original_address,
     original_path,
     outlet,
+    share_path_and_id,
 )
 from newscrawl.extraction.edits import is_edited
 from newscrawl.extraction.overlap import Overlap, have_same_words, share_of_words
@@ -170,7 +171,7 @@ def _is_copy(new: CrawledArticle, old: CrawledArticle, has_same_title: bool, ove
     is_named, is_related = _names(new, old) or _names(old, new), are_related(new.url, old.url)
     # Stories from one template each have words of their own, where a copy at most adds a line.
     is_contained = overlap.of_shorter == 1 and overlap.of_longer >= LEAST_SHARED_BY_STORY
-    if is_contained or (is_named and not is_edited(theirs, ours)):
+    if is_contained or ((is_named or share_path_and_id(new.url, old.url)) and not is_edited(theirs, ours)):
         return has_same_title or is_named or is_related
     is_tied = is_related or is_copy_address(new.url) != is_copy_address(old.url)
     return has_same_title and is_tied and overlap.of_shorter >= LEAST_SHARED_BY_COPY

@@ -98,6 +98,17 @@ def test_a_changing_query_is_one_article_whose_edits_count(web, corpus):
     assert [each["version"] for each in corpus.articles()] == [1, 2]
 
 
+def test_a_query_that_says_nothing_is_judged_by_the_text(web, corpus):
+    corpus.configure(web.url("/feed"))
+    for tick in range(3):
+        web[f"/n/7?t={tick}"] = story("Hárman meghaltak", *TEXT, f"Megtekintés: {tick}")
+        web[f"/ido?nap={tick}"] = story("Időjárás", f"{TEXT[0]} Délután {20 + tick} fok lesz.", *TEXT[1:])
+        feed_of(web, f"/n/7?t={tick}", f"/ido?nap={tick}")
+        corpus.run()
+    found = sorted((title, version) for _, title, version in held(corpus, web))
+    assert found == [("Hárman meghaltak", 1), *[("Időjárás", 1)] * 3]
+
+
 def test_a_reused_address_with_another_date_and_story_is_a_new_article(web, corpus):
     corpus.configure(web.url("/feed"))
     days = [("Tagesüberblick", 4, 5), ("Tagesüberblick", 5, 5), ("Kurz und knapp am Mittwoch", 6, 1)]
