@@ -14,7 +14,7 @@ import orjson
 
 from newscrawl.config.folder import Configuration
 from newscrawl.errors import ConfigError, StoreError
-from newscrawl.storage.documents import KEY_FIELD, Document, changes
+from newscrawl.storage.documents import KEY_FIELD, DatabaseDocument, changes
 from newscrawl.storage.elasticsearch_client import UNEXPECTED, BusyError, Client, ElasticsearchSection, explained
 from newscrawl.storage.field_types import DEFAULTS, FIELD_TYPES
 from newscrawl.storage.server import ANSWER_TIMEOUT
@@ -116,7 +116,7 @@ class ElasticsearchStore:
             if KEY_FIELD in mapped and (added := {name: DEFAULTS[name] for name in missing if name in DEFAULTS}):
                 self._add_fields(index, added)
 
-    def _add_fields(self, index: str, added: Document) -> None:
+    def _add_fields(self, index: str, added: DatabaseDocument) -> None:
         """Give the documents of an earlier release the article's defaults."""
         logger.info("Adding %s to the documents in %s", ", ".join(added), index)
         script = {"script": {"source": _ADD_FIELDS, "params": {"added": added}}}
@@ -134,7 +134,7 @@ class ElasticsearchStore:
         self._bulk(self._archive, (_action(_archive_id(each, each["version"]), each) for each in planned.archived))
         self._bulk(self._current, (_action(each[KEY_FIELD], each) for each in planned.current))
 
-    def _held(self, entries: Sequence[Entry]) -> Iterator[Document]:
+    def _held(self, entries: Sequence[Entry]) -> Iterator[DatabaseDocument]:
         """Unlike a search, this sees what was written a moment ago."""
         ids = list({str(entry.key) for entry in entries})
         for found in self._client.call("POST", f"/{self._current}/_mget", {"ids": ids})["docs"] if ids else ():
@@ -162,11 +162,11 @@ def _completed(mapping: dict[str, Any]) -> dict[str, Any]:
     return whole | {"properties": _PROPERTIES | whole["properties"] | {KEY_FIELD: _KEYWORD}}
 
 
-def _archive_id(document: Document, version: int) -> str:
+def _archive_id(document: DatabaseDocument, version: int) -> str:
     return f"{document[KEY_FIELD]}_{version}"
 
 
-def _action(document_id: str, document: Document) -> bytes:
+def _action(document_id: str, document: DatabaseDocument) -> bytes:
     previous = document["version"] - 1
     source = document | {"ancestor": _archive_id(document, previous) if previous else None}
     return b"%b\n%b\n" % (orjson.dumps({"index": {"_id": document_id}}), orjson.dumps(source))

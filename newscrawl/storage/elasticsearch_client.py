@@ -10,7 +10,7 @@ from pydantic import SecretStr
 
 from newscrawl.config.folder import Configuration
 from newscrawl.config.secrets import reveal
-from newscrawl.config.values import Host, Port
+from newscrawl.config.values import HostName, Port
 from newscrawl.errors import ConfigError, StoreError
 from newscrawl.storage.server import ANSWER_TIMEOUT, ServerSection, StoreServer
 from newscrawl.storage.tls import TlsSection, tls_context
@@ -21,7 +21,7 @@ UNEXPECTED = "not the answer expected"
 class ElasticsearchSection(ServerSection, TlsSection):
     """The address, indices and login of an Elasticsearch or OpenSearch server."""
 
-    host: Host = "localhost"
+    host: HostName = "localhost"
     port: Port = 9200
     index_current: str = "newscrawl"
     index_archive: str = "newscrawl-archive"

@@ -14,10 +14,10 @@ from pydantic import ConfigDict, SecretStr
 
 from newscrawl.config.folder import Configuration
 from newscrawl.config.secrets import reveal
-from newscrawl.config.values import Host, Port
+from newscrawl.config.values import HostName, Port
 from newscrawl.errors import ConfigError
 from newscrawl.names import load
-from newscrawl.storage.documents import KEY_FIELD, Document, changes
+from newscrawl.storage.documents import KEY_FIELD, DatabaseDocument, changes
 from newscrawl.storage.field_types import DEFAULTS
 from newscrawl.storage.server import ANSWER_TIMEOUT, CONNECT_TIMEOUT, ServerSection, StoreServer
 from newscrawl.storage.store import Entry
@@ -74,7 +74,7 @@ class RedisSection(ServerSection):
         "ssl_ciphers",
     )
 
-    host: Host = "localhost"
+    host: HostName = "localhost"
     port: Port = 6379
     db: int = 0
     username: str | None = None
@@ -192,7 +192,9 @@ class RedisStore:
                 pipeline.execute()
         self._redis.delete(note)
 
-    def _kept_apart(self, usual: list[bytes], documents: list[Document], held: dict[bytes, Document]) -> list[bytes]:
+    def _kept_apart(
+        self, usual: list[bytes], documents: list[DatabaseDocument], held: dict[bytes, DatabaseDocument]
+    ) -> list[bytes]:
         """A publisher may use one URL for several articles. The first keeps the usual name; others add their key."""
         others = [name for name in usual if name not in held]
         found = held | {name: _unpacked(value) for name, value in zip(others, self._read(others), strict=True)}
@@ -205,7 +207,7 @@ class RedisStore:
     def _name(self, family: str, *parts: object) -> bytes:
         return "::".join([self._section.key_prefix + family, *map(str, parts)]).encode()
 
-    def _held(self, entries: Sequence[Entry]) -> dict[bytes, Document]:
+    def _held(self, entries: Sequence[Entry]) -> dict[bytes, DatabaseDocument]:
         """The current versions of these articles, by name."""
         keys = {str(entry.key) for entry in entries}
         names = [name for name in self._read([self._name(_POINTERS, key) for key in keys]) if name]
@@ -249,7 +251,7 @@ def _imported(key: str, value: object) -> object:
     return [_imported(key, each) for each in value] if isinstance(value, list | tuple) else load(key, str(value))
 
 
-def _packed(document: Document, is_archived: bool) -> bytes:
+def _packed(document: DatabaseDocument, is_archived: bool) -> bytes:
     version = document["version"]
     links = {"__version": version, "__ancestor": version - 1, "__descendant": version + 1 if is_archived else 0}
     return _compressed(document | links)
@@ -261,12 +263,12 @@ def _completed(value: bytes | None) -> bytes | None:
     return _compressed(DEFAULTS | document) if document and DEFAULTS.keys() - document.keys() else None
 
 
-def _compressed(document: Document) -> bytes:
+def _compressed(document: DatabaseDocument) -> bytes:
     # The default level takes several times as long, to save a few bytes in a hundred.
     return lzma.compress(orjson.dumps(document), preset=0)
 
 
-def _unpacked(value: bytes | None) -> Document | None:
+def _unpacked(value: bytes | None) -> DatabaseDocument | None:
     """None unless newscrawl wrote it."""
     try:
         document = orjson.loads(lzma.decompress(value or b""))

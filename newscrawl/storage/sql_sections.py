@@ -2,7 +2,7 @@
 
 from pydantic import SecretStr
 
-from newscrawl.config.values import Host, Port
+from newscrawl.config.values import HostName, Port
 from newscrawl.storage.server import ServerSection
 from newscrawl.storage.tls import TlsSection
 
@@ -10,7 +10,7 @@ from newscrawl.storage.tls import TlsSection
 class MySQLSection(ServerSection, TlsSection):
     """The address, database and login of a MySQL or MariaDB server."""
 
-    host: Host = "localhost"
+    host: HostName = "localhost"
     port: Port = 3306
     db: str = "newscrawl"
     username: str = "root"
@@ -23,7 +23,7 @@ class MySQLSection(ServerSection, TlsSection):
 class PostgresqlSection(ServerSection):
     """The address, database, schema and login of a PostgreSQL server."""
 
-    host: Host = "localhost"
+    host: HostName = "localhost"
     port: Port = 5432
     database: str = "newscrawl"
     user: str = "postgres"

@@ -6,7 +6,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, SecretStr, model_validator
 
 from newscrawl.config.model import Model
-from newscrawl.config.values import Host, Line, Port, Seconds, Words
+from newscrawl.config.values import HostName, Line, Port, Seconds, Words
 
 ACCOUNT = "account:"
 LONGEST_CHANNEL = 50
@@ -41,7 +41,7 @@ def _operators(operators: tuple[str, ...]) -> tuple[str, ...]:
 class IrcSection(Model):
     """The bot's server, login, channel and operators."""
 
-    host: Host | None = None
+    host: HostName | None = None
     port: Port | None = None
     tls: bool = True
     ca_cert_path: str | None = None

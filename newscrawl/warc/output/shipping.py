@@ -58,7 +58,7 @@ class UploadTally:
         return f"WARC files: {', '.join(f'{count} {word}' for word, count in counts.items())}."
 
 
-class _StoppedError(StoreError):
+class _ShippingStoppedError(StoreError):
     """Shipping was told to stop."""
 
 
@@ -88,7 +88,7 @@ class Shipper:
             try:
                 if is_wanted:
                     step()
-            except _StoppedError:
+            except _ShippingStoppedError:
                 break
             except _RefusalsError as error:
                 logger.error("%s", error)
@@ -223,7 +223,7 @@ class Shipper:
 
     def _check_not_stopped(self) -> None:
         if self._stopped.is_set():
-            raise _StoppedError("the process is ending; its next run goes on with the files")
+            raise _ShippingStoppedError("the process is ending; its next run goes on with the files")
 
     @contextmanager
     def _catalogue(self, task: str) -> Iterator[Catalogue]:
