@@ -2,7 +2,7 @@
 
 from newscrawl.drops import Reason
 from newscrawl.errors import ConfigError, NewscrawlError
-from newscrawl.library.extracting import from_html
+from newscrawl.library.extracting import from_html, next_page
 from newscrawl.library.messages import FetchError
 from newscrawl.library.news_please import NewsPlease
 from newscrawl.library.warc import from_warc
@@ -27,4 +27,5 @@ __all__ = [
     "from_url",
     "from_urls",
     "from_warc",
+    "next_page",
 ]

@@ -1,4 +1,4 @@
-"""Articles from pages that the caller already has. All of it runs in the caller's process, without Scrapy."""
+"""Reads pages that the caller already has. All of it runs in the caller's process, without Scrapy."""
 
 from collections.abc import Iterable
 from datetime import datetime
@@ -22,12 +22,25 @@ def from_html(
 
     `url` resolves relative links and may date the article. `extractors` are built-in names or dotted paths.
     """
-    if not isinstance(html, bytes | str):
-        raise TypeError(f"html must be the page as bytes or text, not {type(html).__name__}")
+    _check_html(html)
     if not isinstance(url, str | None):
         raise TypeError(f"url must be text, not {type(url).__name__}")
     page = Page(url, html) if download_date is None else Page(url, html, downloaded=_download_time(download_date))
     return article_of(page, language, extractors, keywords, summary)
+
+
+def next_page(html: bytes | str, url: str) -> str | None:
+    """The address of the next page of the paged list or article at `url`. A link to the next story is none."""
+    from newscrawl.discovery.markup import parse_html
+    from newscrawl.discovery.next_page.finder import next_pages
+    from newscrawl.urls import normalise
+
+    _check_html(html)
+    if not isinstance(url, str):
+        raise TypeError(f"url must be text, not {type(url).__name__}")
+    if (address := normalise(url)) is None:
+        raise ValueError(f"url must be the page's whole address, such as https://example.com/news, not {url!r}")
+    return next(next_pages(parse_html(html), address), None)
 
 
 def article_of(
@@ -47,6 +60,11 @@ def article_of(
         summary=bool(summary),
     )
     return extract_page(page, options).article
+
+
+def _check_html(html: object) -> None:
+    if not isinstance(html, bytes | str):
+        raise TypeError(f"html must be the page as bytes or text, not {type(html).__name__}")
 
 
 def _extractor_names(extractors: str | Iterable[str]) -> tuple[str, ...]:

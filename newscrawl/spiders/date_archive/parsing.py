@@ -8,11 +8,12 @@ import turbohtml
 
 from newscrawl.discovery.decoding import decoded, unescaped_url
 from newscrawl.discovery.listing import Listing, ListingKind
+from newscrawl.discovery.next_page.finder import next_pages
 from newscrawl.extraction.document import Document
 from newscrawl.extraction.selectors import Selector
 from newscrawl.records import Link, Locale, Origin, Page
 from newscrawl.spiders.date_archive.regex_slices import RegexSlice
-from newscrawl.spiders.date_archive.templates import ArchiveTemplate, page_number
+from newscrawl.spiders.date_archive.templates import ArchiveTemplate
 from newscrawl.urls import host_of, identity, is_within, normalise, path_of, registered_domain
 
 _LANDMARKS = (
@@ -70,12 +71,10 @@ class ArchivePageParser:
 
     def _guessed(self, document: Document, url: str) -> list[str]:
         """Only an address that extends the first page's will do: `rel=next` may as well lead to the next day."""
-        wanted = (page_number(url, self.first_page) or 1) + 1
-        targets = _whole([each.attr("href") for each in document.tree.select("a[href], link[rel~=next i]")], document)
-        declared = _whole([each.attr("href") for each in document.tree.select("[rel~=next i]")], document)
+        declared = [each.attr("href") for each in document.tree.select("[rel~=next i]")]
+        found = _whole([*declared, *next_pages(document.tree, url)], document)
         extends = re.compile(re.escape(self.first_page.removesuffix("/")) + r"\W")
-        numbered = [each for each in targets if page_number(each, self.first_page) == wanted]
-        return [each for each in declared if extends.match(each) and each != self.first_page] or numbered
+        return [each for each in found if extends.match(each) and each != self.first_page]
 
 
 def markup_of(document: Document) -> str:

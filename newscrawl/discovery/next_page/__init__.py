@@ -1,0 +1,1 @@
+"""Finds the next page of a paged list or article."""

@@ -1,0 +1,113 @@
+"""Chooses a page's next page: by its address, then by a row of page numbers, and last by a link's label."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+from urllib.parse import urlencode
+
+import turbohtml
+
+from newscrawl.discovery.next_page.addresses import LAST_UNNAMED_PAGE, PagedAddress, Step, paged_address, step
+from newscrawl.discovery.next_page.labels import Label, label_of, names_story
+from newscrawl.discovery.next_page.pagers import after_current
+from newscrawl.urls import absolute, host_of, identity, normalise, registered_domain
+
+_LINKS = (
+    "a[href], link[rel~=next i], button, form, [hx-get], [data-url], [data-href], [data-next], [data-next-url], "
+    "[data-next-page], [data-endpoint]"
+)
+_ADDRESS_ATTRIBUTE = re.compile(r"href|hx-get|formaction|data-.*(?:url|href|next|next-page|link|endpoint)")
+_ADDRESS = re.compile(r"https?://|\.{0,2}/|\?")
+_COMMENTS = re.compile(r"comment[_-]?page|[?&]cpage=|/comments\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class _Target:
+    """An address that an element of the page leads to."""
+
+    url: str
+    address: PagedAddress
+    step: Step
+
+
+def next_pages(tree: turbohtml.Document, url: str) -> Iterator[str]:
+    """The addresses that may be the next page's, the likeliest first. `url` is the page's own, normalised."""
+    links = _links(tree, url)
+    targets = {element: target for element, target in links.items() if target}
+    labels = {
+        element: label
+        for element, target in targets.items()
+        if target.step not in (Step.OTHER, Step.OTHER_DATE) and (label := label_of(element))
+    }
+    newer = {targets[element].url for element, label in labels.items() if label is Label.NEWER}
+    following = (target for target in targets.values() if target.step is Step.FOLLOWING)
+    candidates = chain(
+        (targets[each] for each, label in labels.items() if label is Label.OLDER and _counts_down(targets[each], each)),
+        sorted(following, key=lambda target: target.address.offset or 0),
+        (targets[each] for each, number in after_current(links) if _may_be_page(targets[each], each, number)),
+        (targets[each] for each, label in labels.items() if _agrees_with(label, targets[each], each)),
+    )
+    return (target.url for target in candidates if target.url not in newer)
+
+
+def _counts_down(target: _Target, element: turbohtml.Element) -> bool:
+    """For a link to older entries. Some sites number their pages from the oldest."""
+    if target.step is Step.SIMILAR:
+        return not names_story(element)
+    return target.step is Step.EARLIER and bool(target.address.page)
+
+
+def _may_be_page(target: _Target, element: turbohtml.Element, number: int) -> bool:
+    """A count of comments, a year and "Formula 1" also stand among other numbers."""
+    if target.step in (Step.EARLIER, Step.OTHER_DATE):
+        return False
+    if target.address.is_paged:
+        return True
+    last_number = re.findall(r"\d+", target.address.list_name)[-1:]
+    is_plausible = target.step is not Step.OTHER or (last_number == [str(number)] and number <= LAST_UNNAMED_PAGE)
+    return is_plausible and not any(map(str.isalpha, element.text))
+
+
+def _agrees_with(label: Label, target: _Target, element: turbohtml.Element) -> bool:
+    """Sites also put "next" and "more" on a link to another story."""
+    match target.step:
+        case Step.NUMBER_ADDED:
+            return label is not Label.MORE
+        case Step.NUMBER_RAISED:
+            return label is Label.OLDER or (label is Label.NEXT and not names_story(element))
+        case _:
+            return target.step is Step.PAGED
+
+
+def _links(tree: turbohtml.Document, url: str) -> dict[turbohtml.Element, _Target | None]:
+    """Each element that leads somewhere on the site. None stands for this page itself."""
+    base, here = tree.base_url(url), paged_address(url)
+    links: dict[turbohtml.Element, _Target | None] = {}
+    for element in tree.select(_LINKS):
+        written = _written_address(element)
+        target = normalise(written, base) if written else None
+        if not written or not target or identity(target) == identity(url):
+            links[element] = None
+        elif not _COMMENTS.search(target) and _is_same_site(host_of(target), here.host):
+            there = paged_address(target)
+            links[element] = _Target(absolute(written, base) or target, there, step(here, there))
+    return links
+
+
+def _written_address(element: turbohtml.Element) -> str | None:
+    href = (element.attr("href") or "").strip()
+    if href and not href.lower().startswith(("#", "javascript:")):
+        return href
+    if element.tag == "form":
+        fields = [(each.attr("name"), each.attr("value") or "") for each in element.select("[name][value]")]
+        is_plain = (element.attr("method") or "get").lower() == "get" and element.select_one("select") is None
+        return (
+            f"{(element.attr('action') or '').partition('?')[0]}?{urlencode(fields)}" if is_plain and fields else None
+        )
+    values = (element.attr(name) or "" for name in element.attrs if _ADDRESS_ATTRIBUTE.fullmatch(name))
+    return next(filter(_ADDRESS.match, values), None)
+
+
+def _is_same_site(host: str, other: str) -> bool:
+    return host == other or registered_domain(host) == registered_domain(other)
