@@ -25,6 +25,9 @@ class Origin(StrEnum):
     PAGE = "page"
     # A site's dated pages.
     ARCHIVE = "archive"
+    # A section or a front page that goes on over further pages.
+    SECTION = "section"
+    WEB_ARCHIVE = "web_archive"
     WARC = "warc"
     WATCHED_PAGE = "watched_page"
     # An API, or a listing that the user has described.

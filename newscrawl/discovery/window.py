@@ -2,8 +2,9 @@
 
 import re
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 
+from newscrawl.discovery.days import DayRange
 from newscrawl.drops import Drop, Reason
 from newscrawl.records import Link
 
@@ -29,6 +30,12 @@ class DateWindow:
     @property
     def is_empty(self) -> bool:
         return bool(self.start and self.rejection(self.start))
+
+    def days(self, today: date) -> DayRange:
+        """The wanted days that have begun."""
+        return DayRange(
+            self.start.date() if self.start else date.min, min(self.end.date(), today) if self.end else today
+        )
 
     def rejection(self, published: datetime | None) -> Drop | None:
         """Why an article with this date is not wanted, if it is not."""

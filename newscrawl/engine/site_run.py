@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from contextlib import ExitStack
 
 from newscrawl.batching import Batcher
@@ -69,12 +69,9 @@ class SiteRun:
 
     async def run(self) -> None:
         with self._stop.calling(self._change.set), ExitStack() as timers:
-            async with asyncio.TaskGroup() as tasks:
-                discovery = tasks.create_task(self._discover(timers))
-                discovery.add_done_callback(lambda _: self._change.set())
-                if self._site.limit:
-                    await discovery
-                await self._drain(discovery)
+            await self._visit_during(self._discover(timers))
+            if not (self._is_over() or self._stats.error):
+                await self._visit_during(self._search(self._chain.complete))
         await self._chain.conclude()
         await self._health.conclude(self._listings, self._ledger)
         self._stats.waiting = (await self._ledger.call(queue.count, self._site_id, Fate.QUEUED, Fate.TAKEN)).total()
@@ -95,16 +92,27 @@ class SiteRun:
         if self._is_over():
             raise StoppedError
 
-    async def _discover(self, timers: ExitStack) -> None:
-        began = time.monotonic()
+    async def _visit_during(self, search: Coroutine[None, None, None]) -> None:
+        async with asyncio.TaskGroup() as tasks:
+            discovery = tasks.create_task(search)
+            discovery.add_done_callback(lambda _: self._change.set())
+            if self._site.limit:
+                await discovery
+            await self._drain(discovery)
+
+    async def _search(self, step: Callable[[], Awaitable[None]]) -> None:
         try:
-            await self._chain.discover()
+            await step()
         except StoppedError:
             pass
         except (NewscrawlError, Drop) as error:
             self._fail(error)
         finally:
             self._stats.crawler = self._chain.name
+
+    async def _discover(self, timers: ExitStack) -> None:
+        began = time.monotonic()
+        await self._search(self._chain.discover)
         self._queue.release_leftovers()
         if self._repeats:
             # A backlog of days must not keep a daemon from its feed. The next run takes it up again.

@@ -28,6 +28,8 @@ _STRENGTH = {
     Origin.PAGE: 0,
     Origin.SITEMAP: 1,
     Origin.ARCHIVE: 1,
+    Origin.SECTION: 1,
+    Origin.WEB_ARCHIVE: 0,
     Origin.WARC: 1,
     Origin.GDELT: 2,
     Origin.NEWS_SITEMAP: 2,

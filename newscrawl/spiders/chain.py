@@ -22,6 +22,9 @@ class CrawlerChain:
         self.fell_back_because: list[str] = []
         self._crawler: Crawler | None = None
 
+    async def complete(self) -> None:
+        """Look for what the crawler's listings left out. Their links have been visited by now."""
+
     async def conclude(self) -> None:
         if self._crawler:
             await self._crawler.conclude()

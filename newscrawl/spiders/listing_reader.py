@@ -6,12 +6,14 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import UTC, date, datetime
 from hashlib import sha256
 from typing import Protocol
+from zoneinfo import ZoneInfo
 
 from newscrawl.config.site import Site
 from newscrawl.context import CrawlContext
+from newscrawl.discovery.days import ONE_DAY, DayRange, joined, within
 from newscrawl.discovery.formats import parse_listing
 from newscrawl.discovery.listing import Listing, ListingKind, hosts_in_turn
 from newscrawl.discovery.page_links import api_in_header
@@ -19,8 +21,9 @@ from newscrawl.drops import Drop, Reason
 from newscrawl.extraction.page import read_listing
 from newscrawl.fetching.fetcher import FetchOptions
 from newscrawl.fetching.reply import Reply, RequestSpec
+from newscrawl.ledger import reach
 from newscrawl.ledger.listings import FOUND, FoundListings, ListingState, recall, remember
-from newscrawl.records import Link
+from newscrawl.records import Link, Origin
 from newscrawl.spiders.problems import ListingProblem, WrongAnswer
 from newscrawl.text import hash64
 from newscrawl.urls import host_of, identity, is_within, normalise, path_of, registered_domain
@@ -68,6 +71,11 @@ class ListingReader:
         self.settings = context.configuration.settings.crawler
         self.problems: list[ListingProblem] = []
         self.gapped_feeds: list[str] = []
+        zone = site.locale.timezone
+        self.today = datetime.now(ZoneInfo(zone) if zone else UTC).date()
+        self.period = site.window.days(self.today)
+        # The days of the period that this run has reached. Unlike the ledger's, they may include today.
+        self.reached: list[DayRange] = []
         self.read: dict[str, ListingState] = {}
         # Where the start page turned out to be.
         self._home = site.host
@@ -107,6 +115,13 @@ class ListingReader:
         if urls and urls != await self.found_before(kind, start):
             self._found[f"{kind} {start}"] = urls
             await self.context.ledger.call(FOUND.remember, self.site_id, f"{kind} {start}", FoundListings(urls))
+
+    async def note_reach(self, origin: Origin, ranges: Iterable[DayRange]) -> None:
+        """Record that all which a source lists for these days is in the queue."""
+        wanted = within(ranges, self.period)
+        past = within(wanted, DayRange(date.min, self.today - ONE_DAY))
+        known = await self.context.ledger.call(reach.extend, self.site_id, origin, past)
+        self.reached = joined([*self.reached, *wanted, *within(known.days, self.period)])
 
     def note_working(self) -> None:
         """Note that a listing works, though it gives no link that this run wants."""
