@@ -26,6 +26,15 @@ def test_edited_and_shortened_copies_are_grouped_and_shared_boilerplate_is_not(s
     assert shelf.groups() == [["wire", "cut", "edited"]]
 
 
+def test_copies_that_cut_different_figures_are_grouped_and_a_template_with_other_figures_is_not(shelf):
+    wire, form = story(1), story(2)
+    shelf.add("whole", text(["12"], wire[:-20]), published="2024-03-01")
+    shelf.add("cut", text(wire[20:], ["47"]), published="2024-03-02")
+    for figure in ("12", "47"):
+        shelf.add(f"form {figure}", text(form[:50], [figure], form[50:]))
+    assert shelf.groups() == [["whole", "cut"]]
+
+
 def test_chinese_copies_are_grouped(shelf):
     chance = random.Random(0)
     first, second = ("".join(chr(0x4E00 + chance.randrange(800)) for _ in range(500)) for _ in range(2))

@@ -1,5 +1,6 @@
 """Tells stories that were written from one template from copies of one story."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import Self
 
@@ -10,6 +11,7 @@ from newscrawl.words import words
 
 # A capital inside a sentence.
 _NAME = regex.compile(r"(?<=[\p{Ll},] )\p{Lu}\p{Ll}+")
+_NEIGHBOURS = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,19 +25,36 @@ class Particulars:
     subjects: frozenset[bytes]
     figures: frozenset[bytes]
     names: frozenset[bytes]
+    # For each of these, hashes of the words just before it and of those just after it.
+    contexts: dict[bytes, set[int]]
 
     @classmethod
     def of(cls, record: ArticleRecord) -> Self:
-        title, body = frozenset(words(record["title"])), frozenset(words(record["maintext"]))
-        figures = frozenset(filter(bytes.isdigit, body))
+        title, text = frozenset(words(record["title"])), words(record["maintext"])
+        body = frozenset(text)
+        subjects, figures = title & body, frozenset(filter(bytes.isdigit, body))
         names = frozenset(words(" ".join(_NAME.findall(record["maintext"] or ""))))
-        return cls(record["site"], (record["date_publish"] or "")[:10], title | body, title & body, figures, names)
+        contexts, wanted = defaultdict(set), subjects | figures | names
+        for at, word in enumerate(text):
+            if word in wanted:
+                before, after = text[max(0, at - _NEIGHBOURS) : at], text[at + 1 : at + 1 + _NEIGHBOURS]
+                contexts[word] |= {hash((*before, None)), hash((None, *after))}
+        return cls(
+            record["site"], (record["date_publish"] or "")[:10], title | body, subjects, figures, names, contexts
+        )
 
     def differ_from(self, other: Self) -> bool:
         """Whether the two are different stories: an edit cuts or adds particulars, but does not replace them."""
-        if self.subjects - other.words and other.subjects - self.words:
-            return True
-        if self.site == other.site and self.names - other.words and other.names - self.words:
-            return True
-        has_other_figures = bool(self.figures - other.words and other.figures - self.words)
-        return has_other_figures and (self.site == other.site or self.day != other.day)
+
+        def are_replaced(ours: frozenset[bytes], theirs: frozenset[bytes]) -> bool:
+            return not self._contexts_of(ours - other.words).isdisjoint(other._contexts_of(theirs - self.words))
+
+        is_one_site = self.site == other.site
+        return (
+            are_replaced(self.subjects, other.subjects)
+            or (is_one_site and are_replaced(self.names, other.names))
+            or ((is_one_site or self.day != other.day) and are_replaced(self.figures, other.figures))
+        )
+
+    def _contexts_of(self, particulars: frozenset[bytes]) -> set[int]:
+        return {context for word in particulars for context in self.contexts.get(word, ())}

@@ -100,7 +100,7 @@ def _written_address(element: turbohtml.Element) -> str | None:
     if href and not href.lower().startswith(("#", "javascript:")):
         return href
     if element.tag == "form":
-        fields = [(each.attr("name"), each.attr("value") or "") for each in element.select("[name][value]")]
+        fields = [(each.attr("name") or "", each.attr("value") or "") for each in element.select("[name][value]")]
         is_plain = (element.attr("method") or "get").lower() == "get" and element.select_one("select") is None
         return (
             f"{(element.attr('action') or '').partition('?')[0]}?{urlencode(fields)}" if is_plain and fields else None
