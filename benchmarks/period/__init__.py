@@ -1,0 +1,1 @@
+"""How much of a past month each tool stores, given only a front page."""
