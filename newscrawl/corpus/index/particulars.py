@@ -38,7 +38,7 @@ class Particulars:
         for at, word in enumerate(text):
             if word in wanted:
                 before, after = text[max(0, at - _NEIGHBOURS) : at], text[at + 1 : at + 1 + _NEIGHBOURS]
-                contexts[word] |= {hash((*before, None)), hash((None, *after))}
+                contexts[word] |= {hash(("before", *before)), hash(("after", *after))}
         return cls(
             record["site"], (record["date_publish"] or "")[:10], title | body, subjects, figures, names, contexts
         )
