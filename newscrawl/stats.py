@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
+from datetime import date
 
 from newscrawl.drops import Reason
 
@@ -24,6 +25,10 @@ class RunStats:
     has_read_listings: bool = False
     has_missed_articles: bool = False
     is_running: bool = False
+    # The days that the run is asked for, as far as they are over.
+    first_day: date | None = None
+    last_day: date | None = None
+    uses_web_archive: bool = False
 
     @property
     def skipped(self) -> Counter[Reason]:

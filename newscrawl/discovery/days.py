@@ -1,8 +1,10 @@
 """Ranges of whole days, on a publisher's calendar."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
+
+from newscrawl.text import counted
 
 ONE_DAY = timedelta(days=1)
 
@@ -51,3 +53,9 @@ def without(days: DayRange, ranges: Iterable[DayRange]) -> list[DayRange]:
             return left
         first = each.last + ONE_DAY
     return joined([*left, DayRange(first, days.last)])
+
+
+def named(ranges: Sequence[DayRange], most: int = 4) -> str:
+    """The first few ranges as text, and the number of days in the others."""
+    text, rest = ", ".join(map(str, ranges[:most])), sum(map(len, ranges[most:]))
+    return f"{text} and {counted(rest, 'later day')}" if rest else text

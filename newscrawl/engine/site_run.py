@@ -12,6 +12,7 @@ from newscrawl.context import CrawlContext
 from newscrawl.drops import Drop
 from newscrawl.engine.counting import OutcomeCounter
 from newscrawl.engine.health import HealthCheck
+from newscrawl.engine.period import terms_now
 from newscrawl.engine.scope import Scope
 from newscrawl.engine.site_queue import SiteQueue
 from newscrawl.engine.supervisor import ScheduledRun
@@ -204,7 +205,7 @@ class LocalRunner:
     async def _crawl(self, scheduled: ScheduledRun) -> None:
         site = scheduled.site
         parts = digests(site, self._settings, await self._context.fetcher.permissions(site))
-        start = await self._ledger.call(begin_run, site.name, parts)
+        start = await self._ledger.call(begin_run, site.name, parts, terms_now(site))
         if start.may_have_pending:
             await self._ledger.call(articles.withdraw, erase, self._ledger.folder, site_id=start.site_id)
         await SiteRun(scheduled, start, self._context, self._settler).run()

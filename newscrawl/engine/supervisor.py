@@ -11,6 +11,7 @@ from typing import Protocol
 from newscrawl.config.folder import Configuration
 from newscrawl.config.site import Site
 from newscrawl.engine import schedule
+from newscrawl.engine.period import ShortfallWarner, stats_for
 from newscrawl.errors import ConfigError, NewscrawlError, StoreError
 from newscrawl.ledger import clock
 from newscrawl.ledger import sites as ledger_sites
@@ -39,7 +40,7 @@ class ScheduledRun:
     started: float = 0.0
 
     def begin(self) -> RunStats:
-        self.stats, self.started = RunStats(self.site.name, self.site.crawlers[0], is_running=True), time.time()
+        self.stats, self.started = stats_for(self.site), time.time()
         self.board.post(self.stats)
         return self.stats
 
@@ -95,7 +96,7 @@ class Supervisor:
         self._entries: dict[str, _ScheduleEntry] = {}
         self._tasks = asyncio.TaskGroup()
         self._orders = Orders()
-        self._clock = clock.ClockWatch()
+        self._clock, self._shortfalls = clock.ClockWatch(), ShortfallWarner(ledger)
         self._is_daemon = self._has_future_times = False
 
     def will_repeat(self, sites: Sequence[Site]) -> bool:
@@ -243,6 +244,8 @@ class Supervisor:
             logger.error("%s failed: %s (%s)", site.name, stats.error, stats)
         else:
             logger.info("%s: %s", site.name, stats)
+        if scheduled.repeats:
+            await self._shortfalls.check(stats)
         return health
 
     async def _record(self, name: str, health: Health) -> None:

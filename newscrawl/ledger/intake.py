@@ -13,6 +13,7 @@ from sqlalchemy import Connection, Row, bindparam, insert, select, update
 from newscrawl.batching import chunks
 from newscrawl.discovery.window import month_in_url
 from newscrawl.drops import Drop, Reason
+from newscrawl.ledger.origins import BITS
 from newscrawl.ledger.schema import Fate, links
 from newscrawl.records import Link, Origin
 from newscrawl.times import DAY, unix_time
@@ -44,6 +45,7 @@ _KNOWN = select(
         "id",
         "key",
         "origin",
+        "origins",
         "title",
         "guid",
         "published",
@@ -80,7 +82,14 @@ class Added:
 
 def add(connection: Connection, intake: Intake, found: Sequence[Link]) -> Added:
     now, added = time.time(), Added()
-    by_key = {url_key(link.url): link for link in found}
+    by_key: dict[int, Link] = {}
+    # Only for the few links that are offered from several origins at once.
+    further: dict[int, int] = {}
+    for link in found:
+        key = url_key(link.url)
+        if (twin := by_key.get(key)) and twin.origin is not link.origin:
+            further[key] = further.get(key, 0) | BITS[twin.origin]
+        by_key[key] = link
     known = [
         (by_key.pop(row.key), row)
         for keys in chunks(list(by_key))
@@ -91,6 +100,7 @@ def add(connection: Connection, intake: Intake, found: Sequence[Link]) -> Added:
         rows = []
         for key, link in chunk:
             row = _described(link, now) | {"site_id": intake.site_id, "key": key, "url": link.url, "found_at": now}
+            row["origins"] = BITS[link.origin] | further.get(key, 0)
             if drop := intake.screen(link):
                 added.skipped[drop.reason] += 1
                 rows.append(row | {"fate": Fate.SKIPPED, "reason": drop.reason, "detail": drop.detail})
@@ -99,7 +109,7 @@ def add(connection: Connection, intake: Intake, found: Sequence[Link]) -> Added:
                 rows.append(row | {"fate": Fate.QUEUED, "reason": None, "detail": None})
         connection.execute(insert(links), rows)
 
-    has_news, changes = added.queued > 0, []
+    has_news, changes, sightings = added.queued > 0, [], []
     for link, seen in known:
         is_due = _is_due(link, seen, intake, now, has_news)
         added.queued += is_due
@@ -107,8 +117,10 @@ def add(connection: Connection, intake: Intake, found: Sequence[Link]) -> Added:
         if is_due or is_surer or _is_edited(link, seen):
             fate, reason = (Fate.QUEUED, None) if is_due else (seen.fate, seen.reason)
             changes.append(_merged(link, seen, now) | {"link_id": seen.id, "fate": fate, "reason": reason})
-    if changes:
-        connection.execute(_UPDATE, changes)
+        if (origins := seen.origins | BITS[link.origin] | further.get(seen.key, 0)) != seen.origins:
+            sightings.append({"link_id": seen.id, "origins": origins})
+    for updates in filter(None, (changes, sightings)):
+        connection.execute(_UPDATE, updates)
     return added
 
 

@@ -29,6 +29,10 @@ def recall(connection: Connection, site_id: int) -> Reach | None:
     return _REACH.recall(connection, site_id, "")
 
 
+def recall_by_site(connection: Connection, site_ids: Iterable[int]) -> dict[int, Reach]:
+    return _REACH.recall_by_site(connection, site_ids, "")
+
+
 def extend(connection: Connection, site_id: int, origin: Origin, ranges: Iterable[DayRange]) -> Reach:
     """A source that reaches none of the wanted days is recorded too."""
     old = recall(connection, site_id) or Reach()

@@ -10,6 +10,7 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    Date,
     Double,
     Index,
     Integer,
@@ -68,6 +69,11 @@ sites = Table(
     Column("pace", Double, nullable=False, default=1.0),
     Column("run_interval", Double),
     Column("next_run", Double),
+    # What its crawls were asked for: see `terms.py`.
+    Column("host", AnyText),
+    Column("first_day", Date),
+    Column("last_day", Date),
+    Column("run_day", Date),
 )
 
 links = Table(
@@ -77,7 +83,9 @@ links = Table(
     Column("site_id", BigInteger, nullable=False),
     Column("key", BigInteger, nullable=False),
     Column("url", AnyText, nullable=False),
+    # The surest of its origins, and all of them as the bits in `origins.py`.
     Column("origin", ShortText, nullable=False),
+    Column("origins", Integer, nullable=False, server_default="0"),
     Column("found_on", AnyText),
     Column("found_at", Double, nullable=False),
     Column("title", AnyText),

@@ -1,12 +1,13 @@
-"""The step from schema 1 to 2: guids, aliases, partial texts, takedown notices and the origin `warc`."""
+"""The step from schema 1 to 2: guids, aliases, partial texts, takedown notices, origins and the crawls' terms."""
 
 import orjson
-from sqlalchemy import Connection, inspect, select, update
+from sqlalchemy import Connection, case, inspect, select, update
 from sqlalchemy.schema import CreateColumn
 
 from newscrawl.extraction import identity
 from newscrawl.extraction.verdict import is_teaser
 from newscrawl.ledger.matching import save_aliases
+from newscrawl.ledger.origins import BITS, INCOMPLETE
 from newscrawl.ledger.schema import Standing, aliases, articles, links, notices, sites
 from newscrawl.records import Article, Origin
 
@@ -15,7 +16,8 @@ ARTICLES_AT_ONCE = 2000
 
 def upgrade(connection: Connection) -> None:
     inspector = inspect(connection)
-    columns = {(table, each["name"]) for table in ("links", "articles") for each in inspector.get_columns(table)}
+    tables = ("sites", "links", "articles")
+    columns = {(table, each["name"]) for table in tables for each in inspector.get_columns(table)}
     if any(index["name"] == "articles_by_copy" for index in inspector.get_indexes("articles")):
         connection.exec_driver_sql(
             "DROP INDEX articles_by_copy" + " ON articles" * (connection.dialect.name == "mysql")
@@ -23,7 +25,8 @@ def upgrade(connection: Connection) -> None:
     if ("articles", "copy_key") in columns:
         # Its digests match no extractor's, which is right for these articles, and a rename copies no row.
         connection.exec_driver_sql("ALTER TABLE articles RENAME COLUMN copy_key TO extraction")
-    for column in (links.c.guid, articles.c.guid, articles.c.is_partial):
+    terms = sites.c["host", "first_day", "last_day", "run_day"]
+    for column in (*terms, links.c.guid, links.c.origins, articles.c.guid, articles.c.is_partial):
         if (column.table.name, column.name) not in columns:
             definition = CreateColumn(column).compile(connection)
             connection.exec_driver_sql(f"ALTER TABLE {column.table.name} ADD COLUMN {definition}")
@@ -32,7 +35,9 @@ def upgrade(connection: Connection) -> None:
     # Links from WARC files had the origin of those from a site's dated pages.
     of_captures = select(sites.c.id).where(sites.c.name.endswith(" (WARC)"), sites.c.last_run.is_(None))
     captured = links.c.site_id.in_(of_captures), links.c.origin == Origin.ARCHIVE
-    connection.execute(update(links).where(*captured).values(origin=Origin.WARC))
+    connection.execute(update(links).where(*captured).values(origin=Origin.WARC, origins=BITS[Origin.WARC]))
+    surest = case({origin.value: bit | INCOMPLETE for origin, bit in BITS.items()}, value=links.c.origin)
+    connection.execute(update(links).where(links.c.origins == 0).values(origins=surest))
     _describe_articles(connection)
 
 

@@ -19,6 +19,9 @@ Record = TypeVar("Record")
 
 _THESE = (sources.c.site_id == bindparam("site"), sources.c.key.in_(bindparam("keys", expanding=True)))
 _RECALL = select(sources.c.key, sources.c.record).where(*_THESE)
+_OF_SITES = select(sources.c.site_id, sources.c.record).where(
+    sources.c.site_id.in_(bindparam("sites", expanding=True)), sources.c.key == bindparam("key")
+)
 _FORGET = delete(sources).where(*_THESE)
 
 
@@ -38,6 +41,15 @@ class SiteRecords(Generic[Record]):
             by_key[row.key]: self._reader.validate_json(row.record)
             for keys in chunks(list(by_key))
             for row in connection.execute(_RECALL, {"site": site_id, "keys": keys})
+        }
+
+    def recall_by_site(self, connection: Connection, site_ids: Iterable[int], name: str) -> dict[int, Record]:
+        """A site without the record is left out."""
+        (key,) = self._by_key([name])
+        return {
+            row.site_id: self._reader.validate_json(row.record)
+            for some in chunks(list(site_ids))
+            for row in connection.execute(_OF_SITES, {"sites": some, "key": key})
         }
 
     def remember(self, connection: Connection, site_id: int, name: str, record: Record) -> None:

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, bindparam, delete, insert, select, update
 from newscrawl.drops import Reason
 from newscrawl.ledger import articles, queue
 from newscrawl.ledger.schema import Fate, links, pauses, sites, sources
+from newscrawl.ledger.terms import CrawlTerms, terms_of
 from newscrawl.text import hash64
 
 # The drops that each part of the configuration has a say in.
@@ -55,13 +56,16 @@ class RunStart:
     may_have_pending: bool = False
 
 
-def begin_run(connection: Connection, name: str, digests: Mapping[str, str]) -> RunStart:
+def begin_run(
+    connection: Connection, name: str, digests: Mapping[str, str], terms: CrawlTerms | None = None
+) -> RunStart:
     """`digests` has one entry for each part of the configuration. Links that a changed part dropped are reopened."""
     row = connection.execute(_BY_KEY, {"site_key": hash64(name)}).first()
+    asked = asdict(terms.after(terms_of(row) if row else None)) if terms else {}
     if row is None:
         now = time.time()
         connection.execute(
-            insert(sites), {"key": hash64(name), "name": name, "digests": digests, "unfinished_since": now}
+            insert(sites), {"key": hash64(name), "name": name, "digests": digests, "unfinished_since": now, **asked}
         )
         return RunStart(connection.execute(_BY_KEY, {"site_key": hash64(name)}).one().id, now)
     # Most runs are polls that find nothing left over, and each statement counts when thousands of sites are polled.
@@ -84,7 +88,7 @@ def begin_run(connection: Connection, name: str, digests: Mapping[str, str]) -> 
     if reasons:
         queue.reconsider(connection, row.id, reasons)
     started = (None if "limit" in changed else row.unfinished_since) or time.time()
-    connection.execute(_UPDATE, {"site_id": row.id, "digests": digests, "unfinished_since": started})
+    connection.execute(_UPDATE, {"site_id": row.id, "digests": digests, "unfinished_since": started, **asked})
     already_new = articles.count_new(connection, row.id, started) if row.unfinished_since else 0
     if has_loose_ends or changed or reasons:
         fates = queue.count(connection, row.id, Fate.STORED, Fate.QUEUED)
@@ -92,8 +96,13 @@ def begin_run(connection: Connection, name: str, digests: Mapping[str, str]) -> 
     return RunStart(row.id, started, known, fates[Fate.QUEUED], already_new, has_loose_ends)
 
 
+def id_of(connection: Connection, name: str) -> int | None:
+    site_id: int | None = connection.scalar(select(sites.c.id).where(sites.c.key == hash64(name)))
+    return site_id
+
+
 def count_new(connection: Connection, name: str, since: float) -> int:
-    site_id = connection.scalar(select(sites.c.id).where(sites.c.key == hash64(name)))
+    site_id = id_of(connection, name)
     return articles.count_new(connection, site_id, since) if site_id else 0
 
 

@@ -13,10 +13,11 @@ from typing import Any
 from sqlalchemy import BigInteger, Connection, Row, bindparam, func, insert, select
 
 from newscrawl.ledger import articles, queue
+from newscrawl.ledger.origins import BITS
 from newscrawl.ledger.outlets import name_for_captures
 from newscrawl.ledger.queue import Outcome, QueuedLink
 from newscrawl.ledger.schema import Fate, links, sites
-from newscrawl.records import Link
+from newscrawl.records import Link, Origin
 from newscrawl.text import hash64
 from newscrawl.urls import url_key
 
@@ -28,7 +29,7 @@ _SITES = select(sites.c.key, sites.c.id).where(sites.c.key.in_(_KEYS))
 _LINKS = select(*links.c["site_id", "key", "id", "article_key"]).where(
     links.c.site_id.in_(bindparam("site_ids", expanding=True)), links.c.key.in_(_KEYS)
 )
-_NEW_LINK = insert(links).values(fate=Fate.TAKEN, depth=0, position=0)
+_NEW_LINK = insert(links).values(fate=Fate.TAKEN, origins=BITS[Origin.WARC], depth=0, position=0)
 _LAST_SEEN = (
     select(links.c.article_key, func.max(links.c.visited_at))
     .where(links.c.article_key.in_(_KEYS))
