@@ -3,7 +3,7 @@
 import re
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,8 +12,11 @@ from typing import TYPE_CHECKING
 import click
 
 from newscrawl.cli.options import config_option, configured, json_option, print_json, selection_options
+from newscrawl.errors import ConfigError
 
 if TYPE_CHECKING:
+    from newscrawl.config.folder import Configuration
+    from newscrawl.config.site import Site
     from newscrawl.corpus.coverage import Unit
     from newscrawl.corpus.index.file import Index
     from newscrawl.corpus.selection import Selection
@@ -104,9 +107,15 @@ def why(url: str, folder: Path | None, as_json: bool) -> None:
     """Say where a link was found, and what became of it."""
     from newscrawl.cli.findings import show_explanation
     from newscrawl.corpus.why import explain
+    from newscrawl.ledger.opening import existing_ledger
 
-    with _opened(folder) as index, index.ledger.transaction(writes=False) as connection:
-        explanation = explain(connection, url, index.ledger.folder)
+    configuration = configured(folder)
+
+    def listed_hosts() -> dict[str, Collection[str]]:
+        return {site.name: site.hosts for site in _listed_sites(configuration)}
+
+    with existing_ledger(configuration) as ledger:
+        explanation = ledger.read(explain, url, ledger.folder, listed_hosts)
     (print_json if as_json else show_explanation)(explanation)
 
 
@@ -132,18 +141,20 @@ def history(url: str, folder: Path | None, as_json: bool) -> None:
 @click.option("--html", "page", type=_FILE, metavar="FILE", help="Write it as one page with charts.")
 @json_option
 def report(folder: Path | None, selection: "Selection", by: "Unit | None", page: Path | None, as_json: bool) -> None:
-    """Say how complete the corpus is: found, stored, dropped, and gaps."""
+    """Say how complete the corpus is: found, stored, dropped, gaps, and days not reached."""
     from newscrawl.corpus.coverage import coverage
+    from newscrawl.ledger.opening import existing_ledger
 
-    now = datetime.now(UTC)
-    with _opened(folder) as index, index.ledger.transaction(writes=False) as connection:
-        covered = coverage(connection, selection, now.date(), by)
+    now, configuration = datetime.now(UTC), configured(folder)
+    with existing_ledger(configuration) as ledger:
+        listed = {site.name: site.window for site in _listed_sites(configuration)}
+        covered = ledger.read(coverage, selection, now.date(), by, listed)
     if page:
         from newscrawl.corpus.atomic import whole_file
         from newscrawl.corpus.html import report_page
 
         with whole_file(page) as file:
-            file.write(report_page(covered, index.ledger.folder.name, now).encode(errors="replace"))
+            file.write(report_page(covered, ledger.folder.name, now).encode(errors="replace"))
         click.echo(f"Wrote {click.format_filename(page)}", err=as_json)
     if as_json:
         print_json(covered)
@@ -167,6 +178,15 @@ def duplicates(url: str | None, folder: Path | None, selection: "Selection", lim
     with _opened(folder) as index:
         groups = largest_groups(index, selection, limit, url)
     (print_json if as_json else show_groups)(groups)
+
+
+def _listed_sites(configuration: "Configuration") -> list["Site"]:
+    """A mistake in the site list does not keep anyone from reading the corpus."""
+    try:
+        return configuration.read_sites(required=False) if configuration.site_list.exists() else []
+    except ConfigError as error:
+        click.echo(f"newscrawl: going by the ledger alone, as the site list cannot be read: {error}", err=True)
+        return []
 
 
 @contextmanager

@@ -111,7 +111,7 @@ def _urls_in(path: Path) -> list[str]:
 
 
 def _run(configuration: "Configuration", urls: Sequence[str], once: bool) -> int:
-    from newscrawl.cli.display import progress, show_places, show_summary
+    from newscrawl.cli.display import progress, show_days, show_places, show_summary
     from newscrawl.stats import StatsBoard
 
     if configuration.fleet.broker:
@@ -126,6 +126,7 @@ def _run(configuration: "Configuration", urls: Sequence[str], once: bool) -> int
     finally:
         if all_stats := board.totals():
             show_summary(all_stats)
+            show_days(configuration, all_stats)
             show_places(configuration)
     # A daemon that was told to stop must not look crashed, or its service manager would start it again.
     return int(not board.is_daemon and any(stats.error for stats in all_stats))

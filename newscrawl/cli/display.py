@@ -12,14 +12,21 @@ from rich.text import Text
 
 from newscrawl.cli.tables import show_table, table
 from newscrawl.config.folder import Configuration
-from newscrawl.ledger.opening import backend_of
+from newscrawl.corpus.day_kinds import SiteDays, counted_days, summed_days
+from newscrawl.corpus.shortfall import days_after
+from newscrawl.discovery.days import named
+from newscrawl.engine.period import WEB_ARCHIVE_ADVICE
+from newscrawl.errors import NewscrawlError
+from newscrawl.ledger.opening import backend_of, existing_ledger
 from newscrawl.registry import FILE_STORES
 from newscrawl.stats import RunStats, StatsBoard, by_reason, total
+from newscrawl.text import counted, plain_line
 
 logger = logging.getLogger(__name__)
 
 PLAIN_INTERVAL = 30
 MOST_LIVE_ROWS = 12
+MOST_SITES_WITH_DAYS = 10
 
 
 def progress(board: StatsBoard) -> AbstractContextManager[None]:
@@ -69,6 +76,32 @@ def show_summary(all_stats: Sequence[RunStats]) -> None:
     print(f"\n{total(all_stats)}" + (f"; {failed} of {len(all_stats)} sites failed" if failed else ""))
     if any(each.skipped and not (each.new or each.known) for each in all_stats):
         print("Some site gave no article. `newscrawl why URL` names the rule that skipped a page.")
+
+
+def show_days(configuration: Configuration, all_stats: Sequence[RunStats]) -> None:
+    """Which days the crawl has covered. Of many sites, only a few that fall short are named."""
+    try:
+        with existing_ledger(configuration) as ledger:
+            known = ledger.read(days_after, all_stats)
+    except NewscrawlError:
+        return  # The crawl has met the same fault, and reported it.
+    runs = [each for each in all_stats if each.site in known]
+    short = [each for each in runs if known[each.site].not_reached]
+    is_long = len(runs) > MOST_SITES_WITH_DAYS
+    for each in short[:MOST_SITES_WITH_DAYS] if is_long else runs:
+        print("\n  ".join(_day_lines(each.site, known[each.site])))
+    if is_long and (counts := summed_days(known.values())):
+        print(f"At {counted(len(runs), 'site')}: {counted_days(counts)}. `newscrawl report` has the days of each.")
+    if any(not each.uses_web_archive for each in short):
+        print(f"Some days were not reached. {WEB_ARCHIVE_ADVICE}")
+
+
+def _day_lines(name: str, days: SiteDays) -> Iterator[str]:
+    yield f"{plain_line(name)}: {days}"
+    if days.waiting:
+        yield f"Waiting for links that are queued or have failed for now: {named(days.waiting)}"
+    if days.not_reached:
+        yield f"Not reached by any source: {named(days.not_reached)}"
 
 
 def show_places(configuration: Configuration) -> None:

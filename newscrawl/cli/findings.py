@@ -83,7 +83,7 @@ def show_explanation(explanation: "Explanation") -> None:
     if explanation.fate is None:
         click.echo("Never found: no feed, sitemap or page that was read led to it.")
         if not explanation.neighbours:
-            click.echo("No crawled site is named after its host.")
+            click.echo("No crawled site is on its host.")
     for site in explanation.neighbours:
         _show_fields(
             ("Site", site.site),

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from itertools import count
 
 from newscrawl.corpus.coverage import UNDATED, Coverage, CoverageCounts, Unit
+from newscrawl.corpus.day_kinds import KINDS, SiteDays
 from newscrawl.corpus.gaps import Gap
 from newscrawl.drops import Reason
 
@@ -20,13 +21,13 @@ _FAILURES = frozenset(reason.value for reason in Reason if reason.is_failure)
 
 @dataclass(frozen=True, slots=True)
 class Chart:
-    """One bar chart. `paths` has an SVG path for each series, and `gaps` the left edge and width of each gap."""
+    """One bar chart. `paths` has an SVG path for each series, and `gaps` each gap's left edge, width and class."""
 
     width: int
     top: int
     labels: list[str]
     paths: dict[str, str]
-    gaps: list[tuple[float, float]]
+    gaps: list[tuple[float, float, str]]
 
 
 def series_of(reason: str) -> str:
@@ -43,10 +44,21 @@ def split(counts: CoverageCounts) -> dict[str, int]:
 
 def span_of(report: Coverage) -> tuple[date, date] | None:
     """The days that all charts of a report show: those of its stored articles and its gaps."""
-    if not (report.first and report.last):
-        return None
-    days = [report.first, *(day for site in report.sites for gap in site.gaps for day in (gap.first, gap.last))]
-    return min(days), max(*days, report.last)
+    days = [day for site in report.sites for gap in site.gaps for day in (gap.first, gap.last)]
+    days += filter(None, (report.first, report.last))
+    return (min(days), max(days)) if days else None
+
+
+def day_strip(days: SiteDays) -> dict[str, str]:
+    """An SVG path for each kind of day, on a strip that is one unit wide for each day of the period, and 1 high."""
+    if not days.period:
+        return {}
+    start = days.period.first
+    return {
+        kind: "".join(f"M{(each.first - start).days} 0h{len(each)}v1h-{len(each)}z" for each in ranges)
+        for kind in KINDS
+        if (ranges := getattr(days, kind))
+    }
 
 
 def timeline(
@@ -63,7 +75,10 @@ def timeline(
         top,
         [axis.label(first + slot) for slot in (0, (width - 1) // 2, width - 1)],
         _paths(bars, HEIGHT / top, 0.1 if width <= MOST_SPACED_BARS else 0),
-        [(axis.position(gap.first) - first, axis.length(gap)) for gap in gaps],
+        [
+            (axis.position(gap.first) - first, axis.length(gap), "gap" if gap.is_reached else "not_reached")
+            for gap in gaps
+        ],
     )
 
 

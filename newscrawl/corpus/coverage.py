@@ -1,7 +1,8 @@
 """How complete a corpus is: what was found, stored and dropped, for each site and period."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from itertools import chain
@@ -9,9 +10,14 @@ from typing import Literal
 
 from sqlalchemy import ColumnElement, Connection, Date, case, exists, func, select
 
+from newscrawl.corpus.day_kinds import SiteDays, days_by_site, summed_days
 from newscrawl.corpus.gaps import Gap, find_gaps
+from newscrawl.corpus.periods import Period, periods_by_site
 from newscrawl.corpus.selection import Selection
-from newscrawl.ledger import outlets
+from newscrawl.corpus.sources import Missing, SourceCounts, missing, sightings_by_site, source_counts
+from newscrawl.discovery.days import DayRange, without
+from newscrawl.discovery.window import DateWindow
+from newscrawl.ledger import outlets, reach
 from newscrawl.ledger.schema import Fate, articles, links
 
 Unit = Literal["day", "month"]
@@ -53,12 +59,18 @@ class CoverageCounts:
 
 @dataclass(frozen=True, slots=True)
 class SiteCoverage:
-    """One site's counts, in total and by period, and its gaps."""
+    """One site's counts, in total, by period and by source. `days` is None if nothing is known of its reach.
+
+    Days that were not reached are among its `gaps`.
+    """
 
     site: str
     total: CoverageCounts
     periods: dict[str, CoverageCounts]
     gaps: list[Gap]
+    days: SiteDays | None = None
+    sources: list[SourceCounts] = field(default_factory=list)
+    missing: Missing | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +78,8 @@ class Coverage:
     """The coverage report. Periods are in order, with `undated` last and the empty ones left out.
 
     `first` and `last` are the days of the stored articles. `unplaced` counts the dropped and waiting links that are
-    left out because their date or language, which a filter asks for, is not known.
+    left out because their date or language, which a filter asks for, is not known. `days` has the number of each kind
+    of day, summed over the sites whose reach is known.
     """
 
     filters: Selection
@@ -77,9 +90,17 @@ class Coverage:
     unplaced: int
     periods: dict[str, CoverageCounts]
     sites: list[SiteCoverage]
+    days: dict[str, int] | None = None
 
 
-def coverage(connection: Connection, selection: Selection, today: date, by: Unit | None = None) -> Coverage:
+def coverage(
+    connection: Connection,
+    selection: Selection,
+    today: date,
+    by: Unit | None = None,
+    listed: Mapping[str, DateWindow] | None = None,
+) -> Coverage:
+    """`listed` has the dates that the config folder gives its sites."""
     names = selection.site_names(connection)
     first, last = _span(connection, selection)
     by = by or ("month" if first and last and last - first > LONGEST_BY_DAY else "day")
@@ -111,13 +132,21 @@ def coverage(connection: Connection, selection: Selection, today: date, by: Unit
         else:
             counts.waiting += count
 
-    since, until = selection.since and selection.since.date(), _last_day_due(selection, last, today)
-    sites = [
-        SiteCoverage(name, _sum(own.values()), _merged([own]), find_gaps(dict(daily[name]), since, until))
-        for name, own in sorted(periods.items())
-    ]
-    total = _sum(site.total for site in sites)
-    return Coverage(selection, by, first, last, total, unplaced, _merged(site.periods for site in sites), sites)
+    asked = periods_by_site(connection, periods, selection, listed or {}, today)
+    reaches = reach.recall_by_site(connection, names)
+    all_days = days_by_site(connection, names, reaches, asked, daily)
+    reach_of = {names[site_id]: each for site_id, each in reaches.items()}
+    sightings = sightings_by_site(connection, selection, names)
+    # The newest day of any site may not be over, or not yet crawled.
+    others_last = min(last, today) - timedelta(days=1) if last else None
+    sites = []
+    for name, own in sorted(periods.items()):
+        reached, days, seen = reach_of.get(name), all_days.get(name), sightings[name]
+        gaps = _gaps(daily[name], asked[name], days.not_reached if days else [], others_last)
+        sources = source_counts(seen, reached), missing(seen, reached, days.period if days else None)
+        sites.append(SiteCoverage(name, _sum(own.values()), _merged([own]), gaps, days, *sources))
+    total, merged = _sum(site.total for site in sites), _merged(site.periods for site in sites)
+    return Coverage(selection, by, first, last, total, unplaced, merged, sites, summed_days(all_days.values()))
 
 
 def share(part: int, whole: int) -> str:
@@ -173,11 +202,21 @@ def _each_link_once(connection: Connection, names: dict[int, str]) -> Iterator[C
         yield (links.c.site_id == crawled) & ~same.where(twin.c.site_id.in_(captured), twin.c.article_key.is_not(None))
 
 
-def _last_day_due(selection: Selection, last: date | None, today: date) -> date | None:
-    """The last day on which every site should have articles. The newest may not be over, or not yet crawled."""
-    if selection.until:
-        return min(selection.until.date(), today - timedelta(days=2))
-    return last and min(last, today) - timedelta(days=1)
+def _gaps(
+    daily: Mapping[date, int], period: Period, not_reached: list[DayRange], others_last: date | None
+) -> list[Gap]:
+    """A site's habits are judged only between the days that were not reached, which say nothing about them."""
+    gaps = [Gap(each.first, each.last, len(each), None, is_reached=False) for each in not_reached]
+    until = period.last
+    if period.is_open:
+        # With no dates at all, a site's silence counts only for as long as other sites go on.
+        until = max(filter(None, (others_last, period.first and period.last)), default=None)
+    days = sorted(daily)
+    bounds = DayRange(period.first or date.min, period.last if period.last and not period.is_open else date.max)
+    for part in without(bounds, not_reached):
+        own = {day: daily[day] for day in days[bisect_left(days, part.first) : bisect_right(days, part.last)]}
+        gaps += find_gaps(own, None if part.first == date.min else part.first, until and min(until, part.last))
+    return sorted(gaps, key=lambda gap: gap.first)
 
 
 def _sum(parts: Iterable[CoverageCounts]) -> CoverageCounts:

@@ -6,6 +6,8 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from newscrawl.corpus import charts
 from newscrawl.corpus.coverage import Coverage, share
+from newscrawl.corpus.day_kinds import KINDS, counted_days
+from newscrawl.discovery.days import named
 from newscrawl.text import plain_line
 from newscrawl.version import __version__
 
@@ -21,8 +23,8 @@ def templates(*packages: str) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"number": "{:,}".format, "share": share}
-    environment.globals |= {"charts": charts, "version": __version__}
+    environment.filters |= {"number": "{:,}".format, "share": share, "named": named, "counted_days": counted_days}
+    environment.globals |= {"charts": charts, "day_kinds": KINDS, "version": __version__}
     return environment
 
 

@@ -1,5 +1,6 @@
 """Where a link was found, and what became of it."""
 
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -11,6 +12,7 @@ from sqlalchemy import Connection, Row, select
 from newscrawl.corpus.citations import Citation, article_key_at, links_to, moment, understood
 from newscrawl.ledger import outlets
 from newscrawl.ledger.schema import Fate, Standing, articles, links
+from newscrawl.ledger.terms import terms_by_name
 from newscrawl.records import Origin
 from newscrawl.storage.store import present_path
 from newscrawl.urls import is_within
@@ -64,7 +66,10 @@ class Explanation:
     neighbours: list[Neighbour]
 
 
-def explain(connection: Connection, typed: str, working_path: Path) -> Explanation:
+def explain(
+    connection: Connection, typed: str, working_path: Path, listed_hosts: Callable[[], Mapping[str, Collection[str]]]
+) -> Explanation:
+    """`listed_hosts` gives those of each site in the site list. A long list is slow to read, and seldom needed."""
     url, names = understood(typed), outlets.names_by_id(connection)
     found = select(links).order_by(links.c.found_at)
     rows = connection.execute(found.where(*links_to(url))).all()
@@ -80,12 +85,17 @@ def explain(connection: Connection, typed: str, working_path: Path) -> Explanati
         return Explanation(url, Fate.STORED, _stored(version, working_path), sightings, [])
     if rows:
         return Explanation(url, Fate(rows[-1].fate), None, [_sighting(row, names[row.site_id]) for row in rows], [])
+    listed, crawled = listed_hosts(), {name: [terms.host] for name, terms in terms_by_name(connection).items()}
     neighbours = [
         Neighbour(name, health.crawler, moment(health.last_run), health.last_error)
         for name, health in sorted(outlets.health_by_outlet(connection).items())
-        if is_within(url, name.partition("/")[0].partition(" ")[0])
+        if any(is_within(url, host) for host in (_host_in(name), *crawled.get(name, ()), *listed.get(name, ())))
     ]
     return Explanation(url, None, None, [], neighbours)
+
+
+def _host_in(name: str) -> str:
+    return name.partition("/")[0].partition(" ")[0]
 
 
 def _stored(version: Row[Any], working_path: Path) -> StoredArticle:

@@ -42,7 +42,7 @@ class _CachedSites:
 
 
 def take_checkup(configuration: Configuration) -> Checkup:
-    listed = _read_sites(_CachedSites(repr((configuration.site_list, configuration.site_list_stamp())), configuration))
+    listed = listed_sites(configuration)
     now = time.time()
     statuses = {each.site: each for each in site_statuses(configuration, now, list(listed.values()))}
     health: dict[str, Health] = {}
@@ -54,6 +54,10 @@ def take_checkup(configuration: Configuration) -> Checkup:
         for name in sorted({*listed, *health})
     }
     return Checkup(now, sites, workers, health_metrics(sites, workers, now))
+
+
+def listed_sites(configuration: Configuration) -> dict[str, Site]:
+    return _read_sites(_CachedSites(repr((configuration.site_list, configuration.site_list_stamp())), configuration))
 
 
 @lru_cache(maxsize=1)

@@ -12,8 +12,11 @@ from newscrawl.corpus import charts
 from newscrawl.corpus.activity import Activity, activity_by_site
 from newscrawl.corpus.coverage import Coverage, CoverageCounts, SiteCoverage, coverage
 from newscrawl.corpus.selection import Selection
+from newscrawl.discovery.window import DateWindow
+from newscrawl.errors import ConfigError
 from newscrawl.ledger.opening import NotCrawledError, existing_ledger
 from newscrawl.ledger.schema import Standing, articles
+from newscrawl.web.checkup import listed_sites
 from newscrawl.web.metrics import count_metrics
 from newscrawl.web.site_rows import SiteTotals
 
@@ -30,6 +33,7 @@ class Totals:
     activity: Activity
     coverage: Coverage
     span: tuple[date, date] | None
+    sites_with_days: int
     languages: list[str]
     metrics: bytes
     _packed: dict[str, bytes]
@@ -47,7 +51,7 @@ def take_survey(configuration: Configuration) -> Totals:
     now = time.time()
     try:
         with existing_ledger(configuration) as ledger:
-            report, activity, languages = ledger.read(_count, now)
+            report, activity, languages = ledger.read(_count, now, _listed_dates(configuration))
     except NotCrawledError:
         report, activity, languages = Coverage(Selection(), "day", None, None, CoverageCounts(), 0, {}, []), {}, []
     sites = {each.site: SiteTotals.of(each, activity[each.site]) for each in report.sites}
@@ -57,16 +61,26 @@ def take_survey(configuration: Configuration) -> Totals:
         activity=Activity.sum_of(activity.values()),
         coverage=replace(report, sites=[]),
         span=charts.span_of(report),
+        sites_with_days=sum(each.days is not None for each in report.sites),
         languages=languages,
         metrics=count_metrics(sites, report.total, now),
         _packed={each.site: pickle.dumps(each) for each in report.sites},
     )
 
 
-def _count(connection: Connection, now: float) -> tuple[Coverage, dict[str, Activity], list[str]]:
+def _listed_dates(configuration: Configuration) -> dict[str, DateWindow]:
+    try:
+        return {name: site.window for name, site in listed_sites(configuration).items()}
+    except ConfigError:
+        return {}  # The checkup reports it.
+
+
+def _count(
+    connection: Connection, now: float, listed: dict[str, DateWindow]
+) -> tuple[Coverage, dict[str, Activity], list[str]]:
     languages = select(articles.c.language).where(articles.c.standing == Standing.CURRENT).distinct()
     return (
-        coverage(connection, Selection(), _day(now)),
+        coverage(connection, Selection(), _day(now), listed=listed),
         activity_by_site(connection, now),
         sorted(filter(None, connection.scalars(languages))),
     )

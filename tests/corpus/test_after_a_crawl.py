@@ -53,6 +53,19 @@ def test_why_and_history_follow_each_link(corpus, web, shelf):
         shelf.run("why", "ftp://files.example/")
 
 
+def test_why_finds_a_named_site_by_its_host(corpus, web):
+    def sites_for(url):
+        return [each["site"] for each in json.loads(corpus.run("why", url, "--json").out)["neighbours"]]
+
+    corpus.configure({"url": web.with_feed(web.publish([1])), "name": "The Gazette"}).run()
+    assert sites_for("https://elsewhere.example/news/9") == []
+    corpus.sql("UPDATE sites SET host = NULL, run_day = NULL")  # As 0.1.0 left it.
+    assert sites_for(web.url("/news/9")) == ["The Gazette"]
+    corpus.run()
+    corpus.list_sites()
+    assert sites_for(web.url("/news/9")) == ["The Gazette"]
+
+
 def test_the_tools_work_during_a_crawl_and_reset_discards_the_index(corpus, web):
     may_answer = threading.Event()
     web["/news/late"] = lambda _: may_answer.wait(4 * PATIENCE) and article("late")

@@ -65,7 +65,7 @@ def test_links_that_a_filter_cannot_place_are_owned_up_to(filled):
 def test_the_terminal_shows_periods_reasons_and_shares(filled):
     lines = [" ".join(line.split()) for line in filled.run("report").stdout.splitlines()]
     assert "2024-03-02 3 1 0 0 1 HTTP error, 1 timeout" in lines
-    assert "gazette.example 7 3 3 1 33.3% 33.3% 0" in lines
+    assert "gazette.example 7 3 3 1 33.3% 33.3% 0 -" in lines
 
 
 def test_a_share_is_never_rounded_to_all_or_nothing():
@@ -79,6 +79,30 @@ def test_a_gap_is_measured_against_the_sites_own_pace():
     assert gaps([3] * 4 + [0] * 4 + [3] * 4) == [(4, 4)]
     weekly = [1, 0, 0, 0, 0, 0, 0]
     assert gaps(weekly * 10 + [0] * 35 + weekly * 10) == [(64, 41)]
+
+
+@pytest.mark.parametrize("pace", [[1], [2], [1, 3, 2], [12, 20, 9, 15]])
+@pytest.mark.parametrize("busy", [1, 30])
+@pytest.mark.parametrize("hole", [0, 13, 27])
+def test_four_silent_days_are_found_anywhere_in_a_month_despite_a_busy_day(pace, busy, hole):
+    counts = (pace * 31)[:31]
+    counts[8] *= busy
+    counts[hole : hole + 4] = [0] * 4
+    (gap,) = find_gaps({day(at): count for at, count in enumerate(counts) if count}, day(0), day(30))
+    assert (gap.first, gap.days) == (day(hole), 4)
+    assert gap.expected == pytest.approx(4 * sum(pace) / len(pace), rel=0.35)
+
+
+def test_a_few_articles_say_nothing_of_how_many_a_long_silence_lacks():
+    assert find_gaps({day(28): 2, day(29): 2, day(30): 3}, day(0), day(30)) == []
+    (gap,) = find_gaps({day(28): 5, day(29): 4, day(30): 5}, day(0), day(30))
+    assert str(gap) == "2024-01-01 to 2024-01-28 (28 days): no article"
+
+
+def test_a_large_weekly_edition_is_no_peak():
+    week = [2, 2, 2, 2, 50, 2, 2]
+    (gap,) = find_gaps({day(at): count for at, count in enumerate(week * 6 + [0] * 7 + week * 6) if count}, None, None)
+    assert gap.expected == sum(week)
 
 
 def test_weekends_bursts_and_stray_articles_are_not_gaps():

@@ -63,6 +63,18 @@ def test_the_page_draws_the_figures_and_the_gap_to_scale(show, filled):
     ]
 
 
+def test_the_page_draws_the_days_that_no_source_reached(show, filled, shelf):
+    shelf.reach(("2024-03-01", "2024-03-15"), ("2024-03-18", "2024-03-20"))
+    page = show()
+    assert "2 days not reached" in " ".join(page.inner_text(".figures").split())
+    assert "Not known for 1 of the sites" in page.inner_text("#days")
+    card = page.locator(".site", has_text="gazette.example")
+    assert card.locator(".days li").all_inner_texts() == ["13 covered", "5 covered but empty", "2 not reached"]
+    strip, part = (card.locator(each).bounding_box() for each in (".strip", ".strip .day-not_reached"))
+    assert (part["x"] - strip["x"]) / strip["width"] == pytest.approx(15 / 20, abs=0.01)
+    assert part["width"] / strip["width"] == pytest.approx(2 / 20, abs=0.01)
+
+
 def test_hostile_names_stay_text_and_the_page_fits_a_phone(show, filled):
     page = show(width=360)
     assert page.locator("h3").first.inner_text() == HOSTILE

@@ -13,8 +13,9 @@ from newscrawl.corpus.duplicates import largest_groups
 from newscrawl.corpus.index.file import Index
 from newscrawl.corpus.search import search
 from newscrawl.corpus.selection import Selection
+from newscrawl.discovery.days import DayRange
 from newscrawl.extraction.identity import CrawledArticle, Relation
-from newscrawl.ledger import articles, intake, queue, schema, sites
+from newscrawl.ledger import articles, intake, queue, reach, schema, sites
 from newscrawl.ledger.matching import ArticleLookup
 from newscrawl.records import Article, Link, Origin
 
@@ -47,15 +48,32 @@ class Shelf:
             assert all(ids)
             articles.confirm(connection, ids if confirmed else [])
 
-    def meet(self, name, drop=None, site="gazette.example", published=None):
+    def meet(self, name, drop=None, site="gazette.example", published=None, origin=Origin.FEED, **details):
         """A link that is dropped after a visit, or else left in the queue."""
         listed = published and datetime.fromisoformat(published)
-        link = Link(f"https://{site}/{name}", Origin.FEED, f"https://{site}/feed", published=listed)
+        link = Link(f"https://{site}/{name}", origin, f"https://{site}/feed", published=listed, **details)
         with self.ledger.transaction() as connection:
             site_id = self._site_id(connection, site)
             intake.add(connection, intake.Intake(site_id, 0, 0, lambda _: None), [link])
             if drop:
                 queue.settle(connection, [queue.Outcome(queue.take(connection, site_id, 1)[0], drop)])
+
+    def store_listed(self, stored, listings):
+        """Store one site's articles, after each origin in `listings` has offered its part of them."""
+        self.store(stored)
+        with self.ledger.transaction() as connection:
+            site_id = self._site_id(connection, stored[0].site)
+            for origin, listed in listings.items():
+                offered = [Link(each.url, origin) for each in listed]
+                intake.add(connection, intake.Intake(site_id, 0, 0, lambda _: None), offered)
+            taken = queue.take(connection, site_id, len(stored))
+            queue.settle(connection, [queue.Outcome(each, article_key=each.stored_elsewhere) for each in taken])
+
+    def reach(self, *ranges, origin=Origin.SITEMAP, site="gazette.example"):
+        """Each range is the first and last day that the source reaches."""
+        with self.ledger.transaction() as connection:
+            days = [DayRange(*map(date.fromisoformat, each)) for each in ranges]
+            reach.extend(connection, self._site_id(connection, site), origin, days)
 
     def found(self, query, limit=100, offset=0, **filters):
         return [_name(hit) for hit in search(self.index, query, Selection(**filters), limit, offset).hits]

@@ -137,6 +137,16 @@ def test_it_opens_whole_when_it_is_read_only(copied):
     assert (copied.folder / "ledger.sqlite").read_bytes() == before
 
 
+def test_its_report_counts_each_article_under_its_surest_source_and_judges_no_day(copied):
+    gazette, wire = asked(copied, "report")["sites"]
+    assert (gazette["days"], gazette["missing"]["estimate"]) == (None, None)
+    assert [(each["source"], each["listed"], each["alone"]) for each in gazette["sources"]] == [
+        ("feed", 3, 0),
+        ("warc", 1, 1),
+    ]
+    assert [(each["source"], each["alone"]) for each in wire["sources"]] == [("warc", 1)]
+
+
 def test_its_exports_have_todays_columns(copied):
     for name in ("all.csv", "all.parquet"):
         copied.run("export", copied.home / name)
