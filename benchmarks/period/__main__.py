@@ -1,7 +1,8 @@
 """Give each tool a front page and a past month, and count the stories that it stores and the requests that it makes.
 
 Each tool is NAME=ENV, where ENV is a virtual environment that has it installed. `baseline` is an earlier newscrawl,
-whose requests on sites with a whole sitemap are the most allowed. It and `newscrawl` may be source trees.
+whose requests on sites with a whole sitemap are the most allowed. `newscrawl` may be a source tree, and is this
+one by default.
 
     python -m benchmarks.period newscrawl=. baseline=DIR news-please=ENV trafilatura=ENV --pywb ENV --cache DIR
     python -m benchmarks.period --sites calendar 'more-*' --seed 3 --explain --keep DIR
@@ -29,12 +30,12 @@ from fnmatch import fnmatch
 from functools import partial
 from pathlib import Path
 
-from benchmarks.period import archive, invented, scoring, tools
+from benchmarks.period import archive, invented, real, scoring, tools
 from benchmarks.period.scoring import Score
 from benchmarks.period.serving import Site, isolate, serving
 from benchmarks.period.stories import Period
 
-SITES = [*invented.KINDS]
+SITES = [*invented.KINDS, *real.NAMES]
 ROW = "{:<22}{:<13}{:>7}{:>7}{:>7}{:>7}{:>9}{:>8}{:>7}{:>8}  {}"
 
 
@@ -49,10 +50,11 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--seed", type=int, default=0, help="varies the stories, languages, addresses and markup")
     parser.add_argument("--months-back", type=int, default=5, choices=range(3, 11), metavar="3..10")
     parser.add_argument("--pywb", type=path, metavar="ENV", help="an environment that has pywb")
+    parser.add_argument("--cache", type=path, metavar="DIR", help="keep the built WordPress, Hugo and Pelican sites")
     parser.add_argument("--keep", type=path, metavar="DIR", help="keep output, logs and requests in DIR/SITE/TOOL")
     parser.add_argument("--explain", action="store_true", help="list missed stories, extras and wasted requests")
     parser.add_argument("--jobs", type=int, default=2, help="sites crawled at a time")
-    parser.add_argument("--limit", type=float, default=120, help="seconds allowed to a tool on a site")
+    parser.add_argument("--limit", type=float, default=180, help="seconds allowed to a tool on a site")
     args = parser.parse_args()
     homes = {name: path(home) for name, _, home in (each.partition("=") for each in args.tools)}
     for name, home in homes.items():
@@ -89,6 +91,10 @@ def trial(tool: tools.Tool, site: Site, period: Period, folder: Path) -> Score:
         result.rerun = len(site.requests) - result.requests - 1
         if more := len(tools.stored(folder)) - len(articles):
             result.faults.append(f"a second run stored {more} more articles")
+        named = tool.days_not_reached(folder)
+        result.days_not_reached = len(named)
+        if not site.is_reachable and named != period.days:
+            result.faults.append(f"the report names {len(named)} days as not reached, in place of the whole month")
     (folder / "requests").write_text("".join(f"{status} {url}\n" for status, url in site.requests))
     return result
 
@@ -103,6 +109,8 @@ def show(label: str, scores: list[Score]) -> None:
     rerun = "" if scores[0].rerun is None else sum(each.rerun for each in scores)
     seconds = f"{sum(each.seconds for each in scores):.1f}"
     ends = {"out of time" if each.exit < 0 else f"exit {each.exit}" for each in scores if each.exit}
+    if days := sum(each.days_not_reached for each in scores):
+        ends.add(f"reports {days} days not reached")
     row = ROW.format(
         label, scores[0].tool, *counts, f"{requests / wanted:.1f}", rerun, seconds, ", ".join(sorted(ends))
     )
@@ -111,6 +119,7 @@ def show(label: str, scores: list[Score]) -> None:
 
 def main() -> int:
     args = arguments()
+    real.require(args.sites)
     isolate()
     period, scores = past_month(args.months_back), []
     with ExitStack() as stack:
@@ -119,6 +128,8 @@ def main() -> int:
         if archived := [each for each in publishers if each.captures]:
             stack.enter_context(archive.pywb(args.pywb, archived, scratch / "pywb"))
         sites = [each.site for each in publishers]
+        names = [name for name in args.sites if name in real.NAMES]
+        sites += real.start(names, args.seed, period, args.cache or scratch, scratch, stack)
         stack.enter_context(serving(sites, scratch))
         print(f"{period.first} to {period.last}, seed {args.seed}")
         print(

@@ -7,7 +7,7 @@ from random import Random
 
 from benchmarks.period.languages import LANGUAGES
 from benchmarks.period.publisher import Publisher, Stamp, published
-from benchmarks.period.stories import Period
+from benchmarks.period.stories import Period, Story
 from benchmarks.period.theme import UNDATED_PATHS
 
 
@@ -80,16 +80,13 @@ def gone(it: Publisher) -> None:
 
 def feed_only(it: Publisher) -> None:
     """Nothing leads back: no list goes on, and no story links to an older one."""
-    it.stories, it.sticky, it.has_related = it.stories[:25], [], False
-    every = it.site.stories
+
+    def recent(base: str, heading: str, stories: list[Story]) -> None:
+        it.first_page(base, heading, [story for story in stories if story in it.stories[:25]])
+
+    it.sticky, it.has_related = [], False
     it.feed()
-    it.publish()
-    for story in every[25:]:
-        it.put_story(
-            it.theme.path(story),
-            story,
-            it.theme.page(story.title, it.theme.article(story), it.theme.article_head(story)),
-        )
+    it.publish(sections=recent, topics=recent)
     it.site.is_reachable = False
 
 

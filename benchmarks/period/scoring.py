@@ -27,6 +27,7 @@ class Score:
     exit: int = 0
     seconds: float = 0
     rerun: int | None = None
+    days_not_reached: int = 0
     faults: list[str] = field(default_factory=list)
 
     @property
@@ -87,5 +88,8 @@ def misses(scores: list[Score]) -> Iterator[str]:
     }
     compared = [each for each in ours if each.site.has_whole_sitemap and each.site.name in baseline]
     now, before = sum(each.requests for each in compared), sum(baseline[each.site.name].requests for each in compared)
+    has_baseline = any(each.tool == "baseline" and each.site.has_whole_sitemap for each in scores)
+    if ours and has_baseline and not compared:
+        yield "cannot be compared with the baseline, which stored the month of no site with a whole sitemap"
     if now > before:
         yield f"made {now} requests on the sites with a whole sitemap, where the baseline made {before}"

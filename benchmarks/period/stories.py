@@ -25,6 +25,10 @@ class Period:
     def last(self) -> date:
         return self.first.replace(day=calendar.monthrange(self.first.year, self.first.month)[1])
 
+    @property
+    def days(self) -> set[date]:
+        return {self.first + timedelta(at) for at in range(self.last.day)}
+
 
 @dataclass(frozen=True, eq=False)
 class Story:
