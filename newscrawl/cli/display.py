@@ -85,7 +85,7 @@ def show_days(configuration: Configuration, all_stats: Sequence[RunStats]) -> No
             known = ledger.read(days_after, all_stats)
     except NewscrawlError:
         return  # The crawl has met the same fault, and reported it.
-    runs = [each for each in all_stats if each.site in known]
+    runs = [each for each in all_stats if each.site in known and (known[each.site].period or not each.error)]
     short = [each for each in runs if known[each.site].not_reached]
     is_long = len(runs) > MOST_SITES_WITH_DAYS
     for each in short[:MOST_SITES_WITH_DAYS] if is_long else runs:

@@ -10,14 +10,14 @@ from typing import Literal
 
 from sqlalchemy import ColumnElement, Connection, Date, case, exists, func, select
 
-from newscrawl.corpus.day_kinds import SiteDays, days_by_site, summed_days
+from newscrawl.corpus.day_kinds import SiteDays, days_by_site, known_reaches, summed_days
 from newscrawl.corpus.gaps import Gap, find_gaps
 from newscrawl.corpus.periods import Period, periods_by_site
 from newscrawl.corpus.selection import Selection
 from newscrawl.corpus.sources import Missing, SourceCounts, missing, sightings_by_site, source_counts
 from newscrawl.discovery.days import DayRange, without
 from newscrawl.discovery.window import DateWindow
-from newscrawl.ledger import outlets, reach
+from newscrawl.ledger import outlets
 from newscrawl.ledger.schema import Fate, articles, links
 
 Unit = Literal["day", "month"]
@@ -133,7 +133,7 @@ def coverage(
             counts.waiting += count
 
     asked = periods_by_site(connection, periods, selection, listed or {}, today)
-    reaches = reach.recall_by_site(connection, names)
+    reaches = known_reaches(connection, names)
     all_days = days_by_site(connection, names, reaches, asked, daily)
     reach_of = {names[site_id]: each for site_id, each in reaches.items()}
     sightings = sightings_by_site(connection, selection, names)

@@ -5,13 +5,14 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import Connection, bindparam, exists, func, select
 
 from newscrawl.batching import chunks
 from newscrawl.corpus.periods import Period
 from newscrawl.discovery.days import DayRange
+from newscrawl.ledger import reach as ledger_reach
 from newscrawl.ledger.reach import Reach
-from newscrawl.ledger.schema import Fate, links
+from newscrawl.ledger.schema import Fate, links, sites
 from newscrawl.records import Origin
 from newscrawl.text import counted
 
@@ -30,9 +31,16 @@ _UNSETTLED = (
         func.substr(func.coalesce(links.c.page_date, links.c.published), 1, _DAY_LENGTH).label("published"),
         func.substr(links.c.modified, 1, _DAY_LENGTH).label("modified"),
     )
-    .where(links.c.site_id.in_(bindparam("sites", expanding=True)), links.c.article_key.is_(None))
+    .where(links.c.site_id.in_(bindparam("sites", expanding=True)))
+    # The sum keeps SQLite from reading every site's unstored links.
+    .where((links.c.article_key + 0).is_(None))
     .where(links.c.fate.in_([Fate.QUEUED, Fate.TAKEN, Fate.RETRY]))
     .distinct()
+)
+_NEVER_ANSWERED = select(sites.c.id).where(
+    sites.c.last_error.is_not(None),
+    sites.c.last_success.is_(None),
+    ~exists().where(links.c.site_id == sites.c.id, (links.c.origin != Origin.PAGE) | (links.c.depth > 0)),
 )
 
 
@@ -74,9 +82,9 @@ class _Backlog:
     doubtful: list[_Run] = field(default_factory=list)
 
 
-def summed_days(sites: Iterable[SiteDays]) -> dict[str, int] | None:
+def summed_days(of_sites: Iterable[SiteDays]) -> dict[str, int] | None:
     """The number of each kind of day at all these sites, if there are any."""
-    counts = [site.counts() for site in sites]
+    counts = [each.counts() for each in of_sites]
     return {kind: sum(each[kind] for each in counts) for kind in KINDS} if counts else None
 
 
@@ -84,6 +92,12 @@ def counted_days(counts: Mapping[str, int]) -> str:
     """As in `26 days covered, 4 covered but empty, 1 not reached`."""
     others = (f"{counts[kind]:,} {words}" for kind, words in KINDS.items() if kind != "covered" and counts[kind])
     return ", ".join([f"{counted(counts['covered'], 'day')} covered", *others])
+
+
+def known_reaches(connection: Connection, site_ids: Collection[int]) -> dict[int, Reach]:
+    """A site that has always failed before it gave a link has reached nothing, whatever its crawler."""
+    failed = {site_id: Reach() for site_id in connection.scalars(_NEVER_ANSWERED) if site_id in site_ids}
+    return failed | ledger_reach.recall_by_site(connection, site_ids)
 
 
 def days_by_site(

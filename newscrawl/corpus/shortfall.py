@@ -6,9 +6,9 @@ from datetime import date, datetime
 
 from sqlalchemy import Connection, Date, func, select
 
-from newscrawl.corpus.day_kinds import SiteDays, days_by_site
+from newscrawl.corpus.day_kinds import SiteDays, days_by_site, known_reaches
 from newscrawl.corpus.periods import Period
-from newscrawl.ledger import outlets, reach
+from newscrawl.ledger import outlets
 from newscrawl.ledger.schema import Standing, articles
 from newscrawl.stats import RunStats
 
@@ -20,7 +20,7 @@ def days_after(connection: Connection, runs: Sequence[RunStats]) -> dict[str, Si
     """By the dates of these runs. A site whose reach is not known is left out."""
     asked = {run.site: Period(run.first_day, run.last_day) for run in runs if run.last_day}
     names = {site_id: name for site_id, name in outlets.names_by_id(connection).items() if name in asked}
-    reaches = reach.recall_by_site(connection, names)
+    reaches = known_reaches(connection, names)
     if not reaches:
         return {}
     day = func.date(articles.c.date_publish, type_=Date)

@@ -74,20 +74,21 @@ class Missing:
 
     def __str__(self) -> str:
         if self.estimate is None:
-            return f"What no source listed cannot be estimated: {self.why_not}."
+            return f"Missing articles cannot be estimated: {self.why_not}."
         basis = f"By the overlap of {' and '.join(NAMES[each] for each in self.sources)} ({named(self.days)})"
         if not self.estimate:
             return f"{basis}, there is no sign of missing articles."
-        return f"{basis}, no source listed about {counted(self.estimate, 'article')}, and at least {self.at_least:,}."
+        return f"{basis}, it still lacks about {counted(self.estimate, 'article')}, and at least {self.at_least:,}."
 
 
 def sightings_by_site(connection: Connection, selection: Selection, names: Mapping[int, str]) -> dict[str, Sightings]:
     """An article has the origins of all its site's links that lead to it."""
     both = outlets.captures_of_crawled(connection, names)
     twins = [*both, *chain.from_iterable(both.values())]
-    is_own = links.c.site_id == articles.c.site_id
+    # The sum keeps the database from searching all of a site's links for each article.
+    is_own = links.c.site_id + 0 == articles.c.site_id
     if twins:
-        is_own |= links.c.site_id.in_(twins) & articles.c.site_id.in_(twins)
+        is_own |= (links.c.site_id + 0).in_(twins) & articles.c.site_id.in_(twins)
     # Not every database can OR the values of a group.
     first, *others = (func.max(links.c.origins.bitwise_and(bit)) for bit in (INCOMPLETE, *BITS.values()))
     origins = select(sum(others, first)).where(links.c.article_key == articles.c.key, is_own).scalar_subquery()

@@ -22,6 +22,10 @@ class DayRange:
     def __len__(self) -> int:
         return max(0, (self.last - self.first).days + 1)
 
+    def __reduce__(self) -> tuple[type["DayRange"], tuple[date, date]]:
+        # The dashboard pickles very many, and a frozen dataclass's own way is slow.
+        return DayRange, (self.first, self.last)
+
     def __str__(self) -> str:
         if self.first == date.min:
             return f"until {self.last}"

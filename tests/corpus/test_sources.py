@@ -49,7 +49,7 @@ def test_the_report_counts_what_each_source_listed_and_estimates_the_rest(shelf)
     assert 10 < site["missing"]["at_least"] < 20
     text = " ".join(shelf.run("report").stdout.split())
     assert "feed 0 0 no day sitemap 180 60 2024-03-01 to 2024-03-20 sections 210 90" in text
-    assert "sections and sitemap (2024-03-01 to 2024-03-20), no source listed about 20 articles, and at least" in text
+    assert "sections and sitemap (2024-03-01 to 2024-03-20), it still lacks about 20 articles, and at least" in text
     assert shelf.coverage(until=datetime(2024, 3, 10, 23)).sites[0].missing.estimate == 10
 
 
