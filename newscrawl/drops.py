@@ -54,6 +54,7 @@ class Drop(Exception):  # noqa: N818 - most drops are choices, not errors
         temporary: bool = False,
         unavailable_at: str | None = None,
         status: int | None = None,
+        is_host_absent: bool = False,
     ) -> None:
         self.reason = reason
         # Details quote servers, and end up in terminals and logs.
@@ -62,7 +63,9 @@ class Drop(Exception):  # noqa: N818 - most drops are choices, not errors
         # For `HOST_UNAVAILABLE`: the whole host, or the root URL of one of its origins.
         self.unavailable_at = unavailable_at
         self.status = status
-        super().__init__(reason, self.detail, temporary, unavailable_at, status)
+        # The host's name does not resolve, or nothing listens there.
+        self.is_host_absent = is_host_absent
+        super().__init__(reason, self.detail, temporary, unavailable_at, status, is_host_absent)
 
     def __str__(self) -> str:
         return f"{self.reason}: {self.detail}"

@@ -73,6 +73,8 @@ class Page:
     link: Link | None = None
     # Whether the body is known to end before the page did, as in a WARC record that is marked as truncated.
     is_cut: bool = False
+    # The web archive's capture that it was read from. `downloaded` is then the time of that capture.
+    archive_url: str | None = None
 
     @property
     def urls(self) -> list[str]:
@@ -120,6 +122,7 @@ class Article:
     is_article: bool = False
     is_partial: bool = False
     date_removed: datetime | None = None
+    archive_url: str | None = None
 
     # Filled only where a site's entry or a setting asks for them.
     table_name: str | None = None

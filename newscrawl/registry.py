@@ -118,6 +118,7 @@ _STORES = (
 _OTHER_SECTIONS = (
     SectionSpec("Video", "videos.section:VideoSection"),
     SectionSpec("CcNews", "warc.input.section:CcNewsSection"),
+    SectionSpec("WebArchive", "web_archive.section:WebArchiveSection"),
     SectionSpec("Dashboard", "web.section:DashboardSection"),
     SectionSpec("Irc", "integrations.irc.section:IrcSection"),
 )
@@ -129,6 +130,8 @@ FILE_STORES = tuple(name for name, spec in STORES.items() if spec.medium is Medi
 PAGE_STORES = tuple(name for name, spec in STORES.items() if spec.pages)
 # The pipelines that follow the stores, whatever `ITEM_PIPELINES` says.
 LAST_PIPELINES = ("videos.pipeline:Videos", "pipelines.steps:OnArticles")
+# The `ArchiveFallback` of a site that has the key `web_archive`.
+ARCHIVE_FALLBACK = "web_archive.run:ArchiveRun"
 
 
 def store_spec(name: str) -> StoreSpec:

@@ -11,6 +11,7 @@ from support.browser import chromium  # noqa: E402
 from support.command import Corpus  # noqa: E402
 from support.servers import SERVERS, NotInstalledError, RabbitMQ  # noqa: E402
 from support.web import Web  # noqa: E402
+from support.web_archives import Pywb  # noqa: E402
 
 import newscrawl  # noqa: E402
 from newscrawl.config.folder import load  # noqa: E402
@@ -34,7 +35,7 @@ def pytest_collection_modifyitems(items):
         names = {*item.fixturenames, *(mark.args[0] for mark in item.iter_markers("xdist_group"))}
         if "request" in names and hasattr(item, "callspec"):  # A parameter may name a fixture.
             names |= {value for value in item.callspec.params.values() if isinstance(value, str)}
-        if not names.isdisjoint([*SERVERS, "rabbitmq", "ngircd", "make_fleet", "browser"]):
+        if not names.isdisjoint([*SERVERS, "rabbitmq", "pywb", "ngircd", "make_fleet", "browser"]):
             item.add_marker(pytest.mark.server)
         if "serve" in names:
             item.add_marker(pytest.mark.slow)
@@ -78,6 +79,7 @@ def _server_fixture(name, kind, scope="session"):
 
 mysql, postgresql, elasticsearch, redis = (_server_fixture(name, kind) for name, kind in SERVERS.items())
 rabbitmq = _server_fixture("rabbitmq", RabbitMQ)
+pywb = _server_fixture("pywb", Pywb)
 # While it is open, Playwright holds the thread's event loop.
 browser = _server_fixture("browser", chromium, scope="module")
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
 import click
 
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
 
 # No host ends like this, and no host is without a dot or a port.
 _LIST_NAME = re.compile(r"(?:(?:[^/.:]*|\.\.?)/.*|[^/]*)\.(?:txt|[ct]sv)", re.IGNORECASE)
+_ANY_ARCHIVE = "true"
+_ARCHIVE_WORDS = re.compile(r"[\w ,-]+")
 
 
 @click.command()
@@ -36,6 +39,16 @@ _LIST_NAME = re.compile(r"(?:(?:[^/.:]*|\.\.?)/.*|[^/]*)\.(?:txt|[ct]sv)", re.IG
 @until_option
 @click.option("--limit", type=click.IntRange(min=1), metavar="N", help="Store at most N new articles per site.")
 @click.option("--crawler", metavar="NAME", help="Use this crawler, such as RssCrawler or Download, for every site.")
+@click.option(
+    "--web-archive",
+    "archives",
+    multiple=True,
+    is_flag=False,
+    flag_value=_ANY_ARCHIVE,
+    metavar="[ARCHIVE]",
+    help="Take what is deleted or unlisted from web archives: wayback and commoncrawl, or the one named, which may be "
+    "a pywb collection's address. Repeatable.",
+)
 @click.option("--site", "only", multiple=True, metavar="NAME", help="Crawl only this site of the list. Repeatable.")
 @click.option("--once", is_flag=True, help="Run every site once, the daemonized ones too, and exit.")
 def crawl(
@@ -46,6 +59,7 @@ def crawl(
     until: datetime | None,
     limit: int | None,
     crawler: str | None,
+    archives: tuple[str, ...],
     only: tuple[str, ...],
     once: bool,
 ) -> int:
@@ -55,13 +69,14 @@ def crawl(
     """
     from newscrawl.config.values import crawler_name
 
-    urls = tuple(url for each in urls for url in _urls_of(each, folder or output))
+    web_archive, sites = _archives_and_sites(archives)
+    urls = tuple(url for each in (*sites, *urls) for url in _urls_of(each, folder or output))
     configuration = configured(folder or output, must_exist=bool(folder) or not urls)
     try:
         given = {"start_date": since, "end_date": until, "limit": limit, "crawler": crawler and crawler_name(crawler)}
     except ValueError as error:
         raise click.BadParameter(str(error), param_hint="--crawler") from None
-    overrides = {key: value for key, value in given.items() if value}
+    overrides = {key: value for key, value in {**given, "web_archive": web_archive}.items() if value}
     return _run(replace(configuration, overrides=overrides, output=output, only=only), urls, once)
 
 
@@ -81,6 +96,36 @@ def demo(output: Path | None) -> int:
         click.echo(sample.read_bytes())
     click.echo("Now a real site: newscrawl crawl https://example.com/ -o corpus --limit 10")
     return status
+
+
+def _archives_and_sites(typed: Sequence[str]) -> tuple[bool | tuple[str, ...], list[str]]:
+    """The value of `--web-archive` is optional, so what follows the flag may be a site or a file, and no archive."""
+    from newscrawl.config.web_archives import archive_names
+
+    sites = [each for each in typed if not _names_archive(each)]
+    try:
+        named = [name for each in typed if each not in (*sites, _ANY_ARCHIVE) for name in archive_names(each)]
+    except ValueError as error:
+        raise click.BadParameter(str(error), param_hint="--web-archive") from None
+    return tuple(dict.fromkeys(named)) or any(each.lower() != "false" for each in typed), sites
+
+
+def _names_archive(typed: str) -> bool:
+    from newscrawl.config.site_entry import with_scheme
+    from newscrawl.discovery.url_shapes import UrlShape, names_a_listing, shape_of
+
+    if os.path.isfile(typed) or _LIST_NAME.fullmatch(typed):  # noqa: PTH113
+        return False
+    try:
+        url = with_scheme(typed)
+    except ValueError:
+        return True
+    # A collection's path is its name, which may look like a language's or hold a number. A front page has none.
+    steps = urlsplit(url).path.strip("/")
+    is_collection = bool(steps) and (
+        shape_of(url) is UrlShape.UNSURE or not ("/" in steps or names_a_listing(f"{url}/"))
+    )
+    return is_collection or bool(_ARCHIVE_WORDS.fullmatch(typed))
 
 
 def _urls_of(argument: str, folder: Path | None) -> list[str]:

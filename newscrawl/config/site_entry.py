@@ -29,6 +29,7 @@ from newscrawl.config.values import (
     Timezone,
     crawler_name,
 )
+from newscrawl.config.web_archives import ArchiveNames
 from newscrawl.extraction.selectors import FIELDS
 from newscrawl.names import choose, path_in
 from newscrawl.urls import DATE_PLACEHOLDER, absolute
@@ -89,6 +90,7 @@ class SiteEntry(Model):
     delay: Annotated[Seconds | None, NoDigest("only timing")] = None
     headers: Annotated[dict[str, SecretStr], Digest.ACCESS, Digest.HEADERS] = Field(default={})
     ca_file: Annotated[Line | None, Digest.ACCESS] = None
+    web_archive: Annotated[ArchiveNames, Digest.ACCESS] = ()
     daemonize: Annotated[PositiveSeconds | None, NoDigest("only timing")] = None
     additional_rss_daemon: Annotated[PositiveSeconds | None, NoDigest("only timing")] = None
     positive: Annotated[Texts, Digest.LINKS] = ()

@@ -11,6 +11,7 @@ from newscrawl.config.files import blaming
 from newscrawl.config.settings import Settings
 from newscrawl.config.site import Site, build_site
 from newscrawl.config.site_entry import SiteEntry
+from newscrawl.config.web_archives import PUBLIC_ARCHIVES
 from newscrawl.errors import ConfigError
 from newscrawl.names import choose
 from newscrawl.urls import absolute, host_of
@@ -30,7 +31,7 @@ def build_sites(
     for place, typed in entries:
         try:
             with blaming(place + _hint_of(typed)):
-                entry = SiteEntry.parse(typed, folder).model_copy(update=overrides)
+                entry = _overridden(SiteEntry.parse(typed, folder), overrides)
                 for site in _sites_of(entry, settings):
                     _add(site, sites, by_job, numbers, is_named=bool(entry.name))
         except ConfigError as error:
@@ -46,6 +47,13 @@ def selected(sites: list[Site], include_only: Sequence[str], exclude: Sequence[s
         {name if name in names else choose("site", name, names) for name in typed} for typed in (include_only, exclude)
     )
     return [site for site in sites if site.name in (wanted or names) and site.name not in unwanted]
+
+
+def _overridden(entry: SiteEntry, overrides: Mapping[str, object]) -> SiteEntry:
+    if overrides.get("web_archive") is True:
+        # The bare flag names no archive, so a site that names its own keeps them.
+        overrides = {**overrides, "web_archive": entry.web_archive or PUBLIC_ARCHIVES}
+    return entry.model_copy(update=overrides)
 
 
 def _sites_of(entry: SiteEntry, settings: Settings) -> Iterator[Site]:

@@ -100,6 +100,9 @@ class HealthCheck:
             # An article that was taken down is no fault of the site's.
             is_fault = drop.reason is not Reason.STAND_IN and drop.status not in GONE_STATUSES
             return self._rechecked if is_fault and not queued.attempts else None
+        # Nor is it that an archive lists addresses which have long been dead.
+        if queued.link.origin is Origin.WEB_ARCHIVE:
+            return None
         # Pages link to much that is dead or closed to crawlers, and was never a story.
         is_lasting = drop.reason is not Reason.ROBOTS and (queued.link.origin is not Origin.PAGE or drop.temporary)
         if not is_lasting:

@@ -23,6 +23,7 @@ from newscrawl.ledger.queue import Outcome, QueuedLink
 from newscrawl.ledger.schema import Fate
 from newscrawl.ledger.sites import RunStart, begin_run
 from newscrawl.records import Link
+from newscrawl.registry import ARCHIVE_FALLBACK, imported
 from newscrawl.spiders.chain import CrawlerChain
 from newscrawl.spiders.listing_reader import ListingReader
 from newscrawl.stopping import StoppedError
@@ -61,6 +62,8 @@ class SiteRun:
         self._listings = ListingReader(site, start.site_id, context, self)
         self._chain = CrawlerChain(self._listings)
         self._visitor = Visitor(site, context, self._scope, self, self._stop)
+        if site.entry.web_archive:
+            self._visitor.archives = imported(ARCHIVE_FALLBACK)(self._listings, self._queue, stats)
         self._counter, self._health = OutcomeCounter(stats), HealthCheck(start, stats)
 
         self._open_links = self._listings_begun = 0
@@ -69,12 +72,18 @@ class SiteRun:
         stats.known, stats.waiting = start.known, start.waiting
 
     async def run(self) -> None:
+        if archives := self._visitor.archives:
+            await archives.begin()
         with self._stop.calling(self._change.set), ExitStack() as timers:
             await self._visit_during(self._discover(timers))
             if not (self._is_over() or self._stats.error):
                 await self._visit_during(self._search(self._chain.complete))
+            while archives and not self._is_over() and await archives.queue_more():
+                await self._drain()
         await self._chain.conclude()
         await self._health.conclude(self._listings, self._ledger)
+        if archives:
+            await archives.conclude()
         self._stats.waiting = (await self._ledger.call(queue.count, self._site_id, Fate.QUEUED, Fate.TAKEN)).total()
 
     async def add(self, links: Sequence[Link]) -> int:
@@ -166,7 +175,8 @@ class SiteRun:
 
     def _fail(self, error: Exception) -> None:
         self._stats.error = self._stats.error or str(error)
-        self._stop.request()
+        if not (self._visitor.archives and self._visitor.archives.outlasts(error)):
+            self._stop.request()
 
 
 class LocalRunner:

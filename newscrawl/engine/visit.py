@@ -2,9 +2,12 @@
 
 import asyncio
 from collections import defaultdict
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 from itertools import islice
+from typing import Protocol
 
 from newscrawl.config.site import Site
 from newscrawl.context import CrawlContext
@@ -13,7 +16,7 @@ from newscrawl.drops import Drop, Reason
 from newscrawl.engine.processing import process_failure, process_page
 from newscrawl.engine.scope import Scope, is_start
 from newscrawl.extraction.identity import CrawledArticle, original_of
-from newscrawl.fetching.page_loader import loader_for
+from newscrawl.fetching.page_loader import PageLoader, loader_for
 from newscrawl.ledger.queue import Outcome, QueuedLink
 from newscrawl.pipelines.item import Item, RunState
 from newscrawl.pipelines.repeats import PagesSeen
@@ -27,18 +30,40 @@ MOST_LINKS_REMEMBERED = 100_000
 # A doubtful page waits for this many of the site's next answers.
 PAGES_AWAITED = 16
 
+# Loads a link's page in one way, and processes it. There is no item if no page came.
+Attempt = Callable[[QueuedLink, PageLoader], Awaitable[tuple[Outcome, Item | None]]]
+
+
+class ArchiveFallback(Protocol):
+    """Adds what web archives hold to one run of a site. It is made from the run's `ListingReader`, queue and stats."""
+
+    async def begin(self) -> None: ...
+
+    def outlasts(self, error: Exception) -> bool:
+        """Whether the run goes on to the archives after this failure of the live site."""
+
+    async def visit(self, queued: QueuedLink, attempt: Attempt) -> Outcome:
+        """Tries the live page, and then its captures. Raises `StoppedError` to leave the link for later."""
+
+    async def queue_more(self) -> bool:
+        """Called each time that the queue is empty, once the live site's listings are read. False at the end."""
+
+    async def conclude(self) -> None:
+        """Has the last word on whether the site is failing."""
+
 
 class Visitor:
     """Takes each link of one site's run to its outcome: loads its page, processes it, and follows its links."""
 
     def __init__(self, site: Site, context: CrawlContext, scope: Scope, sink: LinkSink, stop: Stop) -> None:
         self.traps = TrapDetector()
+        self.archives: ArchiveFallback | None = None
         self._site, self._context, self._scope, self._sink, self._stop = site, context, scope, sink, stop
         self._run = RunState(PagesSeen(context.ledger, PAGES_AWAITED), veto=lambda: scope.slow_pattern)
         self._offered: set[int] = set()
         # Links wait here and not at the host, so that the latest word on traps, and a stop, still reach them.
         lanes = context.configuration.settings.scrapy.CONCURRENT_REQUESTS_PER_DOMAIN
-        self._lanes: defaultdict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(lanes))
+        self._lanes: defaultdict[tuple[str, type], asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(lanes))
 
     async def visit(self, queued: QueuedLink, follows_links: bool) -> Outcome:
         """Raises `StoppedError` if the run stops before the link's turn comes."""
@@ -46,18 +71,28 @@ class Visitor:
             return Outcome(queued, article_key=queued.stored_elsewhere)
         if drop := self._scope.screen(queued.link) or self._date_rejection(queued):
             return Outcome(queued, drop, page_date=queued.page_date, was_visited=False)
+        if self.archives:
+            return await self.archives.visit(queued, partial(self._attempt, follows_links=follows_links))
+        outcome, _ = await self._attempt(queued, loader_for(queued.link, self._site), follows_links)
+        return outcome
+
+    async def _attempt(
+        self, queued: QueuedLink, loader: PageLoader, follows_links: bool
+    ) -> tuple[Outcome, Item | None]:
         with self._run.pages_seen.expecting(queued.id):
-            loaded = await self._load(queued, follows_links)
+            loaded = await self._load(queued, loader, follows_links)
             if isinstance(loaded, Outcome):
-                return loaded
-            item = Item(site=self._site, page=loaded, queued=queued, run=self._run, wants_links=follows_links)
+                return loaded, None
+            # An archive's index has the addresses that its captures link to.
+            wants_links = follows_links and not loaded.archive_url
+            item = Item(site=self._site, page=loaded, queued=queued, run=self._run, wants_links=wants_links)
             with self._context.fetcher.capacity.holding(len(loaded.body)):
-                return await self._process(item)
+                return await self._process(item), item
 
     def _date_rejection(self, queued: QueuedLink) -> Drop | None:
         return self._site.window.rejection(queued.page_date) if queued.page_date and not is_start(queued.link) else None
 
-    async def _load(self, queued: QueuedLink, follows_links: bool) -> Page | Outcome:
+    async def _load(self, queued: QueuedLink, loader: PageLoader, follows_links: bool) -> Page | Outcome:
         link, urls = queued.link, [queued.link.url]
 
         def screen(target: str) -> Drop | None:
@@ -65,12 +100,12 @@ class Visitor:
             return self._scope.screen_redirect(link, target)
 
         try:
-            async with self._lanes[host_of(link.url)]:
+            async with self._lanes[host_of(link.url), type(loader)]:
                 if self._stop.is_requested:
                     raise StoppedError
                 if link.origin is Origin.PAGE and queued.visited_at is None and (drop := self.traps.rejection(link)):
                     return Outcome(queued, drop, was_visited=False)
-                return await loader_for(link, self._site).load(link, self._site, self._context.fetcher, screen)
+                return await loader.load(link, self._site, self._context.fetcher, screen)
         except Drop as drop:
             if follows_links and not drop.temporary and drop.reason is not Reason.ROBOTS:
                 self.traps.record(link, None, queued.visited_at is not None)

@@ -39,6 +39,14 @@ _MOST_OF_TEXT = 0.5
 _NAME_FIELD = "input[type=text i], input[type=email i], input:not([type])"
 _TITLE_PARTS = re.compile(r"[|!?…()·»！。，]|[:.,](?!\d)| [-–—] ")
 
+# The notices by which a site turns a reader away, and the words by which an error page does.
+_WALLS = (Notice.CONSENT, Notice.ROBOT_CHECK, Notice.SIGN_IN, Notice.PASSWORD, Notice.TEASER)
+_REFUSAL_WORDS = re.compile(
+    r"\b(?:40[123]|429|451)\b|forbidden|denied|too many requests|verweigert|refusé|denegado|ad.?block|legal reasons"
+    r"|in your (?:country|region|location)",
+    re.IGNORECASE,
+)
+
 _ERROR_WORD = "(?:(?:error|fehler|erreur|errore|erro|ошибка|http) )?"
 # Each is a whole title, or a whole part of one, so `Missing hiker not found` is none.
 _TITLES = {
@@ -106,6 +114,13 @@ def is_site_page(article: Article, url: str) -> bool:
     is_named = [bool(_SITE_PAGE.fullmatch(NOT_ALPHANUMERIC.sub(" ", name).strip().lower())) for name in names]
     # A dated review of a film called `Contact` is an article. Blogs date every page, so there it takes both signs.
     return all(is_named) if article.date_publish else any(is_named)
+
+
+def is_refusal(notice: Notice | None, article: Article) -> bool:
+    """Whether a page that is shown in an article's place withholds the article, and does not merely lack it."""
+    words = f"{article.title} {article.title_page} {(article.maintext or '')[:_LONGEST_NOTICE]}"
+    is_error = notice in (Notice.ERROR, Notice.MISSING)
+    return notice in _WALLS or article.paywalled or (is_error and bool(_REFUSAL_WORDS.search(words)))
 
 
 def is_password_prompt(document: Document, article: Article) -> bool:

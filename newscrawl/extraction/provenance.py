@@ -12,7 +12,7 @@ _EARLIEST_ZONE = timezone(timedelta(hours=14))
 
 
 def add_provenance(article: Article, page: Page, locale: Locale) -> None:
-    article.url = page.url
+    article.url, article.archive_url = page.url, page.archive_url
     article.date_download = article.date_modify = page.downloaded
     article.source_domain = source_domain(page.url)
     if page.link is None:

@@ -10,7 +10,7 @@ from newscrawl.records import Article, Link, Origin, Page
 # What the crawl gave the article, and the page cannot.
 _FROM_THE_CRAWL = (
     *("url", "version", "site", "source_domain", "filename", "localpath"),
-    *("date_download", "date_modify", "title_rss", "date_removed"),
+    *("date_download", "date_modify", "title_rss", "date_removed", "archive_url"),
 )
 # These came from a site entry or a pipeline, which may be gone or does not run.
 _ASKED_FOR = ("table_name", "wikidata", "summary", "keywords", "categories", "attachments", "links", "extras")

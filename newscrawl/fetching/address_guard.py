@@ -69,7 +69,8 @@ class AddressGuard:
         try:
             answers = await asyncio.wait_for(asyncio.wrap_future(lookup), self._timeout)
         except OSError as error:
-            raise Drop(Reason.CONNECTION, f"cannot resolve {name}: {error.strerror or 'no answer'}", True) from error
+            detail = f"cannot resolve {name}: {error.strerror or 'no answer'}"
+            raise Drop(Reason.CONNECTION, detail, True, is_host_absent=isinstance(error, socket.gaierror)) from error
         if len(self._known) >= MOST_NAMES_KEPT:
             self._known.clear()
         addresses = list(dict.fromkeys(str(answer[4][0]) for answer in answers))

@@ -77,7 +77,7 @@ class Fetcher:
                 self._host(name).paused_until = until
 
     def trust(self, configured: Iterable[Site]) -> None:
-        named = (urlsplit(url).hostname or "" for site in configured for url in site.urls)
+        named = (urlsplit(url).hostname or "" for site in configured for url in (*site.urls, *site.entry.web_archive))
         self._addresses.trust([*named, *self._settings.allow_private_hosts])
 
     async def get(self, url: str, site: Site, options: FetchOptions = _USUAL_OPTIONS) -> Reply:
@@ -87,8 +87,8 @@ class Fetcher:
         if options.is_robots_file:
             redirects = max(redirects, ROBOTS_REDIRECTS)
         for _ in range(redirects + 1):
-            if self._scrapy.ROBOTSTXT_OBEY and not options.is_robots_file:
-                await self._ask_permission(url, site)
+            if not options.is_robots_file:
+                await self.ask_permission(url, site)
             reply = await self._answer(url, site, options)
             target = reply.location or (reply.refresh_target if self._scrapy.METAREFRESH_ENABLED else None)
             if not target:
@@ -106,6 +106,19 @@ class Fetcher:
                 options = replace(options, request_spec=RequestSpec(timeout=options.request_spec.timeout))
             url = onward
         raise Drop(Reason.REDIRECT, f"more than {redirects} redirects")
+
+    async def call_api(self, url: str, site: Site, options: FetchOptions) -> Reply:
+        """One request to a documented API, which robots.txt does not govern. Any status is a reply.
+
+        The address guard, the host's delay and its pauses hold as for any request.
+        """
+        return await self._request(url, self._host(host_of(url)), site, options)
+
+    async def pause(self, url: str, seconds: float) -> None:
+        """Hold every request to this URL's host, in later runs and on a fleet's other workers too."""
+        host = self._host(host_of(url))
+        host.paused_until = max(host.paused_until, time.time() + seconds)
+        await self._ledger.call(sites.pause_host, host.name, host.paused_until)
 
     async def robots(self, url: str, site: Site) -> RobotsRules:
         site.check_headers()
@@ -127,7 +140,10 @@ class Fetcher:
             own = None
         return own, time.time() // DAY, self._scrapy.ROBOTSTXT_USER_AGENT, self._scrapy.USER_AGENT
 
-    async def _ask_permission(self, url: str, site: Site) -> None:
+    async def ask_permission(self, url: str, site: Site) -> None:
+        """Raises a `Drop` unless robots.txt allows the URL, or is not obeyed."""
+        if not self._scrapy.ROBOTSTXT_OBEY:
+            return
         rules = await self.robots(url, site)
         agent = self._scrapy.ROBOTSTXT_USER_AGENT or site.headers_for(url).get("User-Agent", self._scrapy.USER_AGENT)
         if not rules.allows(url, agent):
@@ -143,7 +159,7 @@ class Fetcher:
         retries = self._scrapy.RETRY_TIMES if self._scrapy.RETRY_ENABLED else 0
         while True:
             try:
-                reply = await self._request(url, host, site, options)
+                reply = self._unless_retried(await self._request(url, host, site, options))
             except Drop as drop:
                 if not drop.temporary or drop.reason is Reason.HOST_UNAVAILABLE:
                     raise
@@ -183,6 +199,9 @@ class Fetcher:
                 host.paused_until = max(host.paused_until, time.time() + min(wait, LONGEST_PAUSE))
         if wait:
             await self._ledger.call(sites.pause_host, host.name, host.paused_until)
+        return reply
+
+    def _unless_retried(self, reply: Reply) -> Reply:
         if reply.status in self._scrapy.RETRY_HTTP_CODES or reply.status == 429:
             raise Drop(Reason.STATUS, reply.status_line, temporary=True, status=reply.status)
         return reply

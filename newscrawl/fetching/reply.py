@@ -33,6 +33,8 @@ class RequestSpec:
     timeout: float | None = None
     # Certificates to trust beside the usual roots, as PEM text.
     authorities: str = field(default="", repr=False)
+    # Whether the cookie jar is read and written. It does not tell the ports of a host apart.
+    uses_cookies: bool = field(default=True, repr=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -84,7 +84,8 @@ class RobotsCache:
             if drop.reason in (Reason.PRIVATE_ADDRESS, Reason.HOST_UNAVAILABLE):
                 entry.failure = drop
             elif drop.temporary or drop.reason not in (Reason.STATUS, Reason.REDIRECT):
-                entry.failure = Drop(Reason.HOST_UNAVAILABLE, f"cannot read {url} ({drop})", True, root)
+                detail = f"cannot read {url} ({drop})"
+                entry.failure = Drop(Reason.HOST_UNAVAILABLE, detail, True, root, is_host_absent=drop.is_host_absent)
             # Otherwise the file does not exist, and everything is allowed.
         finally:
             entry.fetch = None

@@ -21,6 +21,7 @@ class Overrides(BaseModel):
     end_date: datetime | None = None
     limit: int | None = None
     crawler: str | None = None
+    web_archive: bool | tuple[str, ...] | None = None
 
 
 class SiteTask(BaseModel):

@@ -3,7 +3,7 @@
 A site's records are forgotten when its address, crawler or crawler's keys change.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Generic, TypeVar
 
@@ -56,10 +56,14 @@ class SiteRecords(Generic[Record]):
         self.remember_each(connection, site_id, [name], record)
 
     def remember_each(self, connection: Connection, site_id: int, names: Iterable[str], record: Record) -> None:
-        text = orjson.dumps(record).decode()
-        for keys in chunks(list(self._by_key(names))):
+        self.remember_all(connection, site_id, dict.fromkeys(names, record))
+
+    def remember_all(self, connection: Connection, site_id: int, records: Mapping[str, Record]) -> None:
+        texts = {key: orjson.dumps(records[name]).decode() for key, name in self._by_key(records).items()}
+        for keys in chunks(list(texts)):
             connection.execute(_FORGET, {"site": site_id, "keys": keys})
-            connection.execute(insert(sources), [{"site_id": site_id, "key": each, "record": text} for each in keys])
+            rows = [{"site_id": site_id, "key": each, "record": texts[each]} for each in keys]
+            connection.execute(insert(sources), rows)
 
     def _by_key(self, names: Iterable[str]) -> dict[int, str]:
         return {hash64(f"{self._subject} {name}"): name for name in names}

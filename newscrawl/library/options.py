@@ -55,6 +55,7 @@ class CrawlArguments(FetchArguments, DiscoverArguments, total=False):
     """The options of `crawl`."""
 
     beam: int | None
+    web_archive: bool | str | Sequence[str] | None
 
 
 def given(options: Mapping[str, Any], allowed: Any) -> dict[str, Any]:

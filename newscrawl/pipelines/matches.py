@@ -45,7 +45,12 @@ class MatchReview:
     async def next_request(self, request: VersionRequest, match: StoredMatch) -> VersionRequest:
         """What to ask of the ledger now. Raises if there is no version to store."""
         stored, relation, article = match.stored, match.relation, self._item.article
-        if relation in (Relation.TWIN, Relation.PERHAPS_MOVED) and await self._has_moved(match):
+        if article.archive_url and not stored.article.archive_url and relation is not Relation.PERHAPS_MOVED:
+            # A capture is no newer version of a live page, and its dead address no new home for one.
+            raise Drop(Reason.COPY, f"the same article as {stored.article.url}")
+        if stored.article.archive_url and not article.archive_url and relation in (Relation.TWIN, Relation.MOVED):
+            relation = Relation.ORIGINAL
+        elif relation in (Relation.TWIN, Relation.PERHAPS_MOVED) and await self._has_moved(match):
             relation = Relation.MOVED
         elif relation is Relation.TWIN and extends(stored.found.url, self._url):
             relation = Relation.ORIGINAL
@@ -78,7 +83,8 @@ class MatchReview:
         item, stored = self._item, match.stored
         old_url, is_twin = stored.article.url or "", match.relation is Relation.TWIN
         is_same_path = (host_of(old_url), bare_path(old_url)) == (host_of(self._url), bare_path(self._url))
-        if self._context.is_offline or not self._is_from_earlier_run(stored) or (is_twin and is_same_path):
+        is_live = not (self._context.is_offline or item.page.archive_url)
+        if not (is_live and self._is_from_earlier_run(stored)) or (is_twin and is_same_path):
             return False
         if is_twin and is_within(self._url, item.site.host) and not is_within(old_url, item.site.host):
             return True

@@ -4,6 +4,7 @@ import codecs
 import re
 from datetime import datetime
 from http import HTTPStatus
+from io import BytesIO
 from pathlib import Path
 
 from fastwarc.warc import ArchiveIterator, WarcRecord
@@ -69,6 +70,16 @@ def page_at(path: Path, offset: int, max_size: int) -> Page:
     except OSError as error:
         raise Drop(Reason.UNREADABLE, f"{path}: {error.strerror or error}") from None
     raise Drop(Reason.UNREADABLE, f"{path} has no record at byte {offset:,}")
+
+
+def page_in(packed: bytes, max_size: int) -> Page:
+    """The page in the bytes of one record."""
+    try:
+        if (record := next(ArchiveIterator(BytesIO(packed), parse_http=False), None)) is not None:
+            return page_of(record, max_size)
+    except OSError as error:
+        raise Drop(Reason.UNREADABLE, str(error)) from None
+    raise Drop(Reason.UNREADABLE, "the bytes hold no WARC record")
 
 
 def may_fit(record: WarcRecord, max_size: int) -> bool:

@@ -21,6 +21,7 @@ PAGE_OF_SECTION = {
     "video": "watching",
     "ccnews": "warc-input",
     "dashboard": "dashboard",
+    "webarchive": "web-archives",
     "fleet": "fleet",
     "irc": "control",
 } | dict.fromkeys(("mysql", "postgresql", "elasticsearch", "redis"), "stores")

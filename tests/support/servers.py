@@ -51,6 +51,7 @@ class Server:
     """Runs while it is entered. `section()` gives the settings for a part of it that nothing has used yet."""
 
     stop_signal = signal.SIGTERM
+    refuses_root = True
 
     def __init__(self, cuts_corners=True):
         """A test's server lives for seconds and need not survive a power cut. A benchmark's must be the usual one."""
@@ -59,8 +60,7 @@ class Server:
     def __enter__(self):
         self.port, self._numbers, self._process = free_port(), count(1), None
         self.folder = Path(tempfile.mkdtemp(prefix="newscrawl-server-"))
-        # Most of them refuse to run as root.
-        user = {"user": "nobody", "group": "nogroup", "extra_groups": []} if IS_ROOT else {}
+        user = {"user": "nobody", "group": "nogroup", "extra_groups": []} if IS_ROOT and self.refuses_root else {}
         self._options = {"cwd": self.folder, "stdin": subprocess.DEVNULL, "stderr": subprocess.STDOUT, **user}
         try:
             self._hand_over(self.folder)

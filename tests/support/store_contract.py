@@ -116,6 +116,7 @@ def entry(folder, number, version=1, **fields):
         **{name: f"A {name}" for name in ("table_name", "wikidata", "summary")},
         "is_article": True,
         "is_partial": True,
+        "archive_url": "https://archive.test/news/20240306100000id_/https://gazette.test/news/1",
         **{name: f"The {name} of {number}" for name in ("description", "title", "title_page", "title_rss", "section")},
         "url": url,
         "canonical_url": url,

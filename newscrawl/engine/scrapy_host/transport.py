@@ -43,7 +43,7 @@ class Transport:
             # With its port, so that Scrapy does not queue one server behind another.
             "download_slot": urlsplit(url).netloc,
             # Scrapy's cookie jar would replace a Cookie header that the user gave.
-            "dont_merge_cookies": "Cookie" in headers,
+            "dont_merge_cookies": "Cookie" in headers or not request_spec.uses_cookies,
             AUTHORITIES: request_spec.authorities,
         }
         try:
@@ -69,8 +69,8 @@ class Transport:
         if isinstance(error, scrapy_errors.IgnoreRequest):
             return Drop(Reason.UNREADABLE, text or "a downloader middleware ignored it")
         if isinstance(error, scrapy_errors.DownloadConnectionRefusedError):
-            text = "connection refused"
-        elif isinstance(error, scrapy_errors.ResponseDataLossError):
+            return Drop(Reason.CONNECTION, "connection refused", temporary=True, is_host_absent=True)
+        if isinstance(error, scrapy_errors.ResponseDataLossError):
             text = CUT_SHORT
         elif tls_failure := failure_behind(error):
             text = tls_failure

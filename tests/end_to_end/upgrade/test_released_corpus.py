@@ -105,7 +105,7 @@ def assert_opens_whole(corpus, **options):
         old = dict(CURRENT[record["url"]])
         old["localpath"] = str(corpus.folder / old.pop("file").relative_to(FIXTURE / "corpus"))
         assert tuple(record) == STORED_FIELDS
-        assert record.items() >= (old | {"is_partial": False, "date_removed": None}).items()
+        assert record.items() >= (old | {"is_partial": False, "date_removed": None, "archive_url": None}).items()
     totals = {each["site"]: each["total"] for each in asked(corpus, "report", **options)["sites"]}
     assert {name: (each["stored"], each["waiting"]) for name, each in totals.items()} == {
         "Gazette": (4, 2),
@@ -179,6 +179,6 @@ def test_its_database_stores_gain_the_new_fields_and_take_the_next_version(copie
         held = bench.held()
         assert numbered(held) == sorted([*VERSIONS, ("5", 1), ("6", 1), ("2", 3)])
         assert bench.versions(archive=True) == [("2", 1), ("2", 2)]
-    assert {(each["is_partial"], each["date_removed"]) for each in held} == {(False, None)}
+    assert {(each["is_partial"], each["date_removed"], each["archive_url"]) for each in held} == {(False, None, None)}
     texts = {(each["url"], each["version"]): each["maintext"] for each in held}
     assert texts.items() >= {(each["url"], each["version"]): each["maintext"] for each in RECORDS}.items()
