@@ -63,7 +63,7 @@ class SiteRun:
         self._chain = CrawlerChain(self._listings)
         self._visitor = Visitor(site, context, self._scope, self, self._stop)
         if site.entry.web_archive:
-            self._visitor.archives = imported(ARCHIVE_FALLBACK)(self._listings, self._queue, stats)
+            self._visitor.archives = imported(ARCHIVE_FALLBACK)(self._listings, self._queue, stats, self._stop)
         self._counter, self._health = OutcomeCounter(stats), HealthCheck(start, stats)
 
         self._open_links = self._listings_begun = 0

@@ -35,7 +35,7 @@ Attempt = Callable[[QueuedLink, PageLoader], Awaitable[tuple[Outcome, Item | Non
 
 
 class ArchiveFallback(Protocol):
-    """Adds what web archives hold to one run of a site. It is made from the run's `ListingReader`, queue and stats."""
+    """Adds what web archives hold to one run of a site. It is made from that run's reader, queue, stats and stop."""
 
     async def begin(self) -> None: ...
 

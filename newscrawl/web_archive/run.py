@@ -18,7 +18,7 @@ from newscrawl.ledger.site_records import SiteRecords
 from newscrawl.records import Link, Origin
 from newscrawl.spiders.listing_reader import ListingReader
 from newscrawl.stats import RunStats
-from newscrawl.stopping import StoppedError
+from newscrawl.stopping import Stop, StoppedError
 from newscrawl.text import counted
 from newscrawl.web_archive import stored_links
 from newscrawl.web_archive.addresses import possible_stories
@@ -54,11 +54,11 @@ _PROGRESS = SiteRecords("web archive progress", Progress)
 class ArchiveRun:
     """A site's `ArchiveFallback`. After the live site's listings, it reads the indexes and queues their addresses."""
 
-    def __init__(self, sources: ListingReader, queue: SiteQueue, stats: RunStats) -> None:
+    def __init__(self, sources: ListingReader, queue: SiteQueue, stats: RunStats, stop: Stop) -> None:
         self._sources, self._queue, self._stats = sources, queue, stats
         self._site, self._site_id, self._ledger = sources.site, sources.site_id, sources.context.ledger
         archives = (_archive_named(name, self._site, sources.context) for name in self._site.entry.web_archive)
-        self._indexes = [SiteIndex(archive, sources) for archive in archives]
+        self._indexes = [SiteIndex(archive, sources, stop) for archive in archives]
         self._recovery = Recovery(sources, self._indexes)
         self._progress = Progress()
         self._steps = self._queueing()
@@ -141,25 +141,23 @@ class ArchiveRun:
     async def _queueing_of(self, selection: Selection) -> AsyncIterator[None]:
         await self._add(selection.likely)
         yield
-        has_found_some = any(each.is_stored for each in (await self._states(selection.likely)).values())
-        samples, listed = [], list[str]()
+        known, left_out = await self._states(selection.likely), 0
         for group in selection.doubtful:
-            # What the site lists itself costs nothing more, and says nothing about the rest.
-            by_site = {url for url, state in (await self._states(group)).items() if state.is_listed_by_site}
-            listed += by_site
-            samples.append(selection.sample([url for url in group if url not in by_site], has_found_some))
-        await self._add([*listed, *(url for sample in samples for url in sample)])
-        yield
-        left_out = 0
-        for group, sample in zip(selection.doubtful, samples, strict=True):
-            if selection.rules_out(await self._states(sample)):
+            # What the site lists itself costs nothing more.
+            by_site = {url: state for url, state in (await self._states(group)).items() if state.is_listed_by_site}
+            known |= by_site
+            sample = selection.sample([url for url in group if url not in by_site], known)
+            await self._add([*by_site, *sample])
+            yield
+            if selection.rules_out(group, await self._states(sample), known):
                 left_out += len(group) - len(await self._states(group))
             else:
                 await self._add(group)
+                yield
+            known |= await self._states(group)
         if left_out:
             shown = counted(left_out, "archived page")
             logger.info("%s: left out %s, which samples show to be of other dates", self._site.name, shown)
-        yield
 
     async def _finish(self, task: str, selection: Selection) -> None:
         is_whole = not any(each.failure or each.archive.store.outage for each in self._indexes)

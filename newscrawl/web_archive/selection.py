@@ -23,6 +23,7 @@ CAUTION = 4
 MOST_SLOW_SHARE = 0.1
 # Between two stories that are further apart, the archive is not known to have seen the site.
 LONGEST_LULL = timedelta(days=7)
+_DATED_BEFORE, _DATED_AFTER = -2, -1
 _URL_DATE = re.compile(r"/((?:19|20)\d\d)[/-](\d\d?)(?:[/-](\d\d?))?(?=[/-])")
 
 
@@ -30,7 +31,7 @@ _URL_DATE = re.compile(r"/((?:19|20)\d\d)[/-](\d\d?)(?:[/-](\d\d?))?(?=[/-])")
 class Selection:
     """A site's addresses by what their first captures and their own dates suggest.
 
-    `likely` ones are all visited. Each group of `doubtful` ones is visited if a sample of it gives reason to.
+    `likely` ones are all visited. Each group of `doubtful` ones, the nearest first, is visited if there is reason to.
     """
 
     period: DayRange
@@ -38,25 +39,38 @@ class Selection:
     likely: list[str] = field(default_factory=list)
     doubtful: list[list[str]] = field(default_factory=list)
 
-    def sample(self, group: Collection[str], has_found_some: bool) -> list[str]:
+    def sample(self, group: Collection[str], known: Mapping[str, LinkState]) -> list[str]:
         """The same on every run. Those whose own dates are nearest to the period go first."""
+        has_found_some = any(state.is_stored for state in known.values())
         size = max(SMALLEST_SAMPLE, isqrt(len(group)) // 2) * (1 if has_found_some else CAUTION)
         ordered = sorted(group, key=lambda url: (_distance(days_in_url(url), self.period), hash64(url)))
         return ordered if len(ordered) <= 2 * size else ordered[:size]
 
-    def rules_out(self, sample: Mapping[str, LinkState]) -> bool:
-        """Whether a sample shows that its group has no story of the period."""
+    def rules_out(
+        self, group: Collection[str], sample: Mapping[str, LinkState], known: Mapping[str, LinkState]
+    ) -> bool:
+        """Whether a sample shows that its group has no story of the period. `known` were visited before it."""
         dated = {url: state.published for url, state in sample.items() if state.published}
-        if any(state.is_stored for state in sample.values()):
+        own = (known[url].published for url in group if url in known)
+        if any(state.is_stored for state in sample.values()) or any(day in self.period for day in own if day):
             return False
         if not dated and any(state.is_open for state in sample.values()):
             return True  # For now: the sample is tried again, and then judged anew.
         if all(map(days_in_url, sample)):
             return True
+        if self._were_found_about_then(group, known):
+            return False
         # If the archive took half the time since the period to find some stories, it may have taken all of it.
         last = self.period.last
         slow = sum(day - last < self.first_captured[url] - day for url, day in dated.items())
         return bool(dated) and slow <= MOST_SLOW_SHARE * len(dated)
+
+    def _were_found_about_then(self, group: Collection[str], known: Mapping[str, LinkState]) -> bool:
+        """Whether a story of the period was first captured in the group's time, or shortly before."""
+        days = [self.first_captured[url] for url in group]
+        span = DayRange(min(days) - (min(days) - self.period.last) / 4, max(days))
+        dated = ((state.published, self.first_captured[url]) for url, state in known.items() if state.published)
+        return any(published in self.period and captured in span for published, captured in dated)
 
     def reached(self, states: Mapping[str, LinkState]) -> list[DayRange]:
         """The days on and between those of which the index has stories."""
@@ -72,19 +86,19 @@ class Selection:
 
 def select(first_captured: Mapping[str, date], period: DayRange) -> Selection:
     selection = Selection(period, first_captured)
-    groups: defaultdict[object, list[str]] = defaultdict(list)
+    groups: defaultdict[int, list[str]] = defaultdict(list)
     for url, captured in first_captured.items():
         if period.first - captured > ZONE_MARGIN:
             continue
         named, late = days_in_url(url), captured - period.last
         if named and _distance(named, period) > ZONE_MARGIN:
-            groups["after" if named.first > period.last else "before"].append(url)
+            groups[_DATED_AFTER if named.first > period.last else _DATED_BEFORE].append(url)
         elif named or late <= SOON:
             selection.likely.append(url)
         else:
             # Each group spans twice the time of the one before it.
             groups[late.days.bit_length()].append(url)
-    selection.doubtful = list(groups.values())
+    selection.doubtful = [groups[each] for each in sorted(groups)]
     return selection
 
 

@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 from newscrawl.drops import Drop
 from newscrawl.ledger.site_records import SiteRecords
 from newscrawl.spiders.listing_reader import ListingReader
+from newscrawl.stopping import Stop, StoppedError
 from newscrawl.times import DAY
 from newscrawl.urls import host_of, is_within, normalise, path_of, root_of
 from newscrawl.web_archive import stored_links
@@ -62,14 +63,14 @@ _PAGES = SiteRecords("web archive captures", PageCaptures)
 class SiteIndex:
     """Reads one archive's index of one site. Each answer is stored with the bookmark, so a kill loses nothing."""
 
-    def __init__(self, archive: Archive, sources: ListingReader) -> None:
+    def __init__(self, archive: Archive, sources: ListingReader, stop: Stop) -> None:
         self.archive, self.bookmark = archive, Bookmark()
         # Why the reading is incomplete.
         self.failure: Drop | None = None
         # How many links had failed, and are queued again because there is a new capture of them.
         self.reopened = 0
         self._sources, self._site, self._site_id = sources, sources.site, sources.site_id
-        self._ledger = sources.context.ledger
+        self._ledger, self._stop = sources.context.ledger, stop
 
     async def open(self) -> None:
         earlier = await self._ledger.call(_BOOKMARKS.recall, self._site_id, self.archive.name)
@@ -108,6 +109,8 @@ class SiteIndex:
         """A query that fails stays unread, and does not hold up the others."""
         failed: set[str] = set()
         while query := next((each for each in self.bookmark.unread if each not in failed), None):
+            if self._stop.is_requested:
+                raise StoppedError
             try:
                 page = await self.archive.read(query)
             except Drop as drop:

@@ -197,3 +197,26 @@ def test_an_index_with_nothing_for_the_period_has_not_reached_it_and_other_dates
     wayback.web.seen.clear()
     corpus.run("crawl", "--since", "2024-02-01")
     assert (corpus.paths(), wayback.web.requested("/cdx")) == (paths([1, 2]), [])
+
+
+def test_a_late_capture_of_a_listed_story_leads_to_the_deleted_ones_beside_it(web, corpus, wayback):
+    web.with_sitemap(web.publish(["listed", "prompt"]))
+    wayback.captures = [*stories(web, ["prompt"]), *stories(web, ["listed", "deleted"], "2024-09-10")]
+    wayback.captures += stories(web, range(60), "2024-09-11", published="2024-09-10")
+    corpus.configure({"url": web.url(), "web_archive": ["wayback"], **MARCH}).run()
+    assert corpus.paths() == paths(["deleted", "listed", "prompt"])
+
+
+def test_a_stop_ends_the_reading_of_an_index(archive, corpus):
+    archive.rows_per_page, is_asked, is_stopped = 1, threading.Event(), threading.Event()
+    archive.faults["page=1"] = [lambda _: is_asked.set() or (is_stopped.wait() and Answer("", 504))]
+    crawl = corpus.start()
+    wait_until(is_asked.is_set)
+    stop = corpus.start("ctl", "stop")
+    wait_until(lambda: "Stopped by" in crawl.err)
+    is_stopped.set()
+    stop.finish()
+    crawl.popen.wait()
+    assert not any("page=2" in path for path in archive.web.requested())
+    corpus.run()
+    assert corpus.paths() == paths(range(6))
