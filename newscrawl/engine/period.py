@@ -36,7 +36,7 @@ def stats_for(site: Site) -> RunStats:
         is_running=True,
         first_day=terms.first_day,
         last_day=min(terms.last_day or date.max, terms.run_day - ONE_DAY),
-        uses_web_archive=bool(getattr(site.entry, "web_archive", None)),
+        uses_web_archive=bool(site.entry.web_archive),
     )
 
 
