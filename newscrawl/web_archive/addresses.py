@@ -30,7 +30,7 @@ _NO_STORY_PATH = re.compile(
     """,
     re.VERBOSE,
 )
-_NO_STORY_QUERY = re.compile(r"[?&](?:s|search|replytocom|paged|cat|tag|author|attachment_id)=")
+_NO_STORY_QUERY = re.compile(r"[?&](?:s|search|replytocom|paged|cat|tag|author|attachment_id|start|offset)=")
 _SCRIPT = re.compile(r"\.(?:php\d?|aspx?|jsp|cfm|cgi|pl|do)$")
 _DIGIT = re.compile(r"\d")
 # A name of fewer words, with others below it, is a section's.

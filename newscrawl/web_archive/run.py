@@ -141,7 +141,7 @@ class ArchiveRun:
     async def _queueing_of(self, selection: Selection) -> AsyncIterator[None]:
         await self._add(selection.likely)
         yield
-        known, left_out = await self._states(selection.likely), 0
+        known = await self._states(selection.likely)
         for group in selection.doubtful:
             # What the site lists itself costs nothing more.
             by_site = {url: state for url, state in (await self._states(group)).items() if state.is_listed_by_site}
@@ -149,13 +149,13 @@ class ArchiveRun:
             sample = selection.sample([url for url in group if url not in by_site], known)
             await self._add([*by_site, *sample])
             yield
-            if selection.rules_out(group, await self._states(sample), known):
-                left_out += len(group) - len(await self._states(group))
-            else:
+            if not selection.rules_out(group, await self._states(sample), known):
                 await self._add(group)
                 yield
             known |= await self._states(group)
-        if left_out:
+        await self._add(further := selection.next_captured(known))
+        yield
+        if left_out := sum(url not in known for group in selection.doubtful for url in group) - len(further):
             shown = counted(left_out, "archived page")
             logger.info("%s: left out %s, which samples show to be of other dates", self._site.name, shown)
 

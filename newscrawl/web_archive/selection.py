@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from heapq import nsmallest
 from math import isqrt
 
 from newscrawl.discovery.days import DayRange, joined
@@ -21,6 +22,8 @@ SMALLEST_SAMPLE = 4
 # While no story of the period has been found, they may all be among the late captures.
 CAUTION = 4
 MOST_SLOW_SHARE = 0.1
+# So many pages of other dates are worth reading for each story that only the archives list.
+OTHERS_PER_STORY = 1.5
 # Between two stories that are further apart, the archive is not known to have seen the site.
 LONGEST_LULL = timedelta(days=7)
 _DATED_BEFORE, _DATED_AFTER = -2, -1
@@ -65,6 +68,20 @@ class Selection:
         slow = sum(day - last < self.first_captured[url] - day for url, day in dated.items())
         return bool(dated) and slow <= MOST_SLOW_SHARE * len(dated)
 
+    def next_captured(self, known: Mapping[str, LinkState]) -> list[str]:
+        """The unvisited addresses that were first captured soonest, as many as the stories that were found justify.
+
+        A few stories take weeks to be captured, and are too rare for a sample to show.
+        """
+        own = [
+            state.published in self.period
+            for state in known.values()
+            if state.published and not state.is_listed_by_site
+        ]
+        spare = int(OTHERS_PER_STORY * own.count(True)) - own.count(False)
+        left = (url for group in self.doubtful for url in group if url not in known and not days_in_url(url))
+        return nsmallest(spare, left, key=lambda url: (self.first_captured[url], url))
+
     def _were_found_about_then(self, group: Collection[str], known: Mapping[str, LinkState]) -> bool:
         """Whether a story of the period was first captured in the group's time, or shortly before."""
         days = [self.first_captured[url] for url in group]
@@ -91,7 +108,9 @@ def select(first_captured: Mapping[str, date], period: DayRange) -> Selection:
         if period.first - captured > ZONE_MARGIN:
             continue
         named, late = days_in_url(url), captured - period.last
-        if named and _distance(named, period) > ZONE_MARGIN:
+        # Of the month after the period, only the first hours may belong to it in another zone.
+        margin = timedelta() if named and len(named) > 1 and late > SOON else ZONE_MARGIN
+        if named and _distance(named, period) > margin:
             groups[_DATED_AFTER if named.first > period.last else _DATED_BEFORE].append(url)
         elif named or late <= SOON:
             selection.likely.append(url)
