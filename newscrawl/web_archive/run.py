@@ -142,18 +142,21 @@ class ArchiveRun:
         await self._add(selection.likely)
         yield
         known = await self._states(selection.likely)
+        await self._add(further := selection.next_captured(known))
+        yield
+        known |= await self._states(further)
         for group in selection.doubtful:
             # What the site lists itself costs nothing more.
             by_site = {url: state for url, state in (await self._states(group)).items() if state.is_listed_by_site}
             known |= by_site
-            sample = selection.sample([url for url in group if url not in by_site], known)
+            sample = selection.sample([url for url in group if url not in known], known)
             await self._add([*by_site, *sample])
             yield
             if not selection.rules_out(group, await self._states(sample), known):
                 await self._add(group)
                 yield
             known |= await self._states(group)
-        await self._add(further := selection.next_captured(known))
+        await self._add(further := selection.numbered_within(known))
         yield
         if left_out := sum(url not in known for group in selection.doubtful for url in group) - len(further):
             shown = counted(left_out, "archived page")

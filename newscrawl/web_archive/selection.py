@@ -23,10 +23,11 @@ SMALLEST_SAMPLE = 4
 CAUTION = 4
 MOST_SLOW_SHARE = 0.1
 # So many pages of other dates are worth reading for each story that only the archives list.
-OTHERS_PER_STORY = 1.5
+OTHERS_PER_STORY = 1.25
 # Between two stories that are further apart, the archive is not known to have seen the site.
 LONGEST_LULL = timedelta(days=7)
 _DATED_BEFORE, _DATED_AFTER = -2, -1
+_NUMBER = re.compile(r"(?<![%\w])[0-9]{1,18}\b")
 _URL_DATE = re.compile(r"/((?:19|20)\d\d)[/-](\d\d?)(?:[/-](\d\d?))?(?=[/-])")
 
 
@@ -46,7 +47,7 @@ class Selection:
         """The same on every run. Those whose own dates are nearest to the period go first."""
         has_found_some = any(state.is_stored for state in known.values())
         size = max(SMALLEST_SAMPLE, isqrt(len(group)) // 2) * (1 if has_found_some else CAUTION)
-        ordered = sorted(group, key=lambda url: (_distance(days_in_url(url), self.period), hash64(url)))
+        ordered = sorted(group, key=lambda url: (_distance(days_in_url(url), self.period), hash64(path_of(url))))
         return ordered if len(ordered) <= 2 * size else ordered[:size]
 
     def rules_out(
@@ -59,10 +60,8 @@ class Selection:
             return False
         if not dated and any(state.is_open for state in sample.values()):
             return True  # For now: the sample is tried again, and then judged anew.
-        if all(map(days_in_url, sample)):
+        if all(map(days_in_url, sample)):  # Also if none is left to sample.
             return True
-        if self._were_found_about_then(group, known):
-            return False
         # If the archive took half the time since the period to find some stories, it may have taken all of it.
         last = self.period.last
         slow = sum(day - last < self.first_captured[url] - day for url, day in dated.items())
@@ -82,12 +81,19 @@ class Selection:
         left = (url for group in self.doubtful for url in group if url not in known and not days_in_url(url))
         return nsmallest(spare, left, key=lambda url: (self.first_captured[url], url))
 
-    def _were_found_about_then(self, group: Collection[str], known: Mapping[str, LinkState]) -> bool:
-        """Whether a story of the period was first captured in the group's time, or shortly before."""
-        days = [self.first_captured[url] for url in group]
-        span = DayRange(min(days) - (min(days) - self.period.last) / 4, max(days))
-        dated = ((state.published, self.first_captured[url]) for url, state in known.items() if state.published)
-        return any(published in self.period and captured in span for published, captured in dated)
+    def numbered_within(self, known: Mapping[str, LinkState]) -> list[str]:
+        """The unvisited addresses that are numbered among the period's stories, if the site numbers in order."""
+        dated = [(_number_in(url), state.published in self.period) for url, state in known.items() if state.published]
+        wanted = [number for number, is_wanted in dated if is_wanted and number]
+        if len(wanted) < SMALLEST_SAMPLE:
+            return []
+        # The period's first or last story may be the one that is missing.
+        margin = 2 * (max(wanted) - min(wanted)) // len(wanted)
+        span = range(min(wanted) - margin, max(wanted) + margin + 1)
+        others = [number in span for number, is_wanted in dated if number and not is_wanted]
+        if 2 * others.count(True) > len(others):
+            return []
+        return [url for group in self.doubtful for url in group if url not in known and _number_in(url) in span]
 
     def reached(self, states: Mapping[str, LinkState]) -> list[DayRange]:
         """The days on and between those of which the index has stories."""
@@ -129,6 +135,11 @@ def days_in_url(url: str) -> DayRange | None:
             first, last = (int(found[3]),) * 2 if found[3] else (1, monthrange(year, month)[1])
             return DayRange(date(year, month, first), date(year, month, last))
     return None
+
+
+def _number_in(url: str) -> int:
+    """The longest number in the path and query, or 0."""
+    return int(max(_NUMBER.findall(path_of(url)), key=len, default=0))
 
 
 def _distance(days: DayRange | None, period: DayRange) -> timedelta:

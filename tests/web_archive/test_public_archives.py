@@ -175,7 +175,7 @@ def a_year(web, captured):
 def test_a_month_out_of_a_year_of_deleted_stories_costs_at_most_four_requests_a_story(web, corpus, wayback):
     web.with_sitemap(web.publish(["new"], published="2025-01-01"))
     wayback.captures, wanted = a_year(
-        web, lambda number, day: day + timedelta(days=25 if number == 135 else number % 8)
+        web, lambda number, day: day + timedelta(days={100: 150, 135: 25}.get(number, number % 8))
     )
     run = corpus.configure({"url": web.url(), "web_archive": ["wayback"], **MARCH}).run()
     assert (corpus.paths(), reached(corpus)) == (paths(wanted), ["2024-03-01 to 2024-03-31"])
