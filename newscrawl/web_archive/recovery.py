@@ -237,9 +237,10 @@ def _shows_absence(drop: Drop, item: Item | None) -> bool:
         return drop.status in GONE_STATUSES
     if is_refusal(item.stand_in.notice if item.stand_in else None, item.article):
         return False
-    if item.stand_in:
-        return True
     link, article = item.queued.link, item.article
+    if item.stand_in:
+        # A sitemap also lists the site's own pages, which are short and undated, and so look like notices.
+        return not (link.origin is Origin.SITEMAP and is_plainly_no_story(link.url))
     # A parked domain's page, or a notice in words that are not known, is merely no article.
     is_other_page = drop.reason is Reason.NOT_ARTICLE and not (article.is_article or has_listed_headline(article, link))
     return is_other_page and link.origin is not Origin.PAGE and not is_plainly_no_story(link.url)

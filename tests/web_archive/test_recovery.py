@@ -55,9 +55,9 @@ def test_what_the_site_refuses_or_disallows_is_not_taken_from_an_archive(web, co
 
 
 def test_a_takedown_notice_in_unknown_words_gives_way_to_the_capture(web, corpus, wayback):
-    web.with_sitemap(web.publish([0]))
-    web["/news/1"] = notice("Juttu poistettu", WITHDRAWN)
-    wayback.captures = stories(web, [1])
+    web.with_sitemap([*web.publish([0]), "/privacy-policy"])
+    web["/news/1"] = web["/privacy-policy"] = notice("Juttu poistettu", WITHDRAWN)
+    wayback.captures = [*stories(web, [1]), Captured(web.url("/privacy-policy"), article(2))]
     corpus.configure(site(web)).run()
     assert [each["title"] for each in corpus.articles()] == [headline(0), headline(1)]
 
