@@ -1,6 +1,7 @@
 """Lengths of time in seconds, and the rule that a time without a zone is in UTC."""
 
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
+from zoneinfo import ZoneInfo
 
 HOUR = 3600
 DAY = 24 * HOUR
@@ -18,3 +19,8 @@ def unix_time(moment: datetime) -> float:
 
 def _zoned(moment: datetime) -> datetime:
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def today_in(zone: str | None) -> date:
+    """In UTC if no zone is known."""
+    return datetime.now(ZoneInfo(zone) if zone else UTC).date()

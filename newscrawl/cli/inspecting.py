@@ -43,7 +43,7 @@ def check(folder: Path | None, offline: bool) -> int:
 
     checks = check_sites(configuration, sites)
     for site, found in zip(sites, checks, strict=True):
-        click.echo("\n  ".join([f"\n{site.name}", _plan(site), *_findings(found)]))
+        click.echo("\n  ".join([f"\n{site.name}", _plan(site), *_findings(found, site)]))
     return int(any(found.error for found in checks))
 
 
@@ -127,7 +127,7 @@ def _plan(site: "Site") -> str:
     return "; ".join(str(part) for part in parts if part)
 
 
-def _findings(found: "SiteCheck") -> list[str]:
+def _findings(found: "SiteCheck", site: "Site") -> list[str]:
     from newscrawl.discovery.listing import ListingKind
 
     def content(listing: "ListingState") -> str:
@@ -146,9 +146,27 @@ def _findings(found: "SiteCheck") -> list[str]:
     )
     lines += [f"WordPress API: {endpoint}" for endpoint in dict.fromkeys(endpoints)]
     lines += ["and more"] if found.has_more_listings else []
+    lines += _period_findings(found, site)
     lines += [f"problem: {problem}" for problem in found.problems]
     lines += [f"falls back from {reason}" for reason in found.fell_back_because]
     return [*lines, f"cannot be crawled: {found.error}" if found.error else f"will be crawled by {found.crawler}"]
+
+
+def _period_findings(found: "SiteCheck", site: "Site") -> list[str]:
+    from newscrawl.discovery.days import named
+
+    so_far = " read so far" if found.has_more_listings else ""
+    lines = [
+        f"days in the {origin.replace('_', ' ')}s{so_far}: {named(days) or 'unknown until the pages are read'}"
+        for origin, days in found.days.items()
+    ]
+    if found.missing is not None:
+        last_ways = ["links"] * ("RecursiveCrawler" in site.crawlers) + ["web archives"] * bool(site.entry.web_archive)
+        ways = ", then ".join(filter(None, [found.way, *last_ways])) or "nothing, as the site offers no way"
+        lines.append(
+            f"plan: {named(found.missing)} by {ways}" if found.missing else "plan: the listings cover the period"
+        )
+    return lines
 
 
 COMMANDS = (check, extract)

@@ -6,6 +6,8 @@ from html import escape
 from io import BytesIO
 from typing import Any
 
+from w3lib.url import add_or_replace_parameter
+
 from newscrawl.discovery.decoding import decoded, is_closed, parse_json, parse_json_start, parse_xml
 from newscrawl.discovery.entries import ListingEntry
 from newscrawl.discovery.entry_layout import EntryLayout
@@ -13,9 +15,12 @@ from newscrawl.discovery.finders import PathFinder, as_markup
 from newscrawl.discovery.limits import MOST_ENTRIES, at_most, check_markup
 from newscrawl.discovery.listing import Listing, ListingKind, listed_time, listed_title
 from newscrawl.discovery.markup import parse_fragment
+from newscrawl.discovery.next_page.addresses import following_address
 from newscrawl.drops import Drop, Reason
 from newscrawl.records import Origin
+from newscrawl.urls import normalise
 
+_WORDPRESS_FEED = re.compile(r"/feed/(?:\?|$)|[?&](?:feed|paged)=")
 _ENTRY_START = re.compile(r"<(?:[\w-]{1,40}:)?(?:item|entry)\b", re.IGNORECASE)
 _ENTRY_END = re.compile(r"</(?:[\w-]{1,40}:)?(?:item|entry)\s*>", re.IGNORECASE)
 
@@ -47,7 +52,18 @@ def parse_xml_feed(body: bytes, url: str, encoding: str | None, layout: EntryLay
         written = root.findall("{*}entry" if is_atom else "{*}channel/{*}item") or root.findall("{*}item")
         if len(written) != len(entries):
             raise Drop(Reason.UNREADABLE, "its XML is too broken for fields, extras or skip")
-    return Listing(ListingKind.FEED, layout.links(zip(written, entries, strict=True), Origin.FEED, url), is_cut=is_cut)
+    links = layout.links(zip(written, entries, strict=True), Origin.FEED, url)
+    return Listing(ListingKind.FEED, links, is_cut=is_cut, next_url=_next_url(feed.feed, url) if links else None)
+
+
+def _next_url(feed: dict[str, Any], url: str) -> str | None:
+    """RFC 5005's link to older entries. WordPress pages its feeds without one."""
+    declared = (each.get("href") for each in feed.get("links", ()) if each.get("rel") in ("next", "prev-archive"))
+    if written := next(filter(None, declared), None):
+        return normalise(written, url)
+    if "wordpress" in str(feed.get("generator")).lower() or _WORDPRESS_FEED.search(url):
+        return following_address(url, 0) or add_or_replace_parameter(url, "paged", "2")
+    return None
 
 
 def parse_json_feed(text: str, url: str, layout: EntryLayout) -> Listing:
@@ -62,7 +78,8 @@ def parse_json_feed(text: str, url: str, layout: EntryLayout) -> Listing:
         raise Drop(Reason.UNREADABLE, "JSON, but not a JSON Feed")
     items = feed["items"][: -1 if is_cut else None]
     found = ((item, _json_entry(item, layout)) for item in items if isinstance(item, dict))
-    return Listing(ListingKind.FEED, layout.links(found, Origin.FEED, url), is_cut=is_cut)
+    next_url = normalise(written, url) if isinstance(written := feed.get("next_url"), str) else None
+    return Listing(ListingKind.FEED, layout.links(found, Origin.FEED, url), is_cut=is_cut, next_url=next_url)
 
 
 def _xml_entry(item: dict[str, Any], is_atom: bool, layout: EntryLayout) -> ListingEntry:

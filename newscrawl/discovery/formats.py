@@ -39,7 +39,7 @@ def parse_listing(body: bytes, url: str, encoding: str | None = None, layout: En
         return sitemaps.parse_text_sitemap(decoded(body, encoding), url, is_cut)
     if _GDELT_LINE.match(head):
         return gdelt.parse_index(decoded(body, encoding), url)
-    root = _root_name(head)
+    root = root_name(head)
     if root and not _OPENING.match(head):
         body = _without_junk(body, root)
     if _NESTED_ENTITY.search(head):
@@ -59,7 +59,7 @@ def parse_forced(parse: Callable[[bytes, str, str], Listing], forced: str, body:
     return parse(body.decode(forced, errors="replace").encode(), url, "utf-8")
 
 
-def _root_name(head: str) -> str | None:
+def root_name(head: str) -> str | None:
     """The root of an XML listing. Warnings from the server's scripts may come before it, but no HTML page."""
     for found in _ROOT_ELEMENT.finditer(head):
         name = (found[1] or found[2] or "").lower()

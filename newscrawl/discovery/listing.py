@@ -48,7 +48,7 @@ class ListingKind(StrEnum):
 class Listing:
     """A parsed feed, sitemap or other source of links.
 
-    `links` may be articles. `children` are further listings: an index's sitemaps, a page's feeds, the next page.
+    `links` may be articles. `children` are further listings: an index's sitemaps, a page's feeds, a next page.
     """
 
     kind: ListingKind
@@ -56,6 +56,8 @@ class Listing:
     children: list[Link] = field(default_factory=list)
     # Whether it ends before its format says it should. It then has only the entries that are whole.
     is_cut: bool = False
+    # The page of a feed or a described listing that has the older entries.
+    next_url: str | None = None
 
 
 def listed_time(text: object) -> datetime | None:

@@ -1,6 +1,7 @@
 """The links of an HTML page, and the feeds and the API that it advertises."""
 
 import re
+from urllib.parse import urlsplit
 
 import turbohtml
 
@@ -11,6 +12,7 @@ from newscrawl.urls import absolute, normalise
 
 _FEED_TYPE = re.compile(r"\s*application/(?:(?:rss|atom|rdf)\+xml|feed\+json)", re.IGNORECASE)
 _API_IN_HEADER = re.compile(r'<([^<>]*)>\s*;\s*rel="?https://api\.w\.org/')
+_WORDPRESS_COM = "https://public-api.wordpress.com/wp/v2/sites/{host}/posts"
 _HTML = re.compile(rb"<(?:!doctype\s+html|html|body|h1)\b", re.IGNORECASE)
 _START = 16_384
 _LONGEST_HEADING = 80
@@ -47,7 +49,10 @@ def advertised_api(tree: turbohtml.Document, url: str) -> list[Link]:
     """The root of the WordPress REST API, if the page names one."""
     element = tree.select_one('link[rel="https://api.w.org/"][href]')
     root = absolute(element.attr("href") or "", tree.base_url(url)) if element is not None else None
-    return [Link(root, Origin.LISTING, url)] if root else []
+    is_hosted = tree.select_one('meta[name="generator"][content^="WordPress.com"]') is not None
+    # Most sites on WordPress.com have no API of their own.
+    hosted = _WORDPRESS_COM.format(host=urlsplit(url).hostname) if is_hosted else None
+    return [Link(each, Origin.LISTING, url) for each in (root, hosted) if each]
 
 
 def api_in_header(link_header: str, url: str) -> list[Link]:

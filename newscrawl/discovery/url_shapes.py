@@ -84,9 +84,11 @@ def share_path_and_id(url: str, other: str) -> bool:
 
 
 def extends(url: str, other: str) -> bool:
-    """Whether `url` is `other` with a step before or after it, as a print page's address is in any language."""
+    """Whether `url` is `other` with a query or one more step, as a print page's address is in any language."""
     ours, theirs = original_path(url), original_path(other)
-    return ours != theirs != "" and (ours.endswith(theirs) or ours.startswith(f"{theirs}/"))
+    if ours == theirs:
+        return "?" in url and "?" not in other
+    return theirs != "" and (ours.endswith(theirs) or ours.startswith(f"{theirs}/"))
 
 
 def _original_query(url: str) -> str:

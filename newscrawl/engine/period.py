@@ -2,8 +2,7 @@
 
 import logging
 from contextlib import suppress
-from datetime import UTC, date, datetime
-from zoneinfo import ZoneInfo
+from datetime import date
 
 from sqlalchemy import Connection
 
@@ -15,6 +14,7 @@ from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.sites import id_of
 from newscrawl.ledger.terms import CrawlTerms
 from newscrawl.stats import RunStats
+from newscrawl.times import today_in
 
 logger = logging.getLogger(__name__)
 
@@ -22,9 +22,8 @@ WEB_ARCHIVE_ADVICE = "A web archive may have them: crawl with --web-archive, or 
 
 
 def terms_now(site: Site) -> CrawlTerms:
-    start, end, zone = site.window.start, site.window.end, site.locale.timezone
-    today = datetime.now(ZoneInfo(zone) if zone else UTC).date()
-    return CrawlTerms(site.host, start and start.date(), end and end.date(), today)
+    start, end = site.window.start, site.window.end
+    return CrawlTerms(site.host, start and start.date(), end and end.date(), today_in(site.locale.timezone))
 
 
 def stats_for(site: Site) -> RunStats:

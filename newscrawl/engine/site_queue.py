@@ -1,12 +1,13 @@
 """One site's links in the ledger's queue, as one run adds and takes them."""
 
 import logging
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Sequence
 
 from newscrawl.batching import chunks
+from newscrawl.discovery.survey import DatedLink
 from newscrawl.drops import Reason
-from newscrawl.ledger import intake, queue
+from newscrawl.ledger import intake, link_dates, queue
 from newscrawl.ledger.database import Ledger
 from newscrawl.ledger.queue import QueuedLink
 from newscrawl.records import Link
@@ -44,6 +45,22 @@ class SiteQueue:
         await self._ledger.call(queue.reconsider, self._terms.site_id, [Reason.TRAP])
         self._stats.waiting += self._stats.dropped.pop(Reason.TRAP, 0)
         self._may_have_more = True
+
+    async def reopen_ruled_out(self, url: str | None = None) -> None:
+        """One link that a hint has ruled out, or all of them."""
+        count = await self._ledger.call(link_dates.reopen_ruled_out, self._terms.site_id, url)
+        self._stats.dropped -= Counter({Reason.DATE: count})
+        self._note_reopened(count)
+
+    async def reopen(self, urls: Sequence[str]) -> None:
+        self._note_reopened(await self._ledger.call(link_dates.reopen, self._terms.site_id, urls))
+
+    async def known(self, url: str) -> DatedLink | None:
+        return (await self._ledger.call(link_dates.known, self._terms.site_id, [url])).get(url)
+
+    def _note_reopened(self, count: int) -> None:
+        self._stats.waiting += count
+        self._may_have_more |= count > 0
 
     async def take(self) -> QueuedLink | None:
         """None if no link is queued at present."""

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from collections.abc import Awaitable, Sequence
 from contextlib import ExitStack
 
 from newscrawl.batching import Batcher
@@ -10,9 +10,11 @@ from newscrawl.config.digests import digests
 from newscrawl.config.site import Site
 from newscrawl.context import CrawlContext
 from newscrawl.drops import Drop
+from newscrawl.engine.copies import CopyFilter
 from newscrawl.engine.counting import OutcomeCounter
 from newscrawl.engine.health import HealthCheck
 from newscrawl.engine.period import terms_now
+from newscrawl.engine.sampling import QueueSampler
 from newscrawl.engine.scope import Scope
 from newscrawl.engine.site_queue import SiteQueue
 from newscrawl.engine.supervisor import ScheduledRun
@@ -22,9 +24,10 @@ from newscrawl.ledger import articles, intake, queue
 from newscrawl.ledger.queue import Outcome, QueuedLink
 from newscrawl.ledger.schema import Fate
 from newscrawl.ledger.sites import RunStart, begin_run
-from newscrawl.records import Link
+from newscrawl.records import Link, Origin
 from newscrawl.registry import ARCHIVE_FALLBACK, imported
 from newscrawl.spiders.chain import CrawlerChain
+from newscrawl.spiders.hint_check import recall_wrong_hints
 from newscrawl.spiders.listing_reader import ListingReader
 from newscrawl.stopping import StoppedError
 from newscrawl.storage.files import erase
@@ -55,18 +58,22 @@ class SiteRun:
         # Under a beam, each page decides which comes next.
         self._width = 1 if site.beam else MOST_OPEN_LINKS * min(len(site.hosts), MOST_HOSTS_AT_ONCE)
 
-        self._scope = Scope(site, settings.scrapy)
+        self._listings = ListingReader(site, start.site_id, context, self)
+        self._listings.may_reach_back = True
+        self._scope = Scope(site, settings.scrapy, self._listings.hints.wrong)
         refresh_after = HOUR * settings.crawler.hours_to_pass_for_redownload_by_rss_crawler
         terms = intake.Intake(start.site_id, start.started, refresh_after, self._scope.screen)
         self._queue = SiteQueue(context.ledger, terms, stats, self._width)
-        self._listings = ListingReader(site, start.site_id, context, self)
         self._chain = CrawlerChain(self._listings)
-        self._visitor = Visitor(site, context, self._scope, self, self._stop)
+        self._copies = CopyFilter(context.ledger, start.site_id)
+        self._visitor = Visitor(site, context, self._scope, self, self._stop, self._copies)
         if site.entry.web_archive:
             self._visitor.archives = imported(ARCHIVE_FALLBACK)(self._listings, self._queue, stats, self._stop)
         self._counter, self._health = OutcomeCounter(stats), HealthCheck(start, stats)
 
         self._open_links = self._listings_begun = 0
+        self._is_completing = False
+        self._may_recurse = "RecursiveCrawler" in site.crawlers
         # Set by whatever may let another link begin, or end the run.
         self._change = asyncio.Event()
         stats.known, stats.waiting = start.known, start.waiting
@@ -75,9 +82,17 @@ class SiteRun:
         if archives := self._visitor.archives:
             await archives.begin()
         with self._stop.calling(self._change.set), ExitStack() as timers:
-            await self._visit_during(self._discover(timers))
+            await recall_wrong_hints(self._listings)
+            async with asyncio.TaskGroup() as tasks:
+                discovery = tasks.create_task(self._discover(timers))
+                discovery.add_done_callback(lambda _: self._change.set())
+                if self._site.limit:
+                    await discovery
+                await self._drain(discovery)
             if not (self._is_over() or self._stats.error):
-                await self._visit_during(self._search(self._chain.complete))
+                self._is_completing = True
+                await self._search(self._chain.complete(QueueSampler(self._queue, self._scope, self._visit_queued)))
+                await self._drain()
             while archives and not self._is_over() and await archives.queue_more():
                 await self._drain()
         await self._chain.conclude()
@@ -96,23 +111,20 @@ class SiteRun:
 
     async def before_listing(self) -> None:
         self._listings_begun += 1
-        if self._site.limit and self._listings_begun > HEAD_START:
-            # What is queued may be enough already.
+        if self._is_completing or (self._site.limit and self._listings_begun > HEAD_START):
+            # What is queued may be enough already, and a long walk stores as it goes.
             await self._drain()
         if self._is_over():
             raise StoppedError
 
-    async def _visit_during(self, search: Coroutine[None, None, None]) -> None:
-        async with asyncio.TaskGroup() as tasks:
-            discovery = tasks.create_task(search)
-            discovery.add_done_callback(lambda _: self._change.set())
-            if self._site.limit:
-                await discovery
-            await self._drain(discovery)
+    async def _visit_queued(self) -> None:
+        await self._drain()
+        if self._is_over():
+            raise StoppedError
 
-    async def _search(self, step: Callable[[], Awaitable[None]]) -> None:
+    async def _search(self, step: Awaitable[None]) -> None:
         try:
-            await step()
+            await step
         except StoppedError:
             pass
         except (NewscrawlError, Drop) as error:
@@ -122,7 +134,7 @@ class SiteRun:
 
     async def _discover(self, timers: ExitStack) -> None:
         began = time.monotonic()
-        await self._search(self._chain.discover)
+        await self._search(self._chain.discover())
         self._queue.release_leftovers()
         if self._repeats:
             # A backlog of days must not keep a daemon from its feed. The next run takes it up again.
@@ -152,8 +164,10 @@ class SiteRun:
         return self._open_links < min(self._width, self._wanted - self._stats.new)
 
     async def _visit(self, queued: QueuedLink) -> None:
+        # Recursion that an earlier run began goes on.
+        follows_links = self._chain.follows_links or (queued.link.origin is Origin.PAGE and self._may_recurse)
         try:
-            outcome = await self._visitor.visit(queued, self._chain.follows_links)
+            outcome = await self._visitor.visit(queued, follows_links)
         except StoppedError:
             pass
         else:
@@ -169,7 +183,12 @@ class SiteRun:
         await self._settler.submit(outcome)
         self._stats.waiting -= 1
         self._counter.count(outcome, is_counted_as_known=outcome.queued.article_key is not None)
-        self._health.note(outcome)
+        url, has_failed = outcome.queued.link.url, bool(outcome.drop and outcome.drop.reason.is_failure)
+        # A sample is often an old or a guessed link, whose failure says nothing about the site.
+        if not (has_failed and self._scope.is_sample(url)):
+            self._health.note(outcome)
+        if has_failed and (copies := await self._copies.copies_of(url)):
+            await self._queue.reopen(copies)
         if self._counter.is_store_down:
             self._stop.request()
 

@@ -13,6 +13,7 @@ from newscrawl.config.site import Site
 from newscrawl.context import CrawlContext
 from newscrawl.discovery.traps import TrapDetector
 from newscrawl.drops import Drop, Reason
+from newscrawl.engine.copies import CopyFilter
 from newscrawl.engine.processing import process_failure, process_page
 from newscrawl.engine.scope import Scope, is_start
 from newscrawl.extraction.identity import CrawledArticle, original_of
@@ -55,13 +56,15 @@ class ArchiveFallback(Protocol):
 class Visitor:
     """Takes each link of one site's run to its outcome: loads its page, processes it, and follows its links."""
 
-    def __init__(self, site: Site, context: CrawlContext, scope: Scope, sink: LinkSink, stop: Stop) -> None:
-        self.traps = TrapDetector()
+    def __init__(
+        self, site: Site, context: CrawlContext, scope: Scope, sink: LinkSink, stop: Stop, copies: CopyFilter
+    ) -> None:
+        self.traps, self._copies = TrapDetector(), copies
         self.archives: ArchiveFallback | None = None
         self._site, self._context, self._scope, self._sink, self._stop = site, context, scope, sink, stop
         self._run = RunState(PagesSeen(context.ledger, PAGES_AWAITED), veto=lambda: scope.slow_pattern)
         self._offered: set[int] = set()
-        # Links wait here and not at the host, so that the latest word on traps, and a stop, still reach them.
+        # Links wait here and not at the host, so that what is learned of traps and copies, and a stop, reaches them.
         lanes = context.configuration.settings.scrapy.CONCURRENT_REQUESTS_PER_DOMAIN
         self._lanes: defaultdict[tuple[str, type], asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(lanes))
 
@@ -105,6 +108,8 @@ class Visitor:
                     raise StoppedError
                 if link.origin is Origin.PAGE and queued.visited_at is None and (drop := self.traps.rejection(link)):
                     return Outcome(queued, drop, was_visited=False)
+                if queued.visited_at is None and (drop := await self._copies.rejection(link)):
+                    return Outcome(queued, drop, was_visited=False)
                 return await loader.load(link, self._site, self._context.fetcher, screen)
         except Drop as drop:
             if follows_links and not drop.temporary and drop.reason is not Reason.ROBOTS:
@@ -119,8 +124,10 @@ class Visitor:
             self._scope.slow_pattern = drop
         elif outcome.article_id and (original := original_of(CrawledArticle(item.article, queued.site_id, link))):
             await self._sink.add([original])
+        is_article = not drop or drop.reason in (Reason.DATE, Reason.UNDATED, Reason.PIPELINE)
+        if (is_article or (drop and drop.reason is Reason.COPY)) and item.page.url == link.url:
+            await self._copies.note_page(link.url, item.article)
         if item.wants_links:
-            is_article = not drop or drop.reason in (Reason.DATE, Reason.UNDATED, Reason.PIPELINE)
             self.traps.record(link, item.article.content_hash if is_article else None, queued.visited_at is not None)
             await self._follow(link, item.page.url or link.url, item.links)
             if is_start(link) and drop and not any(map(self._scope.contains, item.links)):

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, TypeVar
 from newscrawl.extraction.notices import is_password_prompt
 from newscrawl.extraction.provenance import add_provenance, is_future, precision_of
 from newscrawl.extraction.user_code import checked_article, function_name, load_function
-from newscrawl.extraction.verdict import is_article
+from newscrawl.extraction.verdict import is_article, is_menu_page
 from newscrawl.records import Article
 
 if TYPE_CHECKING:
@@ -56,6 +56,8 @@ def extract(document: Document, extractors: Sequence[str] = DEFAULT_EXTRACTORS) 
             article.is_article = is_article(document.page, article, probability=None)
     if is_password_prompt(document, article):
         article.maintext, article.is_article = None, False
+    if article.is_article and is_menu_page(document, article):
+        article.is_article = False
     add_provenance(article, document.page, document.locale)
     return article
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import orjson
 
-from newscrawl.discovery.listing import Listing
 from newscrawl.discovery.page_links import linked_urls
 from newscrawl.drops import Drop, Reason
 from newscrawl.extraction.document import Document
@@ -21,6 +20,8 @@ from newscrawl.records import Article, Locale, Origin, Page
 
 if TYPE_CHECKING:
     from newscrawl.config.crawler_keys import CrawlerKeys
+
+Parsed = TypeVar("Parsed")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -104,12 +105,12 @@ def load_extractor() -> None:
 
 
 def read_listing(
-    parse: Callable[[bytes, str, str | None], Listing],
+    parse: Callable[[bytes, str, str | None], Parsed],
     body: bytes,
     url: str,
     encoding: str | None,
     preprocessor: str | None,
-) -> Listing:
+) -> Parsed:
     return parse(_preprocessed(preprocessor, body, url) if preprocessor else body, url, encoding)
 
 

@@ -3,9 +3,13 @@
 import re
 from urllib.parse import unquote, urlsplit
 
+from newscrawl.discovery.url_shapes import is_same_page
+from newscrawl.extraction.document import Document
 from newscrawl.extraction.notices import is_site_page, notice_by_words
+from newscrawl.extraction.overlap import share_of_words
 from newscrawl.records import Article, Link, Origin, Page
 from newscrawl.text import comparable
+from newscrawl.urls import normalise
 from newscrawl.words import is_shorter_than
 
 # A plain sitemap is left out: it also lists front and section pages.
@@ -19,6 +23,9 @@ _LEAST_HEADLINE_BYTES = 16
 _LONGEST_TEASER = 1200
 _LONGEST_EXCERPT = 600
 _LONGEST_ENDING = 50
+_MENU_LINKS = ":is(footer, [role=contentinfo], #footer, .footer, header nav, body > nav) a[href]"
+_NO_MENU = "article, main, [class*=crumb i], [aria-label*=crumb i], [class*=recent i], [class*=latest i]"
+_LONGEST_MENU_LABEL = 32
 # An ellipsis, and at most a line such as "Read more".
 _BROKEN_OFF = re.compile(r"(?:…|\.\.\.)([\])])?(?:\s[^\n.!?]{0,40})?\Z")
 
@@ -40,6 +47,23 @@ def is_article(page: Page, article: Article, probability: float | None) -> bool:
     # Links to withdrawn articles are redirected to a section or the front page, and the list does not vouch for those.
     is_listed_page = _address(url) == _address(link.url) != ("", "")
     return is_listed_page and (probability is None or probability >= _LEAST_LISTED_PROBABILITY)
+
+
+def is_menu_page(document: Document, article: Article) -> bool:
+    """Whether a page that a sitemap or a link led to is undated, and stands under its headline in the site's own menu.
+
+    That tells an "About us" or a privacy page in any language.
+    """
+    page, link = document.page, document.page.link
+    if article.date_publish or not (page.url and link and link.is_judged) or link.origin in LISTS_OF_ARTICLES:
+        return False
+    for anchor in document.tree.select(_MENU_LINKS):
+        label, written = anchor.text.strip(), anchor.attr("href") or ""
+        if label and is_shorter_than(label, _LONGEST_MENU_LABEL) and share_of_words(label, article.title) > 0.5:
+            target = "#" not in written and normalise(written, document.base_url)
+            if target and is_same_page(target, page.url) and anchor.closest(_NO_MENU) is None:
+                return True
+    return False
 
 
 def is_teaser(article: Article) -> bool:

@@ -11,7 +11,7 @@ import orjson
 from sqlalchemy import Connection, Row, bindparam, insert, select, update
 
 from newscrawl.batching import chunks
-from newscrawl.discovery.window import month_in_url
+from newscrawl.discovery.hints import month_in_url
 from newscrawl.drops import Drop, Reason
 from newscrawl.ledger.origins import BITS
 from newscrawl.ledger.schema import Fate, links

@@ -1,7 +1,7 @@
 """What each feed and sitemap looked like when it was last read, so that an unchanged one costs next to nothing."""
 
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 
 from sqlalchemy import Connection
 
@@ -34,6 +34,11 @@ class ListingState:
     was_filled: bool = False
     # A sitemap of nothing but one landing page, as a parked domain has.
     is_placeholder: bool = False
+    next_url: str | None = None
+    # The latest date that it gives for any link.
+    latest: datetime | None = None
+    # For a polled listing, the first day from which its polls have missed nothing.
+    unbroken_since: date | None = None
 
     @property
     def lists_articles(self) -> bool:

@@ -16,6 +16,7 @@ from newscrawl.ledger.schema import Fate, Standing, links
 from newscrawl.ledger.schema import articles as versions
 from newscrawl.records import Link, Origin
 from newscrawl.times import DAY, HOUR
+from newscrawl.urls import url_key
 
 # The least wait before each later run tries a temporary failure again. After the last, the link is given up.
 RETRY_WAITS = (0, 0, HOUR, 6 * HOUR, DAY, 3 * DAY)
@@ -143,6 +144,13 @@ def count(connection: Connection, site_id: int, *fates: Fate) -> Counter[Fate]:
 def has_unvisited(connection: Connection, site_id: int) -> bool:
     waiting = (links.c.site_id == site_id, links.c.fate == Fate.QUEUED, links.c.visited_at.is_(None))
     return connection.execute(select(links.c.id).where(*waiting).limit(1)).first() is not None
+
+
+def may_deliver(connection: Connection, site_id: int, url: str) -> bool:
+    """Whether an address is a link of the site that has given an article, wanted or not, or still may."""
+    is_sound = links.c.fate.in_([Fate.QUEUED, Fate.TAKEN, Fate.STORED]) | (links.c.reason == Reason.DATE)
+    query = select(links.c.id).where(links.c.site_id == site_id, links.c.key == url_key(url), is_sound)
+    return connection.execute(query).first() is not None
 
 
 def has_only_failures(connection: Connection, site_id: int) -> bool:

@@ -4,8 +4,10 @@ import logging
 from dataclasses import replace
 from functools import partial
 
+from newscrawl.discovery.days import named
 from newscrawl.discovery.formats import parse_listing
 from newscrawl.discovery.listing import ListingKind
+from newscrawl.discovery.survey import SHORTEST_SILENCE
 from newscrawl.discovery.url_shapes import UrlShape, shape_of
 from newscrawl.errors import NewscrawlError
 from newscrawl.extraction.master import DEFAULT_EXTRACTORS
@@ -13,7 +15,11 @@ from newscrawl.fetching.reply import RequestSpec
 from newscrawl.ledger.listings import ListingState, recall
 from newscrawl.records import Link, Origin
 from newscrawl.spiders.crawler import Crawler, Unsupported
-from newscrawl.spiders.listing_reader import USUAL_SPEC, ListingSpec, is_retired
+from newscrawl.spiders.listing_reader import USUAL_SPEC, ListingReader, ListingSpec, is_retired
+from newscrawl.spiders.paging import read_page
+from newscrawl.spiders.reach_back.list_pages import ListPage, TeaserParser
+from newscrawl.spiders.reach_back.planner import ReachBack
+from newscrawl.spiders.sampler import Sampler
 from newscrawl.spiders.sitemap import SITEMAP_KINDS, SitemapCrawler
 from newscrawl.spiders.start_page import parse_start
 from newscrawl.spiders.structured.crawlers import EntryCrawler
@@ -57,7 +63,13 @@ class RssCrawler(EntryCrawler):
 
 
 class AutoCrawler(Crawler):
-    """Feeds, which are fresher, together with what reaches further back: sitemaps, or else the WordPress API."""
+    """Feeds and sitemaps together, and then whatever else the site offers for the days that those leave out."""
+
+    def __init__(self, sources: ListingReader) -> None:
+        super().__init__(sources)
+        self._is_whole_site = False
+        self._front: ListPage | None = None
+        self._no_listing: Unsupported | None = None
 
     async def discover(self) -> None:
         if is_endpoint(self.site.url):
@@ -77,11 +89,46 @@ class AutoCrawler(Crawler):
         if lost:
             await (RssCrawler if lost is ListingKind.FEED else SitemapCrawler)(self.sources).discover()
             return
+        self._is_whole_site = start is not None and start.kind is ListingKind.PAGE
         failures = [await self._failure_of(RssCrawler), await self._failure_of(SitemapCrawler)]
         if failures[-1] and await self._may_use_api(start):
             failures.append(await self._failure_of(WordPressCrawler))
         if all(failures):
-            raise Unsupported(", and ".join(map(str, failures)))
+            self._no_listing = Unsupported(", and ".join(map(str, failures)))
+            # Recursion suits a site's whole past. A period is cheaper to seek.
+            has_period = self.site.window.start or self.site.window.end
+            is_sound = not (self.sources.is_quiet or self.sources.has_outage)
+            if not (has_period and self._is_whole_site and self.sources.may_reach_back and is_sound):
+                raise self._no_listing
+            self.sources.problems.clear()
+
+    async def front_page(self) -> ListPage | None:
+        if self._is_whole_site and self._front is None:
+            parse = TeaserParser(self.sources.home, self.site.locale)
+            self._front = await read_page(self.sources, self.site.url, parse, lambda *_: False)
+        return self._front
+
+    async def reach_back(self, sampler: Sampler, has_followed_links: bool) -> None:
+        sources = self.sources
+        if not (sources.days.missing or has_followed_links) or (front := await self.front_page()) is None:
+            return
+        if has_followed_links:
+            await ReachBack(sources, sampler, front).follow_buttons()
+            return
+        await ReachBack(sources, sampler, front).run()
+        # A site has nothing from before the start of a whole sitemap, unless a cheaper way has shown it.
+        left = [
+            each
+            for each in sources.days.missing
+            if sources.days.whole_from is None or each.last >= sources.days.whole_from
+        ]
+        # A sitemap that is a few days behind will catch up.
+        if not left or not (self._no_listing or left[0].first < sources.days.today - SHORTEST_SILENCE):
+            return
+        await sampler.visit_queued()
+        if self._no_listing and not (sources.has_working_listing or sources.days.reached):
+            raise self._no_listing
+        raise Unsupported(f"no listing has {named(left)}", is_empty=True)
 
     async def _start(self) -> ListingState | None:
         """Read the site's own URL. Only the first reading asks if it is an article, so no site turns into one later."""

@@ -6,29 +6,33 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
-from datetime import UTC, date, datetime
+from datetime import date, datetime
 from hashlib import sha256
-from typing import Protocol
-from zoneinfo import ZoneInfo
+from typing import Protocol, TypeVar
 
 from newscrawl.config.site import Site
 from newscrawl.context import CrawlContext
-from newscrawl.discovery.days import ONE_DAY, DayRange, joined, within
+from newscrawl.discovery.days import ONE_DAY
 from newscrawl.discovery.formats import parse_listing
 from newscrawl.discovery.listing import Listing, ListingKind, hosts_in_turn
 from newscrawl.discovery.page_links import api_in_header
+from newscrawl.discovery.survey import DatedLink
 from newscrawl.drops import Drop, Reason
 from newscrawl.extraction.page import read_listing
 from newscrawl.fetching.fetcher import FetchOptions
 from newscrawl.fetching.reply import Reply, RequestSpec
-from newscrawl.ledger import reach
+from newscrawl.ledger import link_dates
 from newscrawl.ledger.listings import FOUND, FoundListings, ListingState, recall, remember
-from newscrawl.records import Link, Origin
+from newscrawl.records import Link
 from newscrawl.spiders.problems import ListingProblem, WrongAnswer
+from newscrawl.spiders.reached_days import ReachedDays
 from newscrawl.text import hash64
+from newscrawl.times import unix_time
 from newscrawl.urls import host_of, identity, is_within, normalise, path_of, registered_domain
 
 logger = logging.getLogger(__name__)
+
+Parsed = TypeVar("Parsed")
 
 LARGE_BODY = 2**20
 _LANDING_PATH = re.compile(r"/[a-z]*")
@@ -53,6 +57,16 @@ class ListingSpec:
 USUAL_SPEC = ListingSpec()
 
 
+@dataclass(slots=True)
+class HintState:
+    """What one run knows of each family of hints, by its name."""
+
+    wrong: set[str] = field(default_factory=set)
+    # For an index's dates: the newest sitemap that they spared, and whether those that were read bear them out.
+    skipped_sitemaps: dict[str, Link] = field(default_factory=dict)
+    confirmed_sitemaps: dict[str, bool] = field(default_factory=dict)
+
+
 class LinkSink(Protocol):
     """Takes the links that a crawler finds."""
 
@@ -71,14 +85,15 @@ class ListingReader:
         self.settings = context.configuration.settings.crawler
         self.problems: list[ListingProblem] = []
         self.gapped_feeds: list[str] = []
-        zone = site.locale.timezone
-        self.today = datetime.now(ZoneInfo(zone) if zone else UTC).date()
-        self.period = site.window.days(self.today)
-        # The days of the period that this run has reached. Unlike the ledger's, they may include today.
-        self.reached: list[DayRange] = []
+        self.days = ReachedDays(site, site_id, context.ledger)
+        self.hints = HintState()
+        self.has_asked_api = False
+        # Whether the links are visited, so that a second phase can go by their dates.
+        self.may_reach_back = False
         self.read: dict[str, ListingState] = {}
         # Where the start page turned out to be.
-        self._home = site.host
+        self.home = site.host
+        self._start_reply: Reply | None = None
         self._failed: set[str] = set()
         self._has_working_listing = False
         # The lost listings that nothing names any more.
@@ -100,6 +115,10 @@ class ListingReader:
         """Whether a listing that used to deliver is sound, and empty."""
         return any(each.was_filled and not (each.size or each.children) for each in self.read.values())
 
+    @property
+    def has_working_listing(self) -> bool:
+        return self._has_working_listing
+
     def lost_at(self, url: str) -> ListingKind | None:
         """What earlier runs could read at `url`, if this one met something else there."""
         return next((each.lost for each in self.problems if each.url == url and each.lost), None)
@@ -116,12 +135,9 @@ class ListingReader:
             self._found[f"{kind} {start}"] = urls
             await self.context.ledger.call(FOUND.remember, self.site_id, f"{kind} {start}", FoundListings(urls))
 
-    async def note_reach(self, origin: Origin, ranges: Iterable[DayRange]) -> None:
-        """Record that all which a source lists for these days is in the queue."""
-        wanted = within(ranges, self.period)
-        past = within(wanted, DayRange(date.min, self.today - ONE_DAY))
-        known = await self.context.ledger.call(reach.extend, self.site_id, origin, past)
-        self.reached = joined([*self.reached, *wanted, *within(known.days, self.period)])
+    async def known(self, urls: Sequence[str]) -> dict[str, DatedLink]:
+        """What the ledger has of these addresses."""
+        return await self.context.ledger.call(link_dates.known, self.site_id, urls)
 
     def note_working(self) -> None:
         """Note that a listing works, though it gives no link that this run wants."""
@@ -142,10 +158,17 @@ class ListingReader:
 
     async def fetch(self, url: str) -> Reply:
         """Download anything, under the crawl's manners and limits. A failure is a `Drop`."""
+        if self._start_reply and url == self.site.url:
+            return self._start_reply
         await self._sink.before_listing()
         if (whole := normalise(url, self.site.url)) is None:
             raise Drop(Reason.IGNORED, f"{url} is not an http or https address")
         return await self.context.fetcher.get(whole, self.site, FetchOptions(is_listing=True))
+
+    async def parsed(self, reply: Reply, parse: Callable[[bytes, str, str | None], Parsed]) -> Parsed:
+        """What a worker makes of a listing. A failure is a `Drop`."""
+        with self.context.fetcher.capacity.holding(len(reply.body)):
+            return await self._parse(reply, parse)
 
     async def declared_sitemaps(self, root: str) -> list[str]:
         """The sitemaps that a robots.txt names. If it cannot be read, the requests that follow will say so."""
@@ -209,7 +232,10 @@ class ListingReader:
         options = FetchOptions(is_listing=True, headers=validators, request_spec=spec.request_spec)
         reply = await self.context.fetcher.get(url, self.site, options)
         if url == self.site.url:
-            self._home = host_of(reply.url)
+            self.home = host_of(reply.url)
+            self._start_reply = (
+                reply if reply.status == 200 and reply.is_html and len(reply.body) < LARGE_BODY else None
+            )
         digest = sha256(reply.body).hexdigest()
         if last and (reply.status == 304 or digest == last.digest):
             # An unchanged feed is offered again, because its items come due for another look.
@@ -225,6 +251,7 @@ class ListingReader:
             )
             fingerprint = hash64("\n".join(sorted({link.url for link in links})))
             state = replace(state, fingerprint=fingerprint, was_filled=bool(last and last.has_delivered))
+            state = replace(state, next_url=listing.next_url, latest=_latest(links))
             if _is_placeholder(listing):
                 state = replace(state, is_placeholder=True)
                 if last and (last.size > 1 or last.children) and not self._has_index:
@@ -242,6 +269,9 @@ class ListingReader:
                 return state
             if last and kept and last.links and _marks(kept).isdisjoint(_marks(last.links)):
                 self.gapped_feeds.append(url)
+            if listing.kind.is_polled:
+                since = last.unbroken_since if last and url not in self.gapped_feeds else None
+                state = replace(state, unbroken_since=since or self._first_whole_day(links))
         # Only now that its links are safe in the queue may the listing count as read.
         if spec.is_remembered:
             await self._remember(state)
@@ -253,14 +283,7 @@ class ListingReader:
         with self.context.fetcher.capacity.holding(len(reply.body)):
             async with self.context.large_listings if is_large else nullcontext():
                 try:
-                    listing = await self.context.pool.call(
-                        read_listing,
-                        spec.parse,
-                        reply.body,
-                        reply.url,
-                        reply.encoding,
-                        self.site.extraction.preprocessor,
-                    )
+                    listing = await self._parse(reply, spec.parse)
                 except Drop as drop:
                     if drop.reason is not Reason.UNREADABLE or drop.temporary:
                         raise
@@ -274,13 +297,23 @@ class ListingReader:
                 await self._sink.add(listing.links if spec.queues else [])
         return listing
 
+    async def _parse(self, reply: Reply, parse: Callable[[bytes, str, str | None], Parsed]) -> Parsed:
+        arguments = (parse, reply.body, reply.url, reply.encoding, self.site.extraction.preprocessor)
+        parsed: Parsed = await self.context.pool.call(read_listing, *arguments)
+        return parsed
+
+    def _first_whole_day(self, links: Sequence[Link]) -> date:
+        """Today, if a polled listing goes back to an earlier day. What lies before is judged by its pages."""
+        is_older = sum(link.published is not None and link.published.date() < self.days.today for link in links) > 1
+        return self.days.today if is_older else self.days.today + ONE_DAY
+
     def _on_site(self, listing: Listing, url: str) -> list[Link]:
         """The links to keep: all of a feed's, and of a sitemap's those on the site or on the sitemap's own host."""
         if listing.kind is not ListingKind.SITEMAP:
             return listing.links
         home = self.site.host if self.settings.sitemap_allow_subdomains else parent_host(self.site.host)
         own = None if is_within(self.site.url, host_of(url)) else host_of(url)
-        hosts = {own, self._home}
+        hosts = {own, self.home}
         links = [link for link in listing.links if is_within(link.url, home) or host_of(link.url) in hosts]
         if left_out := len(listing.links) - len(links):
             logger.info("%s: %s lists %d links on other sites, which are left out", self.site.name, url, left_out)
@@ -324,6 +357,10 @@ def _is_placeholder(listing: Listing) -> bool:
 
 def _mismatch(found: ListingKind | None, wanted: ListingKind) -> str:
     return f"found a {found} where a {wanted} should be"
+
+
+def _latest(links: Iterable[Link]) -> datetime | None:
+    return max((moment for link in links if (moment := link.published or link.modified)), key=unix_time, default=None)
 
 
 def _marks(links: Iterable[Link]) -> set[str]:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import partial
 
+from newscrawl.discovery.hints import Hint, HintKind, series_of
 from newscrawl.discovery.listing import ListingKind
 from newscrawl.drops import Drop, Reason
 from newscrawl.ledger.listings import ListingState
@@ -121,12 +122,20 @@ class SitemapCrawler(Crawler):
         if depth == 0 and state.has_delivered:
             self._tops.append(url)
         for number, child in enumerate(_newest_first(state.children)):
-            if child.modified and self.site.window.starts_after(child.modified):
+            family = f"{HintKind.MODIFIED} in the index of {series_of(child.url)}"
+            is_trusted = family not in self.sources.hints.wrong
+            if child.modified and is_trusted and self.site.window.starts_after(child.modified):
                 self._has_links = self._has_articles = True
                 self.sources.note_working()
-            else:
-                rests = partial(_is_settled, listed=child.modified) if number >= ALWAYS_CHECKED else None
-                await self._walk(child.url, depth + 1, listed=child.modified, rests=rests)
+                self.sources.hints.skipped_sitemaps.setdefault(family, child)
+                continue
+            rests = partial(_is_settled, listed=child.modified) if number >= ALWAYS_CHECKED and is_trusted else None
+            await self._walk(child.url, depth + 1, listed=child.modified, rests=rests)
+            if child.modified and (read := self.sources.read.get(child.url)) and read.latest:
+                is_borne_out = Hint(HintKind.MODIFIED, child.modified).allows(read.latest)
+                self.sources.hints.confirmed_sitemaps[family] = (
+                    is_borne_out and self.sources.hints.confirmed_sitemaps.get(family, True)
+                )
 
 
 def _is_settled(last: ListingState, listed: datetime | None = None) -> bool:

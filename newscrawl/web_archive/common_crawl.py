@@ -10,7 +10,7 @@ from newscrawl.config.site import Site
 from newscrawl.config.web_archives import COMMON_CRAWL
 from newscrawl.context import CrawlContext
 from newscrawl.discovery.days import DayRange
-from newscrawl.discovery.window import month_in_url
+from newscrawl.discovery.hints import month_in_url
 from newscrawl.drops import Drop, Reason
 from newscrawl.fetching.reply import Reply
 from newscrawl.records import Link, Page

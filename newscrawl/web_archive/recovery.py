@@ -71,7 +71,7 @@ class Recovery:
 
     def __init__(self, sources: ListingReader, indexes: Sequence[SiteIndex]) -> None:
         self.has_indexes = self.has_live_article = self.has_archived_article = False
-        self._site, self._period, self._fetcher = sources.site, sources.period, sources.context.fetcher
+        self._site, self._period, self._fetcher = sources.site, sources.days.period, sources.context.fetcher
         self._sources, self._indexes = sources, indexes
         # Why each host is taken to be gone.
         self.absent_hosts: dict[str, Drop] = {}

@@ -130,10 +130,10 @@ class ArchiveRun:
         window, sizes = self._site.window, [(each.archive.name, each.bookmark.parts) for each in self._indexes]
         task = f"{window.start} {window.end} {sizes}"
         if task == self._progress.finished or any(each.bookmark.is_excluded for each in self._indexes):
-            await self._sources.note_reach(Origin.WEB_ARCHIVE, [])
+            await self._sources.days.note(Origin.WEB_ARCHIVE, [])
             return
         parts = [part for index in self._indexes for part in await index.first_captures()]
-        selection = await asyncio.to_thread(lambda: select(_first_days(parts), self._sources.period))
+        selection = await asyncio.to_thread(lambda: select(_first_days(parts), self._sources.days.period))
         async for _ in self._queueing_of(selection):
             yield True
         await self._finish(task, selection)
@@ -165,7 +165,7 @@ class ArchiveRun:
     async def _finish(self, task: str, selection: Selection) -> None:
         is_whole = not any(each.failure or each.archive.store.outage for each in self._indexes)
         states = await self._states([*selection.likely, *(url for group in selection.doubtful for url in group)])
-        await self._sources.note_reach(Origin.WEB_ARCHIVE, selection.reached(states) if is_whole else [])
+        await self._sources.days.note(Origin.WEB_ARCHIVE, selection.reached(states) if is_whole else [])
         has_delivered = self._progress.has_delivered or any(each.is_stored for each in states.values())
         # A link that is tried again may yet add a day, or change what a sample shows.
         is_finished = is_whole and not any(each.is_open for each in states.values())

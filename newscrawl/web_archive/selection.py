@@ -11,7 +11,7 @@ from heapq import nsmallest
 from math import isqrt
 
 from newscrawl.discovery.days import DayRange, joined
-from newscrawl.discovery.window import ZONE_MARGIN
+from newscrawl.discovery.hints import ZONE_MARGIN
 from newscrawl.text import hash64
 from newscrawl.urls import path_of
 from newscrawl.web_archive.stored_links import LinkState

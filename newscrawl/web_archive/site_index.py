@@ -82,7 +82,7 @@ class SiteIndex:
             await self._read_the_rest()
             # An unfinished reading of closed queries may have been for other dates.
             if not self.failure and self._is_due() and (self.bookmark.closed or not was_unfinished):
-                queries = await self.archive.site_queries(self._sources.period)
+                queries = await self.archive.site_queries(self._sources.days.period)
                 unread = [each for each in queries if each not in self.bookmark.closed]
                 self.bookmark = replace(self.bookmark, unread=unread, began=time.time(), cost=0, is_excluded=False)
                 await self._read_the_rest()

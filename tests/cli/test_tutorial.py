@@ -56,10 +56,10 @@ def test_following_it_gives_the_months_articles_in_pandas(serve, corpus, monkeyp
                 assert program == "newscrawl"
                 printed[arguments[0]] = corpus.run_bare(*arguments).out
 
-    for finding in ("sitemap: ", "WordPress API: ", "crawled by RecursiveCrawler"):
+    for finding in ("sitemap: ", "WordPress API: ", "plan: 2024-03-01 to 2024-03-31 by links"):
         assert finding in printed["check"]
     assert '"site": "Gazette"' in printed["extract"]
-    assert re.findall(r"2024-\d\d", printed["report"]) == ["2024-03"] * 4
+    assert set(re.findall(r"2024-\d\d", printed["report"])) == {"2024-03"}
     assert re.search(r"Outcome: +stored", printed["why"])
     assert counts.to_dict() == {
         ("Courier", date(2024, 3, 1)): 1,

@@ -74,6 +74,14 @@ def test_a_load_more_button_gives_the_address_in_its_markup(button):
     assert found("/deportes", button) == "/api/more?section=3&offset=12"
 
 
+def test_a_first_page_has_no_previous_one_so_that_word_means_older():
+    assert found("/", link("/index2.html", "Articles précédents")) == "/index2.html"
+    assert found("/", link("/?page=1", "Negyedik nyelven írt felirat")) == "/?page=1"
+    assert found("/", link("/?page=1", "1")) is None
+    both = link("/?after=900", "Bir iki üç") + link("/?before=880", "Dört beş altı")
+    assert found("/?before=890", both) == "/?before=880"
+
+
 def test_older_entries_follow_whichever_way_the_pages_count_or_the_arrows_point():
     down = link("/page/42", "Newer") + link("/page/40", "Older")
     assert found("/page/41", down) == "/page/40"

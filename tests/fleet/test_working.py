@@ -41,6 +41,15 @@ def test_sites_that_share_a_host_keep_its_manners_from_different_workers(fleet, 
     assert 2 <= sum(one != other for one, other in pairwise(is_first)) <= 8
 
 
+def test_the_leads_summary_names_the_days_that_a_worker_could_not_reach(fleet, web):
+    june = "2024-06-11T12:00:00Z"
+    web["/feed"] = feed((web.url(path), june) for path in web.publish([1, 2], published=june))
+    fleet.configure(web.url("/feed"))
+    fleet.workers("ada")
+    summary = fleet.corpus.run("--since", "2024-03", "--until", "2024-03").out
+    assert "Not reached by any source: 2024-03-01 to 2024-03-31" in summary
+
+
 def test_a_pause_that_a_host_asks_of_one_worker_binds_the_others(fleet):
     (site,), (web,) = fleet.sites(1, 1), fleet.webs
     web["/sitemap.xml"] = Answer(status=429, headers={"Retry-After": "3600"})

@@ -22,16 +22,15 @@ def test_a_date_range_is_inclusive_on_the_publishers_clock_with_no_other_switch(
 
 
 def test_listings_and_links_that_their_own_dates_rule_out_are_never_downloaded(web, corpus):
-    web.publish([1, 2, 3])
+    march, january = web.publish([1, 2, 3]), web.publish([4, 5], published="2024-01-05")
     web["/sitemap.xml"] = sitemap_index((web.url(f"/{year}.xml"), f"{year}-12-31") for year in range(2010, 2026))
-    web["/2025.xml"] = sitemap([(web.url("/news/1"), "2025-06-01")])
-    web["/2024.xml"] = sitemap(
-        [(web.url("/news/2"), "2024-03-05"), (web.url("/news/3"), "2024-01-05"), web.url("/2009/05/old-story")]
-    )
+    web["/2025.xml"] = sitemap([(web.url(march[0]), "2025-06-01")])
+    dates = {**dict.fromkeys(march[1:], "2024-03-05"), **dict.fromkeys(january, "2024-01-05")}
+    web["/2024.xml"] = sitemap((web.url(path), day) for path, day in dates.items())
     corpus.configure(web.url("/sitemap.xml")).run("--since", "2024-03-01", "--until", "2024-03-31")
-    assert corpus.paths() == ["/news/1", "/news/2"]
+    assert corpus.paths() == march
     assert web.requested("/20") == ["/2025.xml", "/2024.xml"]
-    assert not web.requested("/news/3")
+    assert sorted(web.requested("/news")) == march
 
 
 def test_a_feeds_date_fills_in_and_strict_mode_drops_the_rest(web, corpus):
@@ -44,4 +43,4 @@ def test_a_feeds_date_fills_in_and_strict_mode_drops_the_rest(web, corpus):
     assert (filled["date_publish"], filled["date_source"]) == ("2024-03-05 10:00:00", "feed")
     assert own["date_publish"] == "2024-03-09 08:30:00"
     assert "1 undated" in run.out
-    assert not web.requested("/news/3")
+    assert "1 out of date range" in run.out

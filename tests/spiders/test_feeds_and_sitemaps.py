@@ -55,7 +55,7 @@ def test_each_sitemap_is_requested_once_whatever_its_format_and_cycles(web, corp
 def test_the_default_crawler_uses_feeds_and_sitemaps_together(web, corpus):
     paths = web.publish(range(4))
     web.with_sitemap(["/", *paths[:3]]).with_feed(paths[2:])
-    web["/"] = hub(["/news/9"], feeds=["/feed"])
+    web["/"] = hub(paths[::-1], feeds=["/feed"])
     run = corpus.configure(web.url()).run()
     assert corpus.paths() == paths
     assert sorted(web.requested("/news")) == paths
@@ -82,9 +82,9 @@ def test_an_empty_feed_and_an_empty_sitemap_fall_back_in_turn(web, corpus):
 
 
 def test_a_sitemap_outage_fails_the_site_and_does_not_start_a_walk_of_it(web, corpus):
-    web["/"] = hub(web.publish([1, 2]))
+    web["/"] = hub(web.publish([1]))
     corpus.configure(web.with_sitemap(["/news/1"]).url()).run()
-    web["/sitemap.xml"] = Answer(status=503)
+    web["/"], web["/sitemap.xml"] = hub(web.publish([2, 1])), Answer(status=503)
     assert "503" in corpus.run(expect=1).err
     assert corpus.paths() == ["/news/1"]
 

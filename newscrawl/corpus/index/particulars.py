@@ -34,7 +34,7 @@ class Particulars:
         body = frozenset(text)
         subjects, figures = title & body, frozenset(filter(bytes.isdigit, body))
         names = frozenset(words(" ".join(_NAME.findall(record["maintext"] or ""))))
-        contexts, wanted = defaultdict(set), subjects | figures | names
+        contexts, wanted = defaultdict[bytes, set[int]](set), subjects | figures | names
         for at, word in enumerate(text):
             if word in wanted:
                 before, after = text[max(0, at - _NEIGHBOURS) : at], text[at + 1 : at + 1 + _NEIGHBOURS]

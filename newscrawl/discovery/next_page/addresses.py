@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from urllib.parse import parse_qsl, unquote
 
+from w3lib.url import add_or_replace_parameter
+
 from newscrawl.urls import host_of, path_of
 
 _PAGE = (
@@ -18,6 +20,7 @@ _PAGE_PARAMETER = re.compile(
 )
 _OFFSET_PARAMETER = re.compile(r"(?:limit)?start|offset|skip|from|st")
 _CURSOR_PARAMETER = re.compile(r".*(?:before|after|cursor|until|older|token|updated-max|max_?id|last_?(?:id|date)).*")
+_BACKWARD_CURSOR = re.compile(r"before|until|older|max")
 # These do not say which list a page belongs to.
 _SIZE_PARAMETER = re.compile(r"limit|count|size|ipp|max-results|per[_-]?page|page[_-]?size")
 _SESSION = re.compile(r"[0-9a-f]{32}")
@@ -37,6 +40,8 @@ class Step(Enum):
     # In the same list, by a page number or an offset that the address calls so.
     FOLLOWING = auto()
     EARLIER = auto()
+    # In the same list, by a cursor that leads back in time, or from no number to page 1 if pages count from 0.
+    FURTHER = auto()
     # Paged, but with another path or further parameters, as the address of a "load more" button is.
     PAGED = auto()
     # The same address with a small number added, which may be a page's.
@@ -58,7 +63,15 @@ class PagedAddress:
     parameters: tuple[tuple[str, str], ...]
     page: int | None
     offset: int | None
-    has_cursor: bool
+    cursor_name: str | None
+
+    @property
+    def has_cursor(self) -> bool:
+        return self.cursor_name is not None
+
+    @property
+    def leads_back(self) -> bool:
+        return bool(_BACKWARD_CURSOR.search(self.cursor_name or ""))
 
     @property
     def is_paged(self) -> bool:
@@ -73,19 +86,41 @@ def paged_address(url: str) -> PagedAddress:
     path, _, query = path_of(url).partition("?")
     path = unquote(path).lower()
     in_path = _PAGE_IN_PATH.search(path)
-    page, offset, has_cursor, kept = int(in_path[1]) if in_path else None, None, False, []
+    page, offset, cursor_name, kept = int(in_path[1]) if in_path else None, None, None, []
     for name, value in parse_qsl(query.lower()):
         is_number = value.isdecimal() and len(value) < 8
-        if is_number and _PAGE_PARAMETER.fullmatch(name):
+        # WordPress numbers its posts with `p`.
+        is_short_name = name == "p" and len(value) < 3 and path != "/"
+        if is_number and (is_short_name or _PAGE_PARAMETER.fullmatch(name)):
             page = int(value)
         elif is_number and _OFFSET_PARAMETER.fullmatch(name):
             offset = int(value)
         elif _CURSOR_PARAMETER.fullmatch(name) or _OFFSET_PARAMETER.fullmatch(name):
-            has_cursor = True
+            cursor_name = name
         elif not _SIZE_PARAMETER.fullmatch(name) and not _SESSION.fullmatch(value):
             kept.append((name, value))
     path = _ENDING.sub("", _PAGE_IN_PATH.sub("", path), count=1)
-    return PagedAddress(host_of(url), path, tuple(sorted(kept)), page, offset, has_cursor)
+    return PagedAddress(host_of(url), path, tuple(sorted(kept)), page, offset, cursor_name)
+
+
+def following_address(url: str, page_size: int) -> str | None:
+    """The next page's address by counting on, if this one has a page number or an offset."""
+    address = paged_address(url)
+    if address.has_cursor or not address.is_paged:
+        return None
+    return with_position(url, str((address.offset or 0) + page_size if address.page is None else address.page + 1))
+
+
+def with_position(url: str, position: str) -> str | None:
+    """With another cursor, page number or offset. None if it has none."""
+    names = [name for name, _ in parse_qsl(url.partition("?")[2], keep_blank_values=True)]
+    for pattern in (_CURSOR_PARAMETER, _PAGE_PARAMETER, _OFFSET_PARAMETER):
+        if name := next((each for each in names if pattern.fullmatch(each.lower())), None):
+            return add_or_replace_parameter(url, name, position)
+    path, mark, query = url.partition("?")
+    if (found := _PAGE_IN_PATH.search(path)) and position.isdecimal():
+        return f"{path[: found.start(1)]}{position}{path[found.end(1) :]}{mark}{query}"
+    return None
 
 
 def step(here: PagedAddress, there: PagedAddress) -> Step:
@@ -96,7 +131,7 @@ def step(here: PagedAddress, there: PagedAddress) -> Step:
         # Any greater offset may be the next one, as the page's size is unknown.
         advance = min(there.offset - (here.offset or 0), 1)
     elif there.has_cursor:
-        return Step.PAGED
+        return Step.FURTHER if is_same_list and (there.leads_back or not here.is_paged) else Step.PAGED
     elif is_same_list:
         return Step.EARLIER if here.is_paged and not there.is_paged else Step.OTHER
     else:
@@ -105,7 +140,9 @@ def step(here: PagedAddress, there: PagedAddress) -> Step:
         return Step.EARLIER
     if is_same_list and advance == 1:
         return Step.FOLLOWING
-    # The first page may be followed by page 1 if pages count from 0, or by the highest if they count from the oldest.
+    if is_same_list and there.page == 1 and not here.is_paged:
+        return Step.FURTHER
+    # The first page is followed by the highest if pages count from the oldest.
     return Step.PAGED if advance == 1 or not here.is_paged else Step.SIMILAR if is_same_list else Step.OTHER
 
 

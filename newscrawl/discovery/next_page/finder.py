@@ -12,6 +12,7 @@ from newscrawl.discovery.next_page.addresses import LAST_UNNAMED_PAGE, PagedAddr
 from newscrawl.discovery.next_page.labels import Label, label_of, names_story
 from newscrawl.discovery.next_page.pagers import after_current
 from newscrawl.urls import absolute, host_of, identity, normalise, registered_domain
+from newscrawl.words import words
 
 _LINKS = (
     "a[href], link[rel~=next i], button, form, [hx-get], [data-url], [data-href], [data-next], [data-next-url], "
@@ -19,6 +20,7 @@ _LINKS = (
 )
 _ADDRESS_ATTRIBUTE = re.compile(r"href|hx-get|formaction|data-.*(?:url|href|next|next-page|link|endpoint)")
 _ADDRESS = re.compile(r"https?://|\.{0,2}/|\?")
+_POSITION = re.compile(r"(?:page|paged|offset|start)[=/]\d")
 _COMMENTS = re.compile(r"comment[_-]?page|[?&]cpage=|/comments\b", re.IGNORECASE)
 
 
@@ -47,6 +49,7 @@ def next_pages(tree: turbohtml.Document, url: str) -> Iterator[str]:
         sorted(following, key=lambda target: target.address.offset or 0),
         (targets[each] for each, number in after_current(links) if _may_be_page(targets[each], each, number)),
         (targets[each] for each, label in labels.items() if _agrees_with(label, targets[each], each)),
+        (target for each, target in targets.items() if target.step is Step.FURTHER and len(words(each.text)) > 1),
     )
     return (target.url for target in candidates if target.url not in newer)
 
@@ -72,12 +75,14 @@ def _may_be_page(target: _Target, element: turbohtml.Element, number: int) -> bo
 def _agrees_with(label: Label, target: _Target, element: turbohtml.Element) -> bool:
     """Sites also put "next" and "more" on a link to another story."""
     match target.step:
+        case _ if label is Label.PREVIOUS:
+            return target.step in (Step.NUMBER_ADDED, Step.FURTHER) and not names_story(element)
         case Step.NUMBER_ADDED:
             return label is not Label.MORE
         case Step.NUMBER_RAISED:
             return label is Label.OLDER or (label is Label.NEXT and not names_story(element))
         case _:
-            return target.step is Step.PAGED
+            return target.step in (Step.FURTHER, Step.PAGED)
 
 
 def _links(tree: turbohtml.Document, url: str) -> dict[turbohtml.Element, _Target | None]:
@@ -106,7 +111,13 @@ def _written_address(element: turbohtml.Element) -> str | None:
             f"{(element.attr('action') or '').partition('?')[0]}?{urlencode(fields)}" if is_plain and fields else None
         )
     values = (element.attr(name) or "" for name in element.attrs if _ADDRESS_ATTRIBUTE.fullmatch(name))
-    return next(filter(_ADDRESS.match, values), None)
+    address = next(filter(_ADDRESS.match, values), None)
+    # Such a script appends the position. `data-page` may be that of this page or of the next.
+    page, offset = element.attr("data-next-page") or element.attr("data-page") or "", element.attr("data-offset") or ""
+    position = f"page={page if page != '1' else 2}" if page.isdecimal() else offset.isdecimal() and f"offset={offset}"
+    if address and position and not _POSITION.search(address):
+        return f"{address}{'&' if '?' in address else '?'}{position}"
+    return address
 
 
 def _is_same_site(host: str, other: str) -> bool:

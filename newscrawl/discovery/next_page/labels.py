@@ -29,6 +29,8 @@ class Label(Enum):
     NEXT = auto()
     # Also the label of a teaser's link to its story.
     MORE = auto()
+    # On a blog's first page, that means older.
+    PREVIOUS = auto()
 
 
 def label_of(element: turbohtml.Element) -> Label | None:

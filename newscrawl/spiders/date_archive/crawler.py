@@ -8,17 +8,20 @@ from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
+from newscrawl.discovery.days import DayRange
 from newscrawl.drops import Drop
 from newscrawl.errors import NewscrawlError
 from newscrawl.ledger.site_records import SiteRecords
 from newscrawl.names import path_in
+from newscrawl.records import Origin
 from newscrawl.spiders.crawler import Crawler, Unsupported
 from newscrawl.spiders.date_archive.keys import ArchiveKeys
-from newscrawl.spiders.date_archive.paging import PageError, Pager
+from newscrawl.spiders.date_archive.paging import Pager
 from newscrawl.spiders.date_archive.repeated_links import ENOUGH_PERIODS, RepeatedLinks
 from newscrawl.spiders.date_archive.tagged_file import TaggedFile
 from newscrawl.spiders.date_archive.templates import ArchiveTemplate, Period
 from newscrawl.spiders.listing_reader import ListingReader
+from newscrawl.spiders.paging import PageError
 from newscrawl.spiders.problems import ListingProblem
 
 # After this many periods in a row have failed, the rest wait for the next run.
@@ -86,6 +89,12 @@ class ArchiveCrawler(Crawler):
                     break
         if not self._state.has_worked:
             raise Unsupported(self._why_nothing(pager, list(due)), is_empty=not periods)
+        if self._template.is_dated:
+            walks = await self._ledger.call(_WALKS.recall_each, self._site_id, periods)
+            days = [
+                DayRange(periods[url].first, periods[url].last) for url, walk in walks.items() if walk.began is not None
+            ]
+            await self.sources.days.note(Origin.ARCHIVE, days)
 
     async def conclude(self) -> None:
         if self._keys.tags and self._keys.create_corpus:

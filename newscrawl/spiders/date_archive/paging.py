@@ -4,11 +4,10 @@ import logging
 from collections.abc import AsyncIterator, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 from itertools import count
 
-from newscrawl.discovery.listing import ListingKind
-from newscrawl.drops import Drop, Reason
-from newscrawl.extraction.page import read_listing
+from newscrawl.discovery.listing import Listing, ListingKind
 from newscrawl.ledger.listings import ListingState
 from newscrawl.records import Link, Origin
 from newscrawl.spiders.date_archive.keys import ArchiveKeys
@@ -16,25 +15,14 @@ from newscrawl.spiders.date_archive.parsing import ArchivePageParser
 from newscrawl.spiders.date_archive.repeated_links import RepeatedLinks
 from newscrawl.spiders.date_archive.templates import ArchiveTemplate, Period, names_day
 from newscrawl.spiders.listing_reader import ListingReader
-from newscrawl.urls import host_of, normalise, path_of
+from newscrawl.spiders.paging import MOST_PAGES, PageError, leads_home, linked_pages, read_page, refuse_endless
+from newscrawl.urls import normalise
 
 logger = logging.getLogger(__name__)
 
 MOST_PAGES_A_DAY = 1000
-MOST_PAGES = 100_000
-# A page whose next link is followed may list nothing that the user's pattern wants.
-MOST_EMPTY_PAGES = 10
 # Single days go missing, but so many pages in a row are worth a look.
 SUSPICIOUS_ABSENCE = 60
-_ABSENT = (400, 404, 410)
-
-
-class PageError(Exception):
-    """A page that is there, and could not be read."""
-
-    def __init__(self, url: str, drop: Drop) -> None:
-        super().__init__(url, drop)
-        self.url, self.drop = url, drop
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +30,7 @@ class _ReadPage:
     """The article links and the next page that one archive page gave."""
 
     url: str
-    links: list[str]
+    urls: list[str]
     next_url: str | None
     day: datetime | None
 
@@ -71,7 +59,7 @@ class Pager:
             except PageError as error:
                 self._sampled[url] = error
                 raise
-            if page and page.links:
+            if page and page.urls:
                 return
 
     def walk(self, period: Period) -> AsyncIterator[list[Link]]:
@@ -86,38 +74,36 @@ class Pager:
             if pages and not (seen or _is_opening(number)):
                 return
             url = self._template.url(period, number)
-            _refuse_endless(url, pages, period)
+            refuse_endless(url, pages, _most_pages(period))
             page = await self._read(url, period)
             if fresh := self._fresh(page, period, seen):
                 self._aliases |= repeats
                 yield fresh
             elif not _is_opening(number):
                 return
-            elif page and page.links == previous:
+            elif page and page.urls == previous:
                 repeats.add(number)
-            previous = page.links if page and fresh else None
+            previous = page.urls if page and fresh else None
 
     async def _by_link(self, period: Period) -> AsyncIterator[list[Link]]:
         seen: set[str] = set()
-        visited: set[str] = set()
-        url: str | None = self._template.url(period)
-        empty_pages, first_page = 0, None
-        while url and url not in visited and empty_pages < MOST_EMPTY_PAGES:
-            if self._keys.max_pagenum and visited and len(visited) + 1 >= self._keys.max_pagenum:
-                return
-            _refuse_endless(url, len(visited), period)
-            visited.add(url)
-            if (page := await self._read(url, period, first_page)) is None:
-                return
-            if fresh := self._fresh(page, period, seen):
-                yield fresh
-            elif page.links:
-                return
-            empty_pages = 0 if fresh else empty_pages + 1
-            first_page = first_page or page.url
+        pages: list[str] = []
+
+        async def read(url: str) -> _ReadPage | None:
+            if self._keys.max_pagenum and pages and len(pages) + 1 >= self._keys.max_pagenum:
+                return None
+            if (page := await self._read(url, period, pages[0] if pages else None)) is None:
+                return None
+            pages.append(page.url)
             # A day's last page may link on to another day, whose articles must not get this one's date.
             leaves = page.next_url and self._template.is_of_another_period(page.next_url, period)
-            url = None if leaves else page.next_url
+            return replace(page, next_url=None) if leaves else page
+
+        async for page in linked_pages(self._template.url(period), read, _most_pages(period)):
+            if fresh := self._fresh(page, period, seen):
+                yield fresh
+            elif page.urls:
+                return
 
     def _numbers(self) -> Iterator[int | None]:
         """None stands for the page with no number, which comes first."""
@@ -131,8 +117,8 @@ class Pager:
     def _fresh(self, page: _ReadPage | None, period: Period, seen: set[str]) -> list[Link]:
         if page is None:
             return []
-        listed = dict.fromkeys(page.links)
-        own = dict.fromkeys(self._repeated_links.own_links(period, page.links)) if self._repeated_links else listed
+        listed = dict.fromkeys(page.urls)
+        own = dict.fromkeys(self._repeated_links.own_links(period, page.urls)) if self._repeated_links else listed
         # What the user picks is taken even if other days list it too, but then this page does not say its day.
         urls = listed if self._keys.article_links else own
         self._sources.read[page.url] = ListingState(page.url, ListingKind.ARCHIVE_PAGE, len(urls))
@@ -146,38 +132,25 @@ class Pager:
             if isinstance(sampled := self._sampled.pop(url), PageError):
                 raise sampled
             return sampled
-        site, context = self._sources.site, self._sources.context
-        try:
-            reply = await self._sources.fetch(url)
-            if self._is_turned_away(url, reply.url, period):
-                self._note_absence(url)
-                return None
-            parse = replace(self._reading, first_page=first_page or reply.url).parse
-            with context.fetcher.capacity.holding(len(reply.body)):
-                listing = await context.pool.call(
-                    read_listing, parse, reply.body, reply.url, reply.encoding, site.extraction.preprocessor
-                )
-        except Drop as drop:
-            if drop.status in _ABSENT:
-                self._note_absence(url)
-                return None
-            is_down = drop.reason is Reason.HOST_UNAVAILABLE and host_of(url) in site.hosts
-            if is_down or drop.reason is Reason.SLOW_PATTERN:
-                raise
-            raise PageError(url, drop) from None
+        parse = partial(_parse, self._reading, first_page)
+        found = await read_page(self._sources, url, parse, partial(self._is_turned_away, period=period))
+        if found is None:
+            self._note_absence(url)
+            return None
+        final_url, listing = found
         self.pages_read += 1
         self._absent_pages = 0
         links = [link.url for link in listing.links]
         if self._repeated_links and links:
             self._repeated_links.observe(period, links)
         # A page such as `/latest` may list articles of any day.
-        is_astray = reply.url != normalise(url) and not names_day(reply.url, period.first)
+        is_astray = final_url != normalise(url) and not names_day(final_url, period.first)
         next_url = listing.children[0].url if listing.children else None
-        return _ReadPage(reply.url, links, next_url, None if is_astray else period.day)
+        return _ReadPage(final_url, links, next_url, None if is_astray else period.day)
 
     def _is_turned_away(self, url: str, final_url: str, period: Period) -> bool:
         """Sites answer for a page that they lack with a redirect to the front page, or to the nearest period."""
-        if path_of(final_url) == "/" != path_of(url):
+        if leads_home(url, final_url):
             return not self._template.begins_at_front_page
         return final_url != url and self._template.is_of_another_period(final_url, period)
 
@@ -193,7 +166,11 @@ def _is_opening(number: int | None) -> bool:
     return number is None or number <= 1
 
 
-def _refuse_endless(url: str, pages: int, period: Period) -> None:
-    most = MOST_PAGES_A_DAY if period.day else MOST_PAGES
-    if pages >= most:
-        raise PageError(url, Drop(Reason.TOO_LARGE, f"the paging has not ended after {most:,} pages"))
+def _most_pages(period: Period) -> int:
+    return MOST_PAGES_A_DAY if period.day else MOST_PAGES
+
+
+def _parse(
+    parser: ArchivePageParser, first_page: str | None, body: bytes, url: str, encoding: str | None
+) -> tuple[str, Listing]:
+    return url, replace(parser, first_page=first_page or url).parse(body, url, encoding)

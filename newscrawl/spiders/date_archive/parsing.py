@@ -9,20 +9,13 @@ import turbohtml
 from newscrawl.discovery.decoding import decoded, unescaped_url
 from newscrawl.discovery.listing import Listing, ListingKind
 from newscrawl.discovery.next_page.finder import next_pages
+from newscrawl.discovery.teasers import margins_of
 from newscrawl.extraction.document import Document
 from newscrawl.extraction.selectors import Selector
 from newscrawl.records import Link, Locale, Origin, Page
 from newscrawl.spiders.date_archive.regex_slices import RegexSlice
 from newscrawl.spiders.date_archive.templates import ArchiveTemplate
 from newscrawl.urls import host_of, identity, is_within, normalise, path_of, registered_domain
-
-_LANDMARKS = (
-    "nav, aside, body > header, body > footer, [role=navigation], [role=complementary], [role=banner], "
-    "[role=contentinfo], .sidebar, #sidebar, .menu, #menu, .pagination, .pager, .calendar"
-)
-_BOX = re.compile(
-    r"most[_-]?(?:read|viewed|popular|shared|commented)|\bpopular\b|\btrending\b|meistgelesen", re.IGNORECASE
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,12 +44,7 @@ class ArchivePageParser:
 
     def _found(self, document: Document, url: str) -> list[str]:
         tree, own_page, domain = document.tree, self.template.shape(), registered_domain(host_of(url))
-        boxes = [
-            each for each in tree.select("[class], [id]") if _BOX.search(f"{each.attr('class')} {each.attr('id')}")
-        ]
-        # Pages also give such names to what wraps them whole.
-        wrappers = {each for core in tree.select("main, body") for each in (core, *core.ancestors)}
-        margins = {*boxes, *tree.select(_LANDMARKS)} - wrappers
+        margins = margins_of(tree)
         anchors = [each for each in tree.select("a[href]") if margins.isdisjoint((each, *each.ancestors))]
         here = unquote(path_of(url))
         return [

@@ -10,8 +10,11 @@ from newscrawl.discovery.listing import Listing, ListingKind
 from newscrawl.errors import NewscrawlError
 from newscrawl.fetching.reply import RequestSpec
 from newscrawl.ledger.listings import ListingState
+from newscrawl.records import Origin
 from newscrawl.spiders.crawler import Crawler, Unsupported
 from newscrawl.spiders.listing_reader import ListingSpec
+from newscrawl.spiders.reach_back.list_walk import reached_by, walk_listing
+from newscrawl.spiders.sampler import Sampler
 from newscrawl.spiders.structured.entry_keys import EVERY_URL, EntryKeys
 from newscrawl.spiders.structured.keys import FeedKeys, ListingKeys
 
@@ -61,6 +64,19 @@ class ListingCrawler(EntryCrawler):
         if keys.stores_content and "published" in keys.fields:
             self._warn_of_undated(listings)
         await self.add_merged(listings)
+
+    async def reach_back(self, sampler: Sampler, has_followed_links: bool) -> None:
+        sources, keys = self.sources, self.site.keys
+        if not isinstance(keys, ListingKeys) or keys.amount or _request_spec(keys).method != "GET":
+            return
+        listings = [each for url in self.site.urls if (each := sources.read.get(url))]
+        for days in reversed(sources.days.missing):
+            walks = []
+            for listing in listings:
+                parse = self.spec(keys, keys.parser(listing.url, self.site.locale), queues=False).parse
+                walks.append(await walk_listing(sources, sampler, listing, parse, days))
+            if all(walks):
+                await sources.days.note(Origin.LISTING, reached_by(list(filter(None, walks)), days))
 
     def _warn_of_undated(self, listings: list[ListingState]) -> None:
         """No page is downloaded that could make up for the date."""

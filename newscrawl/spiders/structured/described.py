@@ -11,6 +11,9 @@ from newscrawl.discovery.finders import EACH, PathFinder, flattened, name_of
 from newscrawl.discovery.limits import check_markup
 from newscrawl.discovery.listing import Listing, ListingKind
 from newscrawl.discovery.markup import parse_html
+from newscrawl.discovery.next_page.addresses import following_address
+from newscrawl.discovery.next_page.finder import next_pages
+from newscrawl.discovery.next_page.in_json import next_in_json
 from newscrawl.drops import Drop, Reason
 from newscrawl.records import Origin
 
@@ -32,13 +35,15 @@ class DescribedListing:
     unpaired_tags: tuple[str, ...] = ()
 
     def __call__(self, body: bytes, final_url: str, encoding: str | None) -> Listing:
-        text, base, is_cut = decoded(body, encoding), final_url, False
+        text, base, is_cut, next_url = decoded(body, encoding), final_url, False, None
         if isinstance(self.container, str):
             check_markup(text)
             tree = parse_html(text)
             found, base = tree.select(self.container) or None, tree.base_url(final_url)
+            next_url = next(next_pages(tree, final_url), None)
         elif self.format == "json":
-            found = _members(parse_json(text), self.container)
+            found = _members(data := parse_json(text), self.container)
+            next_url = next_in_json(data, final_url, following_address(final_url, len(found)) if found else None)
         else:
             root = parse_xml(text, self.unpaired_tags)
             found = _members({name_of(root): root}, self.container)
@@ -52,7 +57,7 @@ class DescribedListing:
         links = self.layout.entry_options.links(entries, Origin.LISTING, self.url, base)
         if entries and not links:
             raise Drop(Reason.UNREADABLE, f"container matches {len(found)} entries, but fields finds no link in them")
-        return Listing(ListingKind.LISTING, links, is_cut=is_cut)
+        return Listing(ListingKind.LISTING, links, is_cut=is_cut, next_url=next_url)
 
 
 def _members(data: object, container: PathFinder) -> list[Any] | None:

@@ -59,8 +59,12 @@ class WordPressCrawler(EntryCrawler):
         self._backlogs: dict[str, Backlog] = {}
 
     async def discover(self) -> None:
+        self.sources.has_asked_api, earlier = True, len(self.sources.problems)
         if not any([await self._read_site(url) for url in self.site.urls]):
             raise Unsupported("no WordPress API found")
+        if len(self.sources.problems) == earlier and not self._keys.amount:
+            self.sources.days.current.add(Origin.LISTING)
+            await self.sources.days.note(Origin.LISTING, [self.sources.days.period])
 
     async def _read_site(self, url: str) -> bool:
         problems, earlier = self.sources.problems, len(self.sources.problems)
@@ -103,7 +107,7 @@ class WordPressCrawler(EntryCrawler):
             url, (ListingKind.PAGE,), is_guess=True, rests=lambda last: may_rest and time.time() - last.read_at < DAY
         )
         roots = advertised_roots(start) or [home + root for root in USUAL_ROOTS]
-        endpoints = [f"{root.removesuffix('/')}/{POSTS}" for root in roots]
+        endpoints = [root if is_endpoint(root) else f"{root.removesuffix('/')}/{POSTS}" for root in roots]
         # The page may be a wall or a parking page, which names no API.
         known = [] if advertised_roots(start) else await self.sources.found_before(ListingKind.API_PAGE, url)
         return list(dict.fromkeys([*known, *endpoints]))

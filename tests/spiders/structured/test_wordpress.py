@@ -53,8 +53,8 @@ def test_every_post_is_stored_whole_and_a_rerun_asks_only_for_what_is_new(web, c
     blog.publish([3], modified=later, text="corrected")
     corpus.run()
     assert numbers(corpus) == sorted([*range(35), *range(100, 125), 200, 201, 3])
-    # The start page and the place in the API, however many pages and polls there were.
-    assert corpus.sql("select count(*) from sources") == [(3,)]
+    # The start page, the endpoint, the place in the API, the reach and its review, however many pages there were.
+    assert corpus.sql("select count(*) from sources") == [(5,)]
 
 
 def test_a_limit_takes_the_newest_and_later_runs_go_on_from_there(web, corpus):
@@ -135,7 +135,7 @@ def test_amount_takes_only_the_latest_posts_across_pages(web, corpus):
     WordPress(web).publish(range(40))
     corpus.configure(site(web, amount=15)).run()
     assert numbers(corpus) == list(range(25, 40))
-    assert corpus.sql("select count(*) from sources") == [(3,)]
+    assert corpus.sql("select count(*) from sources") == [(4,)]
 
 
 def test_auto_uses_an_advertised_api_only_where_there_is_no_sitemap(web, serve, corpus):
