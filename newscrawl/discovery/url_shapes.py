@@ -42,6 +42,11 @@ def bare_path(url: str) -> str:
     return path_of(url).partition("?")[0]
 
 
+def directory_of(url: str) -> str:
+    """The address without its query and the last step of its path."""
+    return host_of(url) + bare_path(url).rstrip("/").rpartition("/")[0]
+
+
 def outlet(url: str) -> str:
     """The host, which a site's mobile and AMP hosts share."""
     return _COPY_HOST.sub("", host_of(url))

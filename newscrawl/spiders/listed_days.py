@@ -20,6 +20,8 @@ SHORTEST_WHOLE_SITEMAP = 60
 FEWEST_FOR_HOLES = 30
 # So many unlisted stories are visited, and two of them show that a sitemap is only a part.
 SAMPLES, CONVINCING_OMISSIONS = 3, 2
+# The front page's largest group of links may be a box of old stories, and a group may begin with a bare menu.
+MOST_GROUPS, MOST_LINKS_OF_GROUP = 3, 12
 _POLLED = {ListingKind.FEED: Origin.FEED, ListingKind.LISTING: Origin.LISTING}
 
 
@@ -29,8 +31,10 @@ class ListedDays:
     def __init__(self, sources: ListingReader, sampler: Sampler, survey: Survey, front: ListPage | None) -> None:
         self._sources, self._sampler, self._survey, self._today = sources, sampler, survey, sources.days.today
         self._has_front = front is not None
-        stories = max(front.groups.values(), key=len, default=[]) if front else []
-        self._front_stories = [replace(each, title=None) for each in stories]
+        groups = sorted(front.groups.values(), key=len, reverse=True)[:MOST_GROUPS] if front else []
+        self._front_groups = [[replace(each, title=None) for each in group] for group in groups]
+        self._front_stories = next(iter(self._front_groups), [])
+        self._main_feed = next((each.links for each in sources.read.values() if each.kind is ListingKind.FEED), [])
 
     async def note_listings(self) -> None:
         read = self._sources.read.values()
@@ -57,7 +61,7 @@ class ListedDays:
         """The days that all of them cover, since any one may be for a single section."""
         first, last = date.min, date.min
         for listing in listings:
-            days = await self._days_of(listing)
+            days = await self._days_of(listing.links)
             ranges = listed_days(days)
             starts = [listing.unbroken_since, ranges[-1].first + ONE_DAY if ranges else None]
             first = max(first, min(filter(None, starts), default=self._today + ONE_DAY))
@@ -68,8 +72,8 @@ class ListedDays:
             self._sources.days.current.add(origin)
         await self._sources.days.note(origin, [DayRange(first, last)])
 
-    async def _days_of(self, listing: ListingState) -> Counter[date]:
-        known = await self._sources.known([link.url for link in listing.links])
+    async def _days_of(self, links: list[Link]) -> Counter[date]:
+        known = await self._sources.known([link.url for link in links])
         return Counter(day for each in known.values() if (day := self._survey.day_of(each)))
 
     async def _note_latest(self, origin: Origin, days: Counter[date]) -> None:
@@ -83,13 +87,17 @@ class ListedDays:
         if skipped := [each.modified.date() for each in sources.hints.skipped_sitemaps.values() if each.modified]:
             days[max(skipped)] += FEWEST_FOR_HOLES
         if not days:
+            if self._has_front and await self._has_stopped(Origin.SITEMAP, date.min):
+                # It lists only pages such as sections.
+                await sources.days.note(Origin.SITEMAP, [])
+                return
             # Its pages have no dates, so that nothing can be found missing.
             sources.days.whole_from = date.min
             sources.days.current.add(Origin.SITEMAP)
             await sources.days.note(Origin.SITEMAP, [sources.days.period])
             return
         ranges = self._ranges(days)
-        if await self._leaves_stories_out(listed_days(self._survey.days[Origin.SITEMAP])):
+        if await self._leaves_stories_out(self._ranges(self._survey.days[Origin.SITEMAP])):
             await sources.days.note(Origin.SITEMAP, [])
             return
         span = DayRange(ranges[0].first, ranges[-1].last)
@@ -104,10 +112,11 @@ class ListedDays:
     async def _note_up_to_now(self, origin: Origin, ranges: list[DayRange]) -> None:
         """The days since its last story count only if it is still kept up."""
         latest = ranges[-1]
+        is_current = self._today - latest.last <= SHORTEST_SILENCE
         if self._has_front:
-            is_current = not await self._has_stopped(origin, latest.last)
-        else:
-            is_current = self._today - latest.last <= SHORTEST_SILENCE
+            # After a long silence, the front page must show that the site has been as silent.
+            is_plausible = is_current or any(await self._are_listed(self._front_stories, origin))
+            is_current = is_plausible and not await self._has_stopped(origin, latest.last)
         if is_current:
             self._sources.days.current.add(origin)
         # It may have stopped in the middle of a day.
@@ -115,19 +124,28 @@ class ListedDays:
         await self._sources.days.note(origin, [*ranges[:-1], DayRange(latest.first, last)])
 
     async def _has_stopped(self, origin: Origin, last: date) -> bool:
-        """Whether one of the front page's first stories is newer than all that a source lists."""
+        """Whether one of the first stories of the feed or the front page is newer than a source's `last` day."""
         if last >= min(self._sources.days.period.last + ONE_DAY, self._today):
             return False
-        top = self._front_stories[:SAMPLES]
-        for story, is_listed in zip(top, await self._are_listed(top, origin), strict=True):
-            if not is_listed and (published := await self._sampler.date_of(story)) and published.date() > last:
-                return True
+        # A sitemap that stopped long ago may stand beside one of the latest stories.
+        is_long_ago = self._today - last > SHORTEST_SILENCE
+        for group in [self._main_feed, *self._front_groups] if self._has_front else []:
+            top, stories = group[:MOST_LINKS_OF_GROUP], 0
+            for link, is_listed in zip(top, await self._are_listed(top, origin), strict=True):
+                if is_listed:
+                    day = next(iter(await self._days_of([link])), None)
+                else:
+                    day = published.date() if (published := await self._sampler.date_of(link)) else None
+                if day and day > last and (is_long_ago or not is_listed):
+                    return True
+                stories += day is not None
+                if stories == SAMPLES:
+                    break
         return False
 
     async def _leaves_stories_out(self, ranges: list[DayRange]) -> bool:
-        """Whether the feeds or the front page have stories of the sitemaps' own days that those do not list."""
-        feeds = [each.links for each in self._sources.read.values() if each.kind is ListingKind.FEED]
-        for stories in [*feeds[:1], self._front_stories] if self._has_front else []:
+        """Whether the feed or the front page has stories of the sitemaps' own days that those do not list."""
+        for stories in [self._main_feed, self._front_stories] if self._has_front else []:
             are_listed = await self._are_listed(stories, Origin.SITEMAP)
             # Those above the first listed one may be too new for it. With none listed, they may be spelled otherwise.
             below = list(dropwhile(lambda pair: not pair[1], zip(stories, are_listed, strict=True)))
@@ -146,4 +164,5 @@ class ListedDays:
 
     @staticmethod
     def _ranges(days: Counter[date]) -> list[DayRange]:
+        """The days that links with these dates are taken to cover."""
         return [DayRange(min(days), max(days))] if 0 < days.total() < FEWEST_FOR_HOLES else listed_days(days)

@@ -24,7 +24,7 @@ class ReachedDays:
         self.tried: list[DayRange] = []
         # The sources that have the site's latest stories.
         self.current: set[Origin] = set()
-        # Where a sitemap begins that seems to go back to the site's start.
+        # Where a sitemap or a paged list begins that seems to go back to the site's start.
         self.whole_from: date | None = None
 
     @property

@@ -11,16 +11,23 @@ import turbohtml
 from newscrawl.discovery.next_page.addresses import LAST_UNNAMED_PAGE, PagedAddress, Step, paged_address, step
 from newscrawl.discovery.next_page.labels import Label, label_of, names_story
 from newscrawl.discovery.next_page.pagers import after_current
-from newscrawl.urls import absolute, host_of, identity, normalise, registered_domain
+from newscrawl.discovery.url_shapes import UrlShape, shape_of, slug
+from newscrawl.urls import absolute, host_of, identity, normalise, path_of, registered_domain
 from newscrawl.words import words
 
 _LINKS = (
     "a[href], link[rel~=next i], button, form, [hx-get], [data-url], [data-href], [data-next], [data-next-url], "
-    "[data-next-page], [data-endpoint]"
+    "[data-next-page], [data-endpoint], [data-more], [data-load-more], [data-more-url], [onclick]"
 )
-_ADDRESS_ATTRIBUTE = re.compile(r"href|hx-get|formaction|data-.*(?:url|href|next|next-page|link|endpoint)")
-_ADDRESS = re.compile(r"https?://|\.{0,2}/|\?")
+_ADDRESS_ATTRIBUTE = re.compile(
+    r"href|hx-get|formaction|data-.*(?:url|href|next|next-page|link|endpoint|more|api|action|source)"
+)
+_ADDRESS = re.compile(r"https?://|\.{0,2}/|[\w/.-]*\?")
+_QUOTED = re.compile(r"""['"]([^'"\s]*[^'"\s=])['"](?!\s*\+)""")
 _POSITION = re.compile(r"(?:page|paged|offset|start)[=/]\d")
+_MAY_HOLD_POSITION = re.compile(r"[\d?]")
+_MOST_WORDS_OF_LABEL = 4
+_COUNTING = (Step.NUMBER_ADDED, Step.NUMBER_RAISED)
 _COMMENTS = re.compile(r"comment[_-]?page|[?&]cpage=|/comments\b", re.IGNORECASE)
 
 
@@ -52,6 +59,20 @@ def next_pages(tree: turbohtml.Document, url: str) -> Iterator[str]:
         (target for each, target in targets.items() if target.step is Step.FURTHER and len(words(each.text)) > 1),
     )
     return (target.url for target in candidates if target.url not in newer)
+
+
+def labelled_next_pages(tree: turbohtml.Document, url: str) -> Iterator[str]:
+    """For a page that is known to be a list: those that only a label names, at an address of any form."""
+    for element, target in reversed(_links(tree, url).items()):
+        if not target or target.step is Step.EARLIER or not _MAY_HOLD_POSITION.search(path_of(target.url)):
+            continue
+        if shape_of(target.url) is UrlShape.ARTICLE and slug(target.url):
+            continue
+        label = label_of(element) if len(words(element.text)) <= _MOST_WORDS_OF_LABEL else None
+        # A plain link that says "more" mostly leads to a story or a section.
+        is_for_paging = element.tag != "a" or "next" in (element.attr("rel") or "") or target.step in _COUNTING
+        if (label is Label.OLDER or (is_for_paging and label in (Label.NEXT, Label.MORE))) and not names_story(element):
+            yield target.url
 
 
 def _counts_down(target: _Target, element: turbohtml.Element) -> bool:
@@ -111,7 +132,7 @@ def _written_address(element: turbohtml.Element) -> str | None:
             f"{(element.attr('action') or '').partition('?')[0]}?{urlencode(fields)}" if is_plain and fields else None
         )
     values = (element.attr(name) or "" for name in element.attrs if _ADDRESS_ATTRIBUTE.fullmatch(name))
-    address = next(filter(_ADDRESS.match, values), None)
+    address = next(filter(_ADDRESS.match, chain(values, _QUOTED.findall(element.attr("onclick") or ""))), None)
     # Such a script appends the position. `data-page` may be that of this page or of the next.
     page, offset = element.attr("data-next-page") or element.attr("data-page") or "", element.attr("data-offset") or ""
     position = f"page={page if page != '1' else 2}" if page.isdecimal() else offset.isdecimal() and f"offset={offset}"

@@ -44,6 +44,12 @@ class DatedAddress:
     def is_daily(self) -> bool:
         return "<day>" in self.text
 
+    def is_for_other_section(self, other: "DatedAddress") -> bool:
+        """Whether the two differ in one step before the date, as `/news/2024/03/` and `/sport/2024/03/` do."""
+        ours, theirs = self.text.split("/"), other.text.split("/")
+        changed = [pair for pair in zip(ours, theirs, strict=False) if pair[0] != pair[1]]
+        return len(ours) == len(theirs) and len(changed) == 1 and "<" not in "".join(changed[0])
+
     def url(self, day: date) -> str:
         width, name = 2 if self.is_padded else 1, _MONTHS[day.month - 1]
         fields = {"year": day.year, "month": f"{day.month:0{width}}", "day": f"{day.day:0{width}}"}
@@ -85,5 +91,13 @@ def _dated(url: str) -> tuple[str, date, bool] | None:
         with suppress(ValueError):
             number = int(month) if month.isdecimal() else _MONTHS.index(month.lower()) + 1
             day = date(int(parts["year"]), number, int(parts.get("day", 1)))
-            return root_of(url) + text[1:], day, any(len(each) == 1 for each in parts.values())
+            return root_of(url) + _with_repeats(text, parts)[1:], day, any(len(each) == 1 for each in parts.values())
     return None
+
+
+def _with_repeats(text: str, parts: dict[str, str]) -> str:
+    """A date may be there twice, as in `/2024/03/20240305.html` and `?from=2024-03-05&to=2024-03-05`."""
+    year, month, day = parts["year"], parts["month"], parts.get("day")
+    if day:
+        text = text.replace(f"{year}-{month}-{day}", "<year>-<month>-<day>")
+    return text.replace(f"/{year}/{month}/", "/<year>/<month>/").replace(f"/{year}/", "/<year>/")

@@ -17,7 +17,7 @@ from newscrawl.spiders.sampler import Sampler
 # After so many pages in a row with no story, the archive has ended.
 MOST_EMPTY_DAYS, MOST_EMPTY_MONTHS = 45, 12
 # So many stories from other days, and none from its own, show that a page is no archive of its date.
-MOST_STRANGERS = 6
+MOST_MISFITS = 6
 
 
 @dataclass(slots=True)
@@ -35,34 +35,41 @@ class _Findings:
 class DatedWalk:
     """Goes from the newest month or day to the oldest. The days count as reached once a story's date bears it out."""
 
-    def __init__(self, sources: ListingReader, sampler: Sampler, address: DatedAddress, front: ListPage) -> None:
+    def __init__(
+        self, sources: ListingReader, sampler: Sampler, address: DatedAddress, front: ListPage, notes_days: bool
+    ) -> None:
+        self._notes_days = notes_days
         self._sources, self._sampler, self._address = sources, sampler, address
         self._parse = TeaserParser(sources.home, sources.site.locale, Origin.ARCHIVE)
         # Every page repeats some of these.
         self._seen = {hash(url) for url in front.urls}
-        self._is_proven, self._strangers = False, 0
+        self._is_proven, self._misfits = False, 0
 
     async def walk(self, days: DayRange) -> None:
         day, empty_pages = days.last, 0
-        while day >= days.first and self._strangers < MOST_STRANGERS:
+        while day >= days.first and self._misfits < MOST_MISFITS:
             span = self._address.days_of_page(day)
             found = await self._read(span)
             if found.daily:
                 self._address = found.daily
                 continue
             await self._prove(found.stories, span)
-            if self._is_proven or self._strangers < MOST_STRANGERS:
+            if self._is_proven or self._misfits < MOST_MISFITS:
                 await self._sources.add([*found.stories, *found.repeats])
             empty_pages = 0 if found.stories else empty_pages + 1
             if self._is_proven and (found.stories or self._has_older(span)):
-                await self._sources.days.note(Origin.ARCHIVE, [DayRange(span.first, days.last)])
+                await self._note(DayRange(span.first, days.last))
             if self._has_ended(empty_pages, span):
                 # An archive's first page is where the site began, unless it was started later.
                 if self._is_proven and days.first == date.min:
-                    await self._sources.days.note(Origin.ARCHIVE, [days])
+                    await self._note(days)
                 return
             day = span.first - ONE_DAY
         if self._is_proven and empty_pages and await self._goes_on_before(days):
+            await self._note(days)
+
+    async def _note(self, days: DayRange) -> None:
+        if self._notes_days:
             await self._sources.days.note(Origin.ARCHIVE, [days])
 
     async def _goes_on_before(self, days: DayRange) -> bool:
@@ -89,7 +96,7 @@ class DatedWalk:
                 is_own = hash(link.url) not in self._seen or (link.published and link.published.date() in span)
                 (found.stories if is_own else found.repeats).append(_with_hint(link, span))
             self._seen.update(map(hash, page.urls))
-            found.daily = None if page.next_url else self._calendar_in(page, span, len(found.stories))
+            found.daily = None if page.next_url else self._calendar_in(page, span, found.stories)
         return found
 
     async def _page(self, span: DayRange, url: str) -> ListPage | None:
@@ -101,23 +108,27 @@ class DatedWalk:
         except PageError as error:
             if error.drop.temporary or self._is_proven:
                 raise
-            self._strangers = MOST_STRANGERS
+            self._misfits = MOST_MISFITS
             return None
         return replace(page, next_url=None) if page and page.next_url and _is_elsewhere(page.next_url, span) else page
 
-    def _calendar_in(self, page: ListPage, span: DayRange, stories: int) -> DatedAddress | None:
+    def _calendar_in(self, page: ListPage, span: DayRange, stories: list[Link]) -> DatedAddress | None:
         if self._address.is_daily:
             return None
+        # A link to a day may read like a headline.
+        others = sum(date_in(each.url) is None for each in stories)
         daily = (each for each in page.dated if each.is_daily)
-        return next((each for each in daily if sum(day in span for day in each.linked) > stories), None)
+        return next((each for each in daily if sum(day in span for day in each.linked) > others), None)
 
     async def _prove(self, stories: list[Link], span: DayRange) -> None:
-        for story in stories[: MOST_STRANGERS // 2]:
+        """Visit a few stories, until one shows by its date that the page is for its month or day."""
+        rules = self._sources.site.rules
+        for story in [each for each in stories if not rules.omits(each.url)][: MOST_MISFITS // 2]:
             if self._is_proven:
                 return
             if published := await self._sampler.date_of(story):
                 self._is_proven = published.date() in _widened(span, ONE_DAY)
-                self._strangers = 0 if self._is_proven else self._strangers + 1
+                self._misfits = 0 if self._is_proven else self._misfits + 1
 
 
 def _with_hint(link: Link, span: DayRange) -> Link:

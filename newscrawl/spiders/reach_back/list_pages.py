@@ -1,11 +1,11 @@
 """Parses one page of a list that nobody has described: HTML, a fragment of it, JSON or a feed."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from itertools import islice
+from itertools import chain, islice, pairwise
 from typing import Any
 
 from newscrawl.discovery.decoding import decoded, parse_json
@@ -13,26 +13,29 @@ from newscrawl.discovery.formats import parse_listing, root_name
 from newscrawl.discovery.limits import check_markup
 from newscrawl.discovery.listing import Listing
 from newscrawl.discovery.markup import parse_html
-from newscrawl.discovery.next_page.addresses import following_address
-from newscrawl.discovery.next_page.finder import next_pages
+from newscrawl.discovery.next_page.addresses import following_address, paged_address
+from newscrawl.discovery.next_page.finder import labelled_next_pages, next_pages
 from newscrawl.discovery.next_page.in_json import next_in_json
 from newscrawl.discovery.teasers import Teaser, teaser_groups
+from newscrawl.discovery.url_shapes import directory_of
 from newscrawl.extraction.date_text import parse_date, usual_order
 from newscrawl.records import Link, Locale, Origin
 from newscrawl.spiders.reach_back.dated_addresses import DatedAddress, dated_addresses
 from newscrawl.spiders.reach_back.menus import menu_links, year_links
 from newscrawl.text import single_spaced
 from newscrawl.urls import is_within, normalise
+from newscrawl.words import words
 
 _JSON = re.compile(r"\s*[\[{]")
 _WHOLE_PAGE = re.compile(r"<(?:!doctype|html|head|body)\b", re.IGNORECASE)
 _ADDRESS_KEY = re.compile(r"(?:web|canonical|article|share)?_?(?:url|uri|link|permalink|href|path)", re.IGNORECASE)
-_DATE_KEY = re.compile(r"date|publi|creat|time", re.IGNORECASE)
+_DATE_KEY = re.compile(r"^(?!.*(?:updat|modif)).*(?:date|publi|creat|time)", re.IGNORECASE)
 _DAY_IN_URL = re.compile(r"/((?:19|20)\d\d)[/-](\d\d)[/-](\d\d)[/-]")
 _HEAD = 16_384
 _STRINGS_OF_TEASER = 40
 _LONGEST_DATE_LINE = 80
 _DEEPEST_JSON = 8
+_MOST_WORDS_OF_PAGER = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,12 +84,18 @@ class TeaserParser:
         tag = root.attr("lang") if (root := tree.select_one("html")) is not None else None
         language = self.locale.language or (tag and tag[:2].lower())
         locale = Locale(language, date_order=self.locale.date_order or usual_order(tag or language))
+        teasers = teaser_groups(tree, url, self.host)
+        urls = {each.url for group in teasers.values() for each in group}
+        headlines = _amid_stories(teasers.values())
+        candidates = filter(None, map(normalise, chain(next_pages(tree, url), labelled_next_pages(tree, url))))
+        onward = next((each for each in candidates if each not in headlines or paged_address(each).is_paged), None)
         groups = {
-            place: [Link(each.url, self.origin, url, each.text, _date_of(each, locale)) for each in group]
-            for place, group in teaser_groups(tree, url, self.host).items()
+            place: [Link(each.url, self.origin, url, each.text, _date_of(each, locale)) for each in stories]
+            for place, group in teasers.items()
+            if (stories := [each for each in group if each.url != onward])
         }
-        onward = _first(next_pages(tree, url))
-        menu = [each for each in menu_links(tree, url) if each != onward]
+        # A link with a short label may be a story or a section, so those that look like stories come last.
+        menu = sorted((each for each in menu_links(tree, url, self.host) if each != onward), key=urls.__contains__)
         return ListPage(url, groups, onward, menu, dated_addresses(tree, url), year_links(tree, url))
 
     def _of_json(self, data: Any, url: str) -> ListPage:
@@ -127,8 +136,14 @@ def _counted_on(page: ListPage) -> str | None:
     return following_address(page.url, size) if size else None
 
 
-def _first(urls: Iterator[str]) -> str | None:
-    return next(filter(None, map(normalise, urls)), None)
+def _amid_stories(groups: Collection[list[Teaser]]) -> set[str]:
+    """The links of several words that stand before others like them, as "Older voters rally" may. None is a pager."""
+    return {
+        each.url
+        for group in groups
+        for each, following in pairwise(group)
+        if len(words(each.text)) > _MOST_WORDS_OF_PAGER and directory_of(each.url) == directory_of(following.url)
+    } - {group[-1].url for group in groups}
 
 
 def _nested(value: Any, depth: int = 0) -> Iterator[tuple[Any, int]]:

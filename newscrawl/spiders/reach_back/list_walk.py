@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from datetime import date
+from datetime import date, datetime, timedelta
+from itertools import islice
 from math import ceil
 
 from newscrawl.discovery.days import ONE_DAY, DayRange, joined, without
+from newscrawl.discovery.hints import between
 from newscrawl.discovery.listing import Listing
 from newscrawl.ledger.listings import ListingState
 from newscrawl.ledger.site_records import SiteRecords
@@ -46,15 +48,16 @@ class ListWalk:
 
     def __init__(self, sources: ListingReader, sampler: Sampler, pages: PagedList) -> None:
         self._sources, self._sampler, self._name, self._pages = sources, sampler, pages.url, pages
-        self._progress = ListProgress()
+        # `_pages` may be only the part of it from the bookmark on.
+        self._whole, self._progress = pages, ListProgress()
 
     async def walk(self, days: DayRange) -> ListProgress | None:
         """None if the list has no stories."""
-        sources, whole = self._sources, self._pages
+        sources = self._sources
         if recalled := await sources.context.ledger.call(PROGRESS.recall, sources.site_id, self._name):
             self._progress = recalled
         for rest in reversed(without(days, self._progress.walked)):
-            self._pages = await self._bookmarked(rest) or whole
+            self._pages = await self._bookmarked(rest) or self._whole
             if not (first := await self._pages.page(1)) or not first.urls:
                 return None
             sources.note_working()
@@ -79,11 +82,11 @@ class ListWalk:
         target, low, high, high_day, guesses = last + MARGIN, 1, None, None, 0
         if (low_day := await self._oldest_on(1)) is None or low_day <= target:
             return 1
-        top = self._sources.days.today if self._pages.url == self._name else self._progress.bookmark_day
+        top = self._sources.days.today if self._pages is self._whole else self._progress.bookmark_day
         while high is None or high - low > 1:
             guesses += 1
             if high is None:
-                guess = self._reach(low, ceil((low_day - target).days * low / max((top - low_day).days, 0.5)))
+                guess = self._page_ahead(low, ceil((low_day - target).days * low / max((top - low_day).days, 0.5)))
             else:
                 # A list whose pace is uneven is halved in between, so that no search takes long.
                 share = (low_day - target) / (low_day - high_day) if high_day and guesses % 3 else 0.5
@@ -92,11 +95,12 @@ class ListWalk:
                 high, high_day = guess, day
             else:
                 low, low_day = guess, day
-                await self._mark(await self._pages.page(low), day - MARGIN - ONE_DAY)
+                await self._note_bookmark(await self._pages.page(low), day - MARGIN - ONE_DAY)
         # At the list's end, the last page says how far it goes.
         return high if await self._pages.page(high) else low
 
-    def _reach(self, low: int, wanted: int) -> int:
+    def _page_ahead(self, low: int, wanted: int) -> int:
+        """The page to try next, if the pace so far puts the days `wanted` pages after page `low`."""
         if self._pages.can_jump:
             return low + max(1, min(wanted, low * LONGEST_JUMP_FACTOR))
         return low + max(1, min(wanted * 3 // 4, low * LONGEST_STRIDE_FACTOR, LONGEST_STRIDE))
@@ -104,30 +108,50 @@ class ListWalk:
     async def _queue_from(self, number: int, days: DayRange) -> None:
         if number > 1 and await self._reaches_into(number - 1, days):
             number -= 1
-        first_number, is_sorted, sizes, oldest = number, True, [], None
+        is_reversed = number == 1 and await self._has_oldest_first()
+        first_number, is_sorted, sizes, oldest = number, not is_reversed, [], None
         while page := await self._pages.page(number):
             stories, others = self._pages.stories(page), self._pages.others(page)
             if not await self._shows_true_dates(stories):
                 stories, others = _undated(stories), _undated(others)
             day = await self._day_near(stories, len(stories) - 1)
             oldest = min(filter(None, (oldest, day)), default=None)
-            if number == first_number:
+            if number == first_number and is_sorted:
                 is_sorted = await self._is_newest_first(stories, day, days)
             is_past = is_sorted and await self._is_past(stories, day, days)
             wanted = await self._trimmed(stories, days, number == first_number, is_past) if is_sorted else stories
             unknown = await self._sources.add([*wanted, *others])
-            if is_past or (oldest is None and self._progress.walked and not unknown):
+            # A list of undated stories that was once read to its end has nothing new past a page of known ones.
+            was_read_whole = any(each.first == date.min for each in self._progress.walked)
+            if is_past or (oldest is None and was_read_whole and not unknown):
                 await self._note(days)
                 return
             if is_sorted and day and day >= days.first:
-                await self._mark(page, min(day, days.last), DayRange(day + ONE_DAY, days.last))
+                await self._note_bookmark(page, min(day, days.last), DayRange(day + ONE_DAY, days.last))
             number += 1
             sizes.append(len(stories))
-        # A list that ends of itself seldom fills its last page.
-        second = await self._pages.page(2)
-        is_full = bool(second and sizes and sizes[-1] >= max(len(self._pages.stories(second)), *sizes))
-        self._progress = replace(self._progress, end=oldest, is_cut=is_full or self._pages.is_cut)
+        is_cut = self._pages.is_cut or (not is_reversed and await self._ends_on_full_page(sizes))
+        # With no date to say where it was cut, it vouches for no day.
+        is_end_unknown = is_cut and (is_reversed or (oldest is None and self._pages.is_cut))
+        self._progress = replace(self._progress, end=days.last if is_end_unknown else oldest, is_cut=is_cut)
         await self._note(DayRange(date.min, days.last))
+
+    async def _ends_on_full_page(self, sizes: list[int]) -> bool:
+        """A list that has all of a site's past seldom does. A single page may show any number of the latest stories."""
+        if (second := await self._whole.page(2)) is None:
+            return True
+        return bool(sizes) and sizes[-1] >= max(len(self._whole.stories(second)), *sizes)
+
+    async def _has_oldest_first(self) -> bool:
+        """Whether the second page ends with a later story than the first does, and has a later one in its middle."""
+        pages = [self._pages.stories(page) for number in (1, 2) if (page := await self._pages.page(number))]
+        if len(pages) < 2 or not all(pages):
+            return False
+        for share in (1, 0.5):
+            first, second = [await self._date_near(each, ceil(len(each) * share) - 1) for each in pages]
+            if not (first and second and between(first, second) > timedelta()):
+                return False
+        return True
 
     async def _reaches_into(self, number: int, days: DayRange) -> bool:
         """One story that was dated anew can make a page look too new. The page after it then begins within the days."""
@@ -187,13 +211,18 @@ class ListWalk:
         return await self._day_near(stories, len(stories) - 1)
 
     async def _day_near(self, stories: list[Link], at: int) -> date | None:
-        nearest = stories[max(0, at + 1 - TRIES_FOR_A_DATE) : at + 1][::-1]
-        for story in nearest:
-            if published := await self._sampler.date_of(story):
-                return published.date()
-        return next((each.published.date() for each in nearest if each.published), None)
+        return published.date() if (published := await self._date_near(stories, at)) else None
 
-    async def _mark(self, page: ListPage | None, day: date, *walked: DayRange) -> None:
+    async def _date_near(self, stories: list[Link], at: int) -> datetime | None:
+        """That of the story at this place, or of the nearest before it that has one and that the site's rules admit."""
+        rules, before = self._sources.site.rules, stories[: at + 1][::-1]
+        admitted = (each for each in before if not (rules.omits(each.url) or rules.forbids(each.url)))
+        for story in islice(admitted, TRIES_FOR_A_DATE):
+            if published := await self._sampler.date_of(story):
+                return published
+        return next((each.published for each in before[:TRIES_FOR_A_DATE] if each.published), None)
+
+    async def _note_bookmark(self, page: ListPage | None, day: date, *walked: DayRange) -> None:
         """Note that a walk for `day` or earlier may begin after this page."""
         progress = self._progress
         # A walk of the latest days must not lose the place of one that is under way further back.
@@ -231,6 +260,15 @@ async def walk_listing(
 
 
 def reached_by(lists: list[ListProgress], days: DayRange) -> list[DayRange]:
-    """The days that all these lists reach. One that ends of itself has nothing older."""
-    cut_at = max((each.end for each in lists if each.is_cut and each.end), default=None)
-    return [DayRange(max(days.first, cut_at + ONE_DAY) if cut_at else days.first, days.last)]
+    """The days that all these lists reach. One that ends of itself has nothing older, if another goes on."""
+    starts = [each.end + ONE_DAY for each in lists if each.is_cut and each.end]
+    # The site may have begun there, or may list only its last few months.
+    if days.first > date.min and (end := common_end(lists)):
+        starts.append(end)
+    return [DayRange(max([days.first, *starts]), days.last)]
+
+
+def common_end(lists: list[ListProgress]) -> date | None:
+    """The day of the oldest story of all, if each list has been read to its end."""
+    ends = [each.end for each in lists if each.end]
+    return min(ends) if ends and len(ends) == len(lists) else None

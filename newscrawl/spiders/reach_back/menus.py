@@ -6,9 +6,9 @@ from urllib.parse import unquote
 import turbohtml
 
 from newscrawl.discovery.next_page.addresses import paged_address
-from newscrawl.discovery.url_shapes import UrlShape, is_front_page, is_same_page, shape_of
+from newscrawl.discovery.url_shapes import UrlShape, is_copy_address, is_front_page, is_same_page, shape_of
 from newscrawl.text import single_spaced
-from newscrawl.urls import host_of, normalise, path_of
+from newscrawl.urls import host_of, is_within, normalise, path_of
 from newscrawl.words import is_shorter_than
 
 _MENUS = "nav, header, [role=navigation], [class*=menu i], [class*=nav i], [id*=menu i], [id*=nav i]"
@@ -22,14 +22,16 @@ _NO_SECTION = re.compile(
 )
 
 
-def menu_links(tree: turbohtml.Document, url: str) -> list[str]:
+def menu_links(tree: turbohtml.Document, url: str, host: str) -> list[str]:
     """The archive comes first, then the menus, and then any other link with a short label."""
     base, ranks = tree.base_url(url), dict[str, int]()
     for anchor in tree.select("a[href]:not([rel~=nofollow i], [rel~=tag i], [rel~=author i])"):
         label, target = single_spaced(anchor.text), normalise(anchor.attr("href") or "", base)
         if not (target and label and is_shorter_than(label, _LONGEST_LABEL)) or label.isdecimal():
             continue
-        if host_of(target) != host_of(url) or is_front_page(target) or is_same_page(target, url):
+        # The front page of a subdomain may be a section.
+        is_home = is_front_page(target) and host_of(target) in (host, host_of(url))
+        if not is_within(target, host) or is_home or is_same_page(target, url) or is_copy_address(target):
             continue
         if (paged_address(target).page or 0) > 1:
             continue

@@ -9,6 +9,7 @@ from newscrawl.drops import Reason
 from newscrawl.records import Link, Origin
 from newscrawl.spiders.listing_reader import ListingReader
 from newscrawl.spiders.paging import MOST_PAGES, PageError, linked_pages, read_page, refuse_endless
+from newscrawl.spiders.reach_back.dated_addresses import date_in
 from newscrawl.spiders.reach_back.list_pages import ListPage, ListParser
 
 _NUMBER = re.compile(r"(\d{1,9})")
@@ -93,7 +94,8 @@ class PagedList:
         page = await self._read(url)
         # Past their end, some lists give their first page, or their last one again.
         seen = {link for each in (self._pages[1], before) if each for link in each.urls}
-        return page if page and not seen.issuperset(page.urls) else None
+        is_repeat = page and any(each and at < number and each.urls == page.urls for at, each in self._pages.items())
+        return page if page and not is_repeat and not seen.issuperset(page.urls) else None
 
     async def _read(self, url: str) -> ListPage | None:
         if self._first and url == self.url:
@@ -115,7 +117,7 @@ def _numbering(second: str, third: str) -> Callable[[int], str | None] | None:
         return None
     at, address = changed[0], paged_address(third)
     start, step = int(ours[at]), int(theirs[at]) - int(ours[at])
-    if address.has_cursor or (abs(step) != 1 and address.offset is None and start != step):
+    if address.has_cursor or date_in(third) or (abs(step) != 1 and address.offset is None and start != step):
         return None
 
     def address_of(number: int) -> str | None:

@@ -11,12 +11,13 @@ from newscrawl.spiders.reach_back.dated_addresses import DatedAddress, date_in
 from newscrawl.spiders.reach_back.list_pages import ListPage, TeaserParser
 from newscrawl.spiders.reach_back.menus import names_archive
 from newscrawl.spiders.reach_back.paged_list import PagedList
+from newscrawl.urls import host_of
 
 MOST_SECTIONS = 60
 # If the front page's list has the stories of this many sections, it is taken to have those of the rest.
 SECTIONS_COMPARED = 6
 PAGES_COMPARED = 3
-MOST_ARCHIVE_PAGES = 4
+MOST_ARCHIVE_PAGES = 6
 # A single page with so many stories is a site's whole index.
 LEAST_STORIES_OF_INDEX = 50
 REMEMBERED_FOR = timedelta(days=30)
@@ -50,6 +51,8 @@ class Explorer:
         self._parse = TeaserParser(sources.home, sources.site.locale)
         self._pages: dict[str, ListPage | None] = {sources.site.url: front}
         self._lists: dict[str, PagedList] = {}
+        # Set once a page of the site was down. It may be a section, so the lists that were found may not be all.
+        self.outage: PageError | None = None
 
     def list_at(self, url: str) -> PagedList:
         if url not in self._lists:
@@ -72,14 +75,23 @@ class Explorer:
         await self._remember(replace(ways, lists=(found := await self._sections())))
         return found
 
+    def dated_elsewhere(self) -> list[DatedAddress]:
+        """Those that the pages read so far link to, as an archive does that has an unusual name."""
+        forms = {each.text: each for page in self._pages.values() if page for each in _usable(page)}
+        return sorted(forms.values(), key=lambda each: len(each.text))
+
     async def _in_archive(self) -> list[DatedAddress]:
-        """An archive's first page may only lead on to its years."""
-        waiting = [url for url in self._front.menu if names_archive(url) and not date_in(url)]
+        """An archive's first page may only lead on to its years, and the latest year may have one month so far."""
+        front = self._front
+        named = [url for url in front.menu if names_archive(url) and not date_in(url)]
+        single = {url: each for each in front.dated[:2] if (url := each.url(each.linked[0])) != front.next_url}
+        waiting = [*named, *single, *front.years[:2]]
         for _ in range(MOST_ARCHIVE_PAGES):
-            if waiting and (page := await self._read(waiting.pop(0))):
-                if found := _usable(page):
+            if waiting and (page := await self._read(url := waiting.pop(0))):
+                # A month's page may link only to the month before it.
+                if found := _usable(page, single.get(url)):
                     return found
-                waiting[:0] = page.years[:1]
+                waiting[:0] = [each for each in page.years[:2] if each not in self._pages]
         # One link may be all that a page has, as to this month's calendar.
         return [each for page in self._pages.values() if page for each in page.dated if names_archive(each.text)]
 
@@ -130,8 +142,8 @@ class Explorer:
             try:
                 self._pages[url] = await read_page(self._sources, url, self._parse)
             except PageError as error:
-                if error.drop.temporary:
-                    raise
+                if error.drop.temporary and host_of(url) == self._sources.home:
+                    self.outage = error
                 self._pages[url] = None
         return self._pages[url]
 
@@ -143,9 +155,14 @@ class Explorer:
         return ways if ways and abs(today - ways.day) < REMEMBERED_FOR else Ways(today)
 
     async def _remember(self, ways: Ways) -> None:
-        await self._sources.context.ledger.call(_WAYS.remember, self._sources.site_id, "", ways)
+        if not self.outage:
+            await self._sources.context.ledger.call(_WAYS.remember, self._sources.site_id, "", ways)
 
 
-def _usable(page: ListPage) -> list[DatedAddress]:
-    """A single dated link may be to a story."""
-    return [each for each in page.dated if len(each.linked) > 1]
+def _usable(page: ListPage, own: DatedAddress | None = None) -> list[DatedAddress]:
+    """The forms of which there are two addresses, since a single one may be a story's. `own` is the page's."""
+    forms = (
+        replace(each, linked=sorted({*each.linked, *own.linked})) if own and own.text == each.text else each
+        for each in page.dated
+    )
+    return [each for each in forms if len(each.linked) > 1]
