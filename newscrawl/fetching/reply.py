@@ -15,6 +15,8 @@ from newscrawl.times import unix_time
 _CHARSET = re.compile(r"""charset=["']?([\w:.-]{1,64})""", re.IGNORECASE)
 # The statuses with which a site turns a client away.
 REFUSALS = (401, 403)
+# Those with which it says that a page is not there.
+ABSENCES = (404, 410)
 _REDIRECTS = (301, 302, 303, 307, 308)
 # A page that only forwards the reader is small and quick about it. Real pages use the same tag to reload themselves.
 _LARGEST_FORWARDING_PAGE = 4096

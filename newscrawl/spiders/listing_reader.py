@@ -1,18 +1,15 @@
 """A crawler's access to one site during one run: reading its listings, and queueing what they list."""
 
 import logging
-import re
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
-from datetime import date, datetime
-from hashlib import sha256
+from datetime import datetime
 from typing import Protocol, TypeVar
 
 from newscrawl.config.site import Site
 from newscrawl.context import CrawlContext
-from newscrawl.discovery.days import ONE_DAY
 from newscrawl.discovery.formats import parse_listing
 from newscrawl.discovery.listing import Listing, ListingKind, hosts_in_turn
 from newscrawl.discovery.page_links import api_in_header
@@ -24,18 +21,16 @@ from newscrawl.fetching.reply import Reply, RequestSpec
 from newscrawl.ledger import link_dates
 from newscrawl.ledger.listings import FOUND, FoundListings, ListingState, recall, remember
 from newscrawl.records import Link
+from newscrawl.spiders.listing_states import digest_of, has_gap, state_of
 from newscrawl.spiders.problems import ListingProblem, WrongAnswer
 from newscrawl.spiders.reached_days import ReachedDays
-from newscrawl.text import hash64
-from newscrawl.times import unix_time
-from newscrawl.urls import host_of, identity, is_within, normalise, path_of, registered_domain
+from newscrawl.urls import host_of, is_within, normalise, registered_domain
 
 logger = logging.getLogger(__name__)
 
 Parsed = TypeVar("Parsed")
 
 LARGE_BODY = 2**20
-_LANDING_PATH = re.compile(r"/[a-z]*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -236,8 +231,7 @@ class ListingReader:
             self._start_reply = (
                 reply if reply.status == 200 and reply.is_html and len(reply.body) < LARGE_BODY else None
             )
-        digest = sha256(reply.body).hexdigest()
-        if last and (reply.status == 304 or digest == last.digest):
+        if last and (reply.status == 304 or digest_of(reply) == last.digest):
             # An unchanged feed is offered again, because its items come due for another look.
             await self._sink.add(last.links if spec.queues else [])
             state = replace(last, validators=reply.validators or last.validators, listed=listed)
@@ -245,17 +239,9 @@ class ListingReader:
                 return last
         else:
             listing = await self._queued(url, reply, wanted, spec)
-            links, kept = listing.links, listing.links if listing.kind.is_polled else []
-            state = ListingState(
-                url, listing.kind, len(links), kept, listing.children, digest, reply.validators, listed
-            )
-            fingerprint = hash64("\n".join(sorted({link.url for link in links})))
-            state = replace(state, fingerprint=fingerprint, was_filled=bool(last and last.has_delivered))
-            state = replace(state, next_url=listing.next_url, latest=_latest(links))
-            if _is_placeholder(listing):
-                state = replace(state, is_placeholder=True)
-                if last and (last.size > 1 or last.children) and not self._has_index:
-                    raise WrongAnswer(url, reply, f"it now lists only {links[0].url}, as a parked domain does")
+            state = replace(state_of(url, listing, reply, last, self.days.today), listed=listed)
+            if state.is_placeholder and last and (last.size > 1 or last.children) and not self._has_index:
+                raise WrongAnswer(url, reply, f"it now lists only {listing.links[0].url}, as a parked domain does")
             if last and last.kind and last.kind is not ListingKind.PAGE and listing.kind is ListingKind.PAGE:
                 # The page may name the listing's successor. The record stays, so that later runs miss it too.
                 drop: Drop = WrongAnswer(url, reply, _mismatch(listing.kind, last.kind))
@@ -267,11 +253,8 @@ class ListingReader:
                 if spec.is_remembered:
                     await self._remember(replace(last or state, digest=None, validators={}, listed=None))
                 return state
-            if last and kept and last.links and _marks(kept).isdisjoint(_marks(last.links)):
+            if last and has_gap(last, state):
                 self.gapped_feeds.append(url)
-            if listing.kind.is_polled:
-                since = last.unbroken_since if last and url not in self.gapped_feeds else None
-                state = replace(state, unbroken_since=since or self._first_whole_day(links))
         # Only now that its links are safe in the queue may the listing count as read.
         if spec.is_remembered:
             await self._remember(state)
@@ -301,11 +284,6 @@ class ListingReader:
         arguments = (parse, reply.body, reply.url, reply.encoding, self.site.extraction.preprocessor)
         parsed: Parsed = await self.context.pool.call(read_listing, *arguments)
         return parsed
-
-    def _first_whole_day(self, links: Sequence[Link]) -> date:
-        """Today, if a polled listing goes back to an earlier day. What lies before is judged by its pages."""
-        is_older = sum(link.published is not None and link.published.date() < self.days.today for link in links) > 1
-        return self.days.today if is_older else self.days.today + ONE_DAY
 
     def _on_site(self, listing: Listing, url: str) -> list[Link]:
         """The links to keep: all of a feed's, and of a sitemap's those on the site or on the sitemap's own host."""
@@ -350,19 +328,5 @@ def is_retired(last: ListingState) -> bool:
     return last.kind is None
 
 
-def _is_placeholder(listing: Listing) -> bool:
-    is_single = listing.kind is ListingKind.SITEMAP and len(listing.links) == 1 and not listing.is_cut
-    return is_single and bool(_LANDING_PATH.fullmatch(path_of(listing.links[0].url)))
-
-
 def _mismatch(found: ListingKind | None, wanted: ListingKind) -> str:
     return f"found a {found} where a {wanted} should be"
-
-
-def _latest(links: Iterable[Link]) -> datetime | None:
-    return max((moment for link in links if (moment := link.published or link.modified)), key=unix_time, default=None)
-
-
-def _marks(links: Iterable[Link]) -> set[str]:
-    """The URLs and guids by which the next poll recognises these items."""
-    return {mark for link in links for mark in (identity(link.url), link.guid) if mark}

@@ -6,10 +6,8 @@ from typing import Self
 from newscrawl.discovery.listing import ListingKind
 from newscrawl.discovery.page_links import title_in
 from newscrawl.drops import Drop, Reason
-from newscrawl.fetching.reply import REFUSALS, Reply
+from newscrawl.fetching.reply import ABSENCES, REFUSALS, Reply
 from newscrawl.urls import host_of, identity, path_of
-
-_GONE = (404, 410)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +35,7 @@ class ListingProblem:
         if drop.temporary or drop.reason is Reason.TOO_LARGE:
             return self
         leads_home = isinstance(drop, WrongAnswer) and drop.leads_home
-        is_gone = drop.status in _GONE or drop.reason is Reason.ROBOTS or leads_home
+        is_gone = drop.status in ABSENCES or drop.reason is Reason.ROBOTS or leads_home
         is_blocked = drop.status in REFUSALS or (is_named and not is_gone)
         return replace(self, lost=kind, may_be_retired=not (is_given or is_blocked))
 

@@ -18,6 +18,7 @@ from newscrawl.extraction.page import extract_page
 from newscrawl.extraction.stand_ins import TRIES_BEFORE_TRUST, has_listed_headline, has_own_date
 from newscrawl.fetching.fetcher import Fetcher
 from newscrawl.fetching.page_loader import RedirectScreen, loader_for
+from newscrawl.fetching.reply import ABSENCES
 from newscrawl.ledger.queue import Outcome, QueuedLink
 from newscrawl.pipelines.item import Item
 from newscrawl.records import Link, Origin, Page
@@ -30,8 +31,6 @@ from newscrawl.web_archive.captures import MOST_CAPTURES, Capture
 from newscrawl.web_archive.service import Excluded
 from newscrawl.web_archive.site_index import SiteIndex
 
-# 451 is left out: the page is there, and withheld.
-GONE_STATUSES = (404, 410)
 # Of the last addresses that only an archive lists.
 MOSTLY_MISSING, VISITS_COUNTED = 8, 10
 _GIVEN_THEIR_LINKS = ("Download", "RssCrawler", "ListingCrawler", "WatchCrawler", "GdeltCrawler")
@@ -234,7 +233,7 @@ class Recovery:
 def _shows_absence(drop: Drop, item: Item | None) -> bool:
     """Whether the live site lacks the page. If it withholds it, or is merely failing, no archive is asked."""
     if item is None:
-        return drop.status in GONE_STATUSES
+        return drop.status in ABSENCES
     if is_refusal(item.stand_in.notice if item.stand_in else None, item.article):
         return False
     link, article = item.queued.link, item.article

@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import partial
 from itertools import count
 
-from newscrawl.discovery.listing import Listing, ListingKind
+from newscrawl.discovery.listing import ListingKind
 from newscrawl.ledger.listings import ListingState
 from newscrawl.records import Link, Origin
 from newscrawl.spiders.date_archive.keys import ArchiveKeys
@@ -43,7 +43,7 @@ class Pager:
     ) -> None:
         self.pages_read = self._absent_pages = 0
         self._sources, self._keys, self._template, self._repeated_links = sources, keys, template, repeated_links
-        self._reading = ArchivePageParser(template, keys.article_links, keys.next_link, keys.guesses_next_page, "")
+        self._reading = ArchivePageParser(template, keys.article_links, keys.next_link, keys.guesses_next_page)
         self._sampled: dict[str, _ReadPage | PageError | None] = {}
         # Numbers that repeated the unnumbered page although more pages followed, and so are other names for it.
         self._aliases: set[int | None] = set()
@@ -132,12 +132,12 @@ class Pager:
             if isinstance(sampled := self._sampled.pop(url), PageError):
                 raise sampled
             return sampled
-        parse = partial(_parse, self._reading, first_page)
-        found = await read_page(self._sources, url, parse, partial(self._is_turned_away, period=period))
-        if found is None:
+        parse = replace(self._reading, first_page=first_page).parse
+        parsed = await read_page(self._sources, url, parse, partial(self._is_turned_away, period=period))
+        if parsed is None:
             self._note_absence(url)
             return None
-        final_url, listing = found
+        final_url, listing = parsed
         self.pages_read += 1
         self._absent_pages = 0
         links = [link.url for link in listing.links]
@@ -168,9 +168,3 @@ def _is_opening(number: int | None) -> bool:
 
 def _most_pages(period: Period) -> int:
     return MOST_PAGES_A_DAY if period.day else MOST_PAGES
-
-
-def _parse(
-    parser: ArchivePageParser, first_page: str | None, body: bytes, url: str, encoding: str | None
-) -> tuple[str, Listing]:
-    return url, replace(parser, first_page=first_page or url).parse(body, url, encoding)

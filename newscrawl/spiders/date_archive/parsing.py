@@ -27,16 +27,18 @@ class ArchivePageParser:
     articles: RegexSlice | Selector | None
     next_page: RegexSlice | Selector | None
     guesses_next_page: bool
-    first_page: str
+    # None for the first page itself.
+    first_page: str | None = None
 
-    def parse(self, body: bytes, url: str, encoding: str | None) -> Listing:
+    def parse(self, body: bytes, url: str, encoding: str | None) -> tuple[str, Listing]:
+        """With the address that the page was found at."""
         document = Document(Page(url, body, encoding), Locale())
         links = _picked(self.articles, document) if self.articles else self._found(document, url)
         if self.next_page:
             onward = _picked(self.next_page, document)
         else:
             onward = self._guessed(document, url) if self.guesses_next_page else []
-        return Listing(
+        return url, Listing(
             ListingKind.ARCHIVE_PAGE,
             [Link(each, Origin.ARCHIVE, url) for each in links],
             [Link(each) for each in onward[:1]],
@@ -61,8 +63,9 @@ class ArchivePageParser:
         """Only an address that extends the first page's will do: `rel=next` may as well lead to the next day."""
         declared = [each.attr("href") for each in document.tree.select("[rel~=next i]")]
         found = _whole([*declared, *next_pages(document.tree, url)], document)
-        extends = re.compile(re.escape(self.first_page.removesuffix("/")) + r"\W")
-        return [each for each in found if extends.match(each) and each != self.first_page]
+        first_page = self.first_page or url
+        extends = re.compile(re.escape(first_page.removesuffix("/")) + r"\W")
+        return [each for each in found if extends.match(each) and each != first_page]
 
 
 def markup_of(document: Document) -> str:
