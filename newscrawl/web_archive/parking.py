@@ -7,10 +7,10 @@ from newscrawl.extraction.notices import is_refusal
 from newscrawl.extraction.page import Extracted, extract_page
 from newscrawl.extraction.stand_ins import has_own_date
 from newscrawl.fetching.page_loader import LiveLoader
+from newscrawl.fetching.reply import ABSENCES
 from newscrawl.records import Link
 from newscrawl.urls import is_within, root_of
 from newscrawl.web_archive.addresses import is_plainly_no_story, names_a_story
-from newscrawl.web_archive.recovery import GONE_STATUSES
 
 LINKS_TRIED = 3
 
@@ -36,7 +36,7 @@ async def _read(url: str, site: Site, context: CrawlContext) -> Extracted | None
     try:
         page = await LiveLoader().load(Link(url), site, context.fetcher)
     except Drop as drop:
-        if drop.status in GONE_STATUSES:
+        if drop.status in ABSENCES:
             return None
         raise
     return await context.pool.call(extract_page, page, site.extraction_options(wants_links=True))

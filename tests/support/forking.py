@@ -14,7 +14,15 @@ import sys
 CAN_FORK = sys.platform == "linux" and os.environ.get("NEWSCRAWL_TEST_NO_FORK") != "1"
 if CAN_FORK:
     _CONTEXT = multiprocessing.get_context("forkserver")
-    _CONTEXT.set_forkserver_preload(["newscrawl.cli.main", "newscrawl.cli.display", "newscrawl.control.local_crawl"])
+    _PRELOADED = (
+        "cli.main",
+        "cli.display",
+        "control.local_crawl",
+        "spiders.crawlers",
+        "corpus.coverage",
+        "corpus.export",
+    )
+    _CONTEXT.set_forkserver_preload([f"newscrawl.{name}" for name in _PRELOADED])
 
 
 class Fork:

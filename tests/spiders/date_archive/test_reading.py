@@ -35,7 +35,7 @@ def read(html, **keys):
 
 
 def parsed(html, url=DAY):
-    listing = ArchivePageParser(ArchiveTemplate(TEMPLATE), None, None, True, DAY).parse(html.encode(), url, None)
+    _, listing = ArchivePageParser(ArchiveTemplate(TEMPLATE), None, None, True, DAY).parse(html.encode(), url, None)
     return [[link.url.removeprefix(ROOT) for link in each] for each in (listing.links, listing.children)]
 
 
