@@ -27,7 +27,7 @@ from newscrawl.urls import host_of, is_within, normalise
 
 PENDING_PAUSE = 0.05
 LONGEST_PENDING = 30
-NEIGHBOURS = 3
+NEIGHBOURS = 8
 # An original that lacks more of its copy's text becomes a version, so that nothing is lost.
 LEAST_KEPT_OF_COPY = 0.9
 
