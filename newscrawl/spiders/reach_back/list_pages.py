@@ -31,6 +31,7 @@ _WHOLE_PAGE = re.compile(r"<(?:!doctype|html|head|body)\b", re.IGNORECASE)
 _ADDRESS_KEY = re.compile(r"(?:web|canonical|article|share)?_?(?:url|uri|link|permalink|href|path)", re.IGNORECASE)
 _DATE_KEY = re.compile(r"^(?!.*(?:updat|modif)).*(?:date|publi|creat|time)", re.IGNORECASE)
 _DAY_IN_URL = re.compile(r"/((?:19|20)\d\d)[/-](\d\d)[/-](\d\d)[/-]")
+_LAST_NUMBER = re.compile(r"(https?://[^/]+/.*?(?<!\d))(\d{1,4})(/|\.[a-z]{3,4})?")
 _HEAD = 16_384
 _STRINGS_OF_TEASER = 40
 _LONGEST_DATE_LINE = 80
@@ -133,7 +134,11 @@ class ListingParser:
 
 def _counted_on(page: ListPage) -> str | None:
     size = max(map(len, page.groups.values()), default=0)
-    return following_address(page.url, size) if size else None
+    if not size or paged_address(page.url).is_paged:
+        return following_address(page.url, size) if size else None
+    # If a number without a name is an offset, this still passes over no story.
+    found = _LAST_NUMBER.fullmatch(page.url)
+    return f"{found[1]}{int(found[2]) + 1}{found[3] or ''}" if found else None
 
 
 def _amid_stories(groups: Collection[list[Teaser]]) -> set[str]:

@@ -108,6 +108,16 @@ def test_a_load_more_button_is_worked(web, corpus, button, answer, dates):
     assert corpus.paths() == (paths(40, 59) if dates else paths(0, 69))
 
 
+@pytest.mark.parametrize("first", [2, PAGE_SIZE], ids=["a page", "an offset"])
+def test_a_buttons_number_is_counted_on_though_it_has_no_name(web, corpus, first):
+    paper = Newspaper(web, days=70).with_front(f'<button data-url="/api/latest/{first}">Mehr laden</button>')
+    for number in range(first, 70):
+        start = (number - 1) * PAGE_SIZE if first == 2 else number
+        web[f"/api/latest/{number}"] = teasers(paper.ages[start : start + PAGE_SIZE])
+    crawl(corpus, web, *period(40, 59))
+    assert corpus.paths() == paths(40, 59)
+
+
 def test_pinned_redated_and_deleted_stories_mislead_no_walk(web, corpus):
     paper = Newspaper(web)
     paper.with_list(numbered(), [199, *paper.ages[:134], 198, *paper.ages[134:198]])
