@@ -23,7 +23,7 @@ _LEAST_HEADLINE_BYTES = 16
 _LONGEST_TEASER = 1200
 _LONGEST_EXCERPT = 600
 _LONGEST_ENDING = 50
-_MENU_LINKS = ":is(footer, [role=contentinfo], #footer, .footer, header nav, body > nav) a[href]"
+_MENU_LINKS = ":is(footer, [role=contentinfo], [id*=foot i], [class*=footer i], #bottom, #nav, #menu, header nav, body > nav) a[href]"
 _NO_MENU = "article, main, [class*=crumb i], [aria-label*=crumb i], [class*=recent i], [class*=latest i]"
 _LONGEST_MENU_LABEL = 32
 # An ellipsis, and at most a line such as "Read more".
@@ -57,7 +57,9 @@ def is_menu_page(document: Document, article: Article) -> bool:
     page, link = document.page, document.page.link
     if article.date_publish or not (page.url and link and link.is_judged) or link.origin in LISTS_OF_ARTICLES:
         return False
-    for anchor in document.tree.select(_MENU_LINKS):
+    # A footer without such a name still has its copyright sign.
+    last_list = [each for each in document.tree.select("ul, p")[-1:] if "©" in each.text]
+    for anchor in [*document.tree.select(_MENU_LINKS), *(link for each in last_list for link in each.select("a"))]:
         label, written = anchor.text.strip(), anchor.attr("href") or ""
         if label and is_shorter_than(label, _LONGEST_MENU_LABEL) and share_of_words(label, article.title) > 0.5:
             target = "#" not in written and normalise(written, document.base_url)

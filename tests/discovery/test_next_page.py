@@ -74,6 +74,12 @@ def test_a_load_more_button_gives_the_address_in_its_markup(button):
     assert found("/deportes", button) == "/api/more?section=3&offset=12"
 
 
+@pytest.mark.parametrize("label", ["2", "Page 2", "Suivant"])
+def test_pages_may_count_from_zero(label):
+    assert found("/news", link("/news?page=2", "3") + link("/news?page=1", label)) == "/news?page=1"
+    assert found("/news", link("/news?page=1", "1") + link("/news?page=2", label)) == "/news?page=2"
+
+
 def test_a_first_page_has_no_previous_one_so_that_word_means_older():
     assert found("/", link("/index2.html", "Articles précédents")) == "/index2.html"
     assert found("/", link("/?page=1", "Negyedik nyelven írt felirat")) == "/?page=1"

@@ -53,6 +53,7 @@ def next_pages(tree: turbohtml.Document, url: str) -> Iterator[str]:
     following = (target for target in targets.values() if target.step is Step.FOLLOWING)
     candidates = chain(
         (targets[each] for each, label in labels.items() if label is Label.OLDER and _counts_down(targets[each], each)),
+        (target for each, target in targets.items() if _counts_from_zero(target, each, labels.get(each))),
         sorted(following, key=lambda target: target.address.offset or 0),
         (targets[each] for each, number in after_current(links) if _may_be_page(targets[each], each, number)),
         (targets[each] for each, label in labels.items() if _agrees_with(label, targets[each], each)),
@@ -70,7 +71,8 @@ def labelled_next_pages(tree: turbohtml.Document, url: str) -> Iterator[str]:
             continue
         label = label_of(element) if len(words(element.text)) <= _MOST_WORDS_OF_LABEL else None
         # A plain link that says "more" mostly leads to a story or a section.
-        is_for_paging = element.tag != "a" or "next" in (element.attr("rel") or "") or target.step in _COUNTING
+        is_button = element.tag != "a" or not _has_own_address(element)
+        is_for_paging = is_button or "next" in (element.attr("rel") or "") or target.step in _COUNTING
         if (label is Label.OLDER or (is_for_paging and label in (Label.NEXT, Label.MORE))) and not names_story(element):
             yield target.url
 
@@ -80,6 +82,12 @@ def _counts_down(target: _Target, element: turbohtml.Element) -> bool:
     if target.step is Step.SIMILAR:
         return not names_story(element)
     return target.step is Step.EARLIER and bool(target.address.page)
+
+
+def _counts_from_zero(target: _Target, element: turbohtml.Element, label: Label | None) -> bool:
+    """Drupal's second page is `?page=1`, and its first also links to the third, `?page=2`."""
+    is_second = label in (Label.NEXT, Label.OLDER, Label.MORE) or re.findall(r"\d+", element.text) == ["2"]
+    return target.step is Step.FURTHER and target.address.page == 1 and is_second
 
 
 def _may_be_page(target: _Target, element: turbohtml.Element, number: int) -> bool:
@@ -121,10 +129,13 @@ def _links(tree: turbohtml.Document, url: str) -> dict[turbohtml.Element, _Targe
     return links
 
 
+def _has_own_address(element: turbohtml.Element) -> bool:
+    return not ((element.attr("href") or "").strip() or "#").lower().startswith(("#", "javascript:"))
+
+
 def _written_address(element: turbohtml.Element) -> str | None:
-    href = (element.attr("href") or "").strip()
-    if href and not href.lower().startswith(("#", "javascript:")):
-        return href
+    if _has_own_address(element):
+        return element.attr("href")
     if element.tag == "form":
         fields = [(each.attr("name") or "", each.attr("value") or "") for each in element.select("[name][value]")]
         is_plain = (element.attr("method") or "get").lower() == "get" and element.select_one("select") is None

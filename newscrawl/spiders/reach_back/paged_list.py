@@ -93,9 +93,10 @@ class PagedList:
         refuse_endless(url, number - 1, MOST_PAGES)
         page = await self._read(url)
         # Past their end, some lists give their first page, or their last one again.
-        seen = {link for each in (self._pages[1], before) if each for link in each.urls}
-        is_repeat = page and any(each and at < number and each.urls == page.urls for at, each in self._pages.items())
-        return page if page and not is_repeat and not seen.issuperset(page.urls) else None
+        if page is None or any(each and set(each.urls).issuperset(page.urls) for each in (self._pages[1], before)):
+            return None
+        is_repeat = any(each and at < number and each.urls == page.urls for at, each in self._pages.items())
+        return None if is_repeat else page
 
     async def _read(self, url: str) -> ListPage | None:
         if self._first and url == self.url:

@@ -110,7 +110,7 @@ def test_a_load_more_button_is_worked(web, corpus, button, answer, dates):
 
 @pytest.mark.parametrize("first", [2, PAGE_SIZE], ids=["a page", "an offset"])
 def test_a_buttons_number_is_counted_on_though_it_has_no_name(web, corpus, first):
-    paper = Newspaper(web, days=70).with_front(f'<button data-url="/api/latest/{first}">Mehr laden</button>')
+    paper = Newspaper(web, days=70).with_front(f'<a href="#" data-href="/api/latest/{first}">Mehr laden</a>')
     for number in range(first, 70):
         start = (number - 1) * PAGE_SIZE if first == 2 else number
         web[f"/api/latest/{number}"] = teasers(paper.ages[start : start + PAGE_SIZE])
