@@ -23,7 +23,10 @@ _LEAST_HEADLINE_BYTES = 16
 _LONGEST_TEASER = 1200
 _LONGEST_EXCERPT = 600
 _LONGEST_ENDING = 50
-_MENU_LINKS = ":is(footer, [role=contentinfo], [id*=foot i], [class*=footer i], #bottom, #nav, #menu, header nav, body > nav) a[href]"
+_MENU_LINKS = (
+    ":is(footer, [role=contentinfo], [id*=foot i], [class*=footer i], #bottom, #nav, #menu, header nav, body > nav) "
+    "a[href]"
+)
 _NO_MENU = "article, main, [class*=crumb i], [aria-label*=crumb i], [class*=recent i], [class*=latest i]"
 _LONGEST_MENU_LABEL = 32
 # An ellipsis, and at most a line such as "Read more".
