@@ -67,7 +67,7 @@ def labelled_next_pages(tree: turbohtml.Document, url: str) -> Iterator[str]:
     for element, target in reversed(_links(tree, url).items()):
         if not target or target.step is Step.EARLIER or not _MAY_HOLD_POSITION.search(path_of(target.url)):
             continue
-        if shape_of(target.url) is UrlShape.ARTICLE and slug(target.url):
+        if (shape_of(target.url) is UrlShape.ARTICLE and slug(target.url)) or element.closest("h2, h3, h4") is not None:
             continue
         label = label_of(element) if len(words(element.text)) <= _MOST_WORDS_OF_LABEL else None
         # A plain link that says "more" mostly leads to a story or a section.

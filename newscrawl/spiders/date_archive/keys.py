@@ -1,7 +1,6 @@
 """The keys of `ArchiveCrawler`, named as in corpusbuilder."""
 
 import re
-import warnings
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, date, datetime
@@ -181,9 +180,10 @@ class ArchiveKeys(CrawlerKeys):
     @classmethod
     def _reads_dates(cls, formatting: str) -> str:
         trial = datetime(2001, 2, 3, tzinfo=UTC)
+        # Newer Pythons refuse a day without a year, in words of their own.
+        year, directive = ("", "") if re.search("%[YyGcxFD]", formatting) else (" 1904", " %Y")
         try:
-            with warnings.catch_warnings(action="ignore"):  # Python warns of a missing year, which is refused below.
-                read = datetime.strptime(trial.strftime(formatting), formatting)
+            read = datetime.strptime(trial.strftime(formatting) + year, formatting + directive)
         except (ValueError, re.error):
             raise ValueError(f"{formatting!r} is not a format for strptime, such as %Y-%m-%d") from None
         if formatting and read.date() != trial.date():
